@@ -1,0 +1,180 @@
+"""A game in progress."""
+
+from typing import NamedTuple
+
+from .diagram import text_diagram
+from .draws import DrawRules
+from .errors import AmbiguousMoveError, IllegalMoveError
+from .fen import STARTING_FEN, format_fen, parse_fen
+from .move import Move, fitting_moves, parse_squares
+from .outcome import Outcome, Termination
+from .pieces import Color, Piece
+from .position import Position
+from .rules import after, legal_moves
+from .squares import SQUARES, bit_index
+
+
+class _Ply(NamedTuple):
+    position: Position
+    since_capture: int = 0
+    since_capture_or_man_move: int = 0
+
+
+class Board:
+    """A position, the moves that led to it, and the draw rules in force."""
+
+    def __init__(self, fen: str = STARTING_FEN, *, draw_rules: DrawRules | str = DrawRules.ACF) -> None:
+        self.draw_rules = draw_rules
+        self._plies = [_Ply(parse_fen(fen))]
+        self._moves: list[Move] = []
+        self._legal: dict[Move, int] | None = None
+
+    @property
+    def draw_rules(self) -> DrawRules:
+        return self._draw_rules
+
+    @draw_rules.setter
+    def draw_rules(self, rules: DrawRules | str) -> None:
+        self._draw_rules = DrawRules(rules)
+
+    @property
+    def turn(self) -> Color:
+        return Color(position_of(self).side)
+
+    @property
+    def legal_moves(self) -> list[Move]:
+        """The moves in the order of their squares. A draw by rule leaves them legal: see `outcome`."""
+        return list(self._codes())
+
+    @property
+    def move_stack(self) -> tuple[Move, ...]:
+        """The moves played since the board was set up."""
+        return tuple(self._moves)
+
+    @property
+    def quiet_plies(self) -> int:
+        """The plies since the last progress, as the draw rules count it."""
+        now = self._plies[-1]
+        return now.since_capture_or_man_move if self.draw_rules.man_moves_are_progress else now.since_capture
+
+    def piece_at(self, square: int) -> Piece | None:
+        if square not in SQUARES:
+            raise ValueError(f"there is no square {square}: squares run from 1 to 32")
+        return position_of(self).piece_at(square)
+
+    def pieces(self) -> dict[int, Piece]:
+        """Every piece, by its square."""
+        return {square: piece for square in SQUARES if (piece := self.piece_at(square))}
+
+    def parse_move(self, text: str) -> Move:
+        """Find the legal move that `text` names. A jump may skip squares if only one outcome fits."""
+        squares = parse_squares(text)
+        moves = fitting_moves(squares, self.legal_moves)
+        if not moves:
+            raise self._illegal(text.strip(), squares[0])
+        if len({frozenset(move.captures) for move in moves}) > 1:
+            raise AmbiguousMoveError(f"ambiguous move {text.strip()}: it could be {_either(moves)}")
+        return moves[0]
+
+    def push(self, move: Move | str) -> Move:
+        """Play a legal move, given as a `Move` or as text, and return it."""
+        if isinstance(move, str):
+            move = self.parse_move(move)
+        code = self._codes().get(move)
+        if code is None:
+            raise self._illegal(str(move), move.from_square)
+        now = self._plies[-1]
+        king_step = not move.captures and now.position.kings >> bit_index(move.from_square) & 1
+        self._plies.append(
+            _Ply(
+                after(now.position, code),
+                0 if move.captures else now.since_capture + 1,
+                now.since_capture_or_man_move + 1 if king_step else 0,
+            )
+        )
+        self._moves.append(move)
+        self._legal = None
+        return move
+
+    def pop(self) -> Move:
+        """Take back the last move and return it."""
+        if not self._moves:
+            raise IndexError("there is no move to take back")
+        self._plies.pop()
+        self._legal = None
+        return self._moves.pop()
+
+    def outcome(self) -> Outcome | None:
+        """How the game has ended, or None while it goes on."""
+        position, rules = position_of(self), self.draw_rules
+        if not self._codes():
+            return Outcome(self.turn.opponent, Termination.BLOCKED if position.own else Termination.NO_PIECES)
+        if rules.repetition_draws and repeatable_positions(self).count(position) >= 3:
+            return Outcome(None, Termination.REPETITION)
+        if rules.ply_limit is not None and self.quiet_plies >= rules.ply_limit:
+            return Outcome(None, Termination.MOVE_LIMIT)
+        return None
+
+    def fen(self) -> str:
+        return format_fen(position_of(self))
+
+    def copy(self) -> "Board":
+        """An independent board with the same history."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _plies=self._plies.copy(), _moves=self._moves.copy())
+        return twin
+
+    __copy__ = copy
+
+    def root(self) -> "Board":
+        """A new board at the position that this one was set up with."""
+        return board_at(self._plies[0].position, self.draw_rules)
+
+    def flipped(self) -> "Board":
+        """A new board with this position turned round and the colours exchanged."""
+        return board_at(position_of(self).flipped(), self.draw_rules)
+
+    def __str__(self) -> str:
+        return text_diagram(position_of(self))
+
+    def __repr__(self) -> str:
+        return f"Board({self.fen()!r})"
+
+    def _codes(self) -> dict[Move, int]:
+        if self._legal is None:
+            self._legal = legal_moves(position_of(self))
+        return self._legal
+
+    def _illegal(self, text: str, start: int) -> IllegalMoveError:
+        moves, piece = self.legal_moves, self.piece_at(start)
+        if not moves:
+            reason = f"the game is over, as {self.turn} has no move"
+        elif piece is None or piece.color is not self.turn:
+            reason = f"{self.turn} is to move and has no piece on {start}"
+        elif moves[0].captures:
+            reason = f"{self.turn} must capture with {_either(moves)}"
+        elif options := [move for move in moves if move.from_square == start]:
+            reason = f"that piece can only play {_either(options)}"
+        else:
+            reason = "that piece is blocked"
+        return IllegalMoveError(f"illegal move {' '.join(text.split())}: {reason}")
+
+
+def _either(moves: list[Move]) -> str:
+    return " or ".join(map(str, moves))
+
+
+# The rest of Crownhead reaches the compiled form through these functions, which keeps it out of the API.
+
+
+def position_of(board: Board) -> Position:
+    return board._plies[-1].position
+
+
+def board_at(position: Position, draw_rules: DrawRules = DrawRules.ACF) -> Board:
+    return Board(format_fen(position), draw_rules=draw_rules)
+
+
+def repeatable_positions(board: Board) -> list[Position]:
+    """The positions since the last capture or man's move, ending with the present one."""
+    return [ply.position for ply in board._plies[-1 - board._plies[-1].since_capture_or_man_move :]]

@@ -1,0 +1,28 @@
+"""The errors that bad input raises. Each message is one line that a user can act on."""
+
+QUOTED_LENGTH = 60
+
+
+class CrownheadError(Exception):
+    """The base of every error that is meant for users."""
+
+
+class FenError(CrownheadError, ValueError):
+    """The text is not a position."""
+
+
+class IllegalMoveError(CrownheadError, ValueError):
+    """The text is not a move, or the move cannot be played here."""
+
+
+class AmbiguousMoveError(CrownheadError, ValueError):
+    """The text fits several jumps that lead to different positions."""
+
+
+class SettingError(CrownheadError, ValueError):
+    """A limit or an option has a value that it cannot take."""
+
+
+def quote(text: str) -> str:
+    """Make a user's text short and printable, for a one-line message."""
+    return repr(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "...")

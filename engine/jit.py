@@ -1,0 +1,67 @@
+"""The compile options that every kernel shares.
+
+Kernels release the GIL, allocate nothing and keep no reference counts. They use int64 throughout, since
+Numba turns a mix of signed and unsigned into floats.
+"""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from .kernel_cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Int64Array: TypeAlias = NDArray[np.int64]
+# One element of a structured array. A kernel receives it as a single pointer and reads fields by name.
+Record: TypeAlias = Any
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on the first call, for Python or another kernel to call."""
+    return cast(Function, _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True))
+
+
+def typed_kernel(signature: object) -> Callable[[Function], Function]:
+    """Compile at import for one signature. A recursive kernel needs this, or its cached copy crashes."""
+
+    def decorate(function: Function) -> Function:
+        return cast(Function, _cached(numba.njit, function, signature, nogil=True, no_cfunc_wrapper=True))
+
+    return decorate
+
+
+def inline(function: Function) -> Function:
+    """A step that the compiler folds into each kernel that calls it.
+
+    Python can call it too, as plain Python, unless it uses an intrinsic.
+    """
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Like `inline`, for a step so large or rare that the compiler should decide whether to fold it in."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def callback(function: Callable[..., int]) -> Any:
+    """Compile at import to a C function of int64s. Pass its `address` to `intrinsics.call_address`."""
+    arguments = [numba.int64] * len(inspect.signature(function).parameters)
+    return _cached(numba.cfunc, function, numba.int64(*arguments))
+
+
+def _cached(decorator: Any, function: Callable[..., Any], *signature: object, **options: object) -> Any:
+    folder = cache_folder(Path(inspect.getfile(function)))
+    # Numba reads this setting as it decorates. It is put back for the sake of the user's own kernels.
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        return decorator(*signature, cache=folder is not None, **_OPTIONS, **options)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder

@@ -1,0 +1,53 @@
+"""Counting the move tree, which checks and times the move generator."""
+
+import numpy as np
+from numba import int64
+
+from .board import Board, position_of
+from .errors import SettingError
+from .intrinsics import pointer
+from .jit import Int64Array, inline, typed_kernel
+from .limits import MAX_DEPTH
+from .movegen import MAX_MOVES, can_capture, count_steps, generate_captures, generate_moves, play
+from .position import Position
+from .rules import after, legal_moves
+
+# Deeper trees are split in Python, so that Ctrl-C is heard within a fraction of a second.
+COMPILED_DEPTH = 9
+
+
+@inline
+def _count_moves(own: int, other: int, kings: int, side: int, moves: Int64Array, start: int) -> int:
+    if can_capture(own, other, kings, side):
+        return generate_captures(own, other, kings, side, moves, start) - start
+    return count_steps(own, other, kings, side)
+
+
+@typed_kernel(int64(int64, int64, int64, int64, int64, int64))
+def _count_leaves(own: int, other: int, kings: int, side: int, depth: int, buffer: int) -> int:
+    moves = pointer(buffer, np.int64)
+    count = generate_moves(own, other, kings, side, moves, 0)
+    if depth == 1:
+        return count
+    leaves = 0
+    for index in range(count):
+        next_own, next_other, next_kings = play(own, other, kings, moves[index])
+        if depth == 2:
+            leaves += _count_moves(next_own, next_other, next_kings, side ^ 1, moves, count)
+        else:
+            leaves += _count_leaves(next_own, next_other, next_kings, side ^ 1, depth - 1, buffer + 8 * count)
+    return leaves
+
+
+def perft(board: Board, depth: int) -> int:
+    """The number of lines of exactly `depth` plies. Each capture path counts, and draw rules do not."""
+    if not 0 <= depth <= MAX_DEPTH:
+        raise SettingError(f"the perft depth must be from 0 to {MAX_DEPTH}, not {depth}")
+    buffer = np.empty(MAX_MOVES * COMPILED_DEPTH, np.int64)
+
+    def count(position: Position, depth: int) -> int:
+        if depth <= COMPILED_DEPTH:
+            return _count_leaves(*position, depth, buffer.ctypes.data) if depth else 1
+        return sum(count(after(position, code), depth - 1) for code in legal_moves(position).values())
+
+    return count(position_of(board), depth)

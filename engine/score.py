@@ -1,0 +1,58 @@
+"""Scores, inside the search and as users see them."""
+
+from dataclasses import dataclass
+
+from .pieces import Color
+
+# Inside the search a score is one integer, for the side to move, in three bands.
+MAX_EVALUATION = 5_000
+TABLE_WIN = 20_000  # less the plies to a position that the tables call won
+WIN = 30_000  # less the plies until the loser has no move
+BAND_WIDTH = 2_000
+INFINITY = 32_000
+DECISIVE = TABLE_WIN - BAND_WIDTH
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """What a position is worth to `color`, in hundredths of a man.
+
+    Beyond 18,000 either way the result is proved. Beyond 28,000 its distance is known too: see `plies`.
+    """
+
+    cp: int
+    color: Color
+
+    @classmethod
+    def ending_in(cls, plies: int, color: Color, *, won: bool) -> "Score":
+        return cls(WIN - plies if won else plies - WIN, color)
+
+    @property
+    def is_decisive(self) -> bool:
+        """Whether a win or a loss is proved, by the search or by the tables."""
+        return abs(self.cp) >= DECISIVE
+
+    @property
+    def plies(self) -> int | None:
+        """The plies until the loser has no move, where that is known."""
+        return WIN - abs(self.cp) if abs(self.cp) > WIN - BAND_WIDTH else None
+
+    @property
+    def mate(self) -> int | None:
+        """The same distance in the winner's moves, negative where `color` loses."""
+        if self.plies is None:
+            return None
+        moves = (self.plies + 1) // 2
+        return moves if self.cp > 0 else -moves
+
+    def pov(self, color: Color) -> "Score":
+        """This score as `color` sees it."""
+        return self if color is self.color else Score(-self.cp, color)
+
+    def __str__(self) -> str:
+        if not self.is_decisive:
+            return f"{self.cp / 100:+.2f}"
+        result = "win" if self.cp > 0 else "loss"
+        if self.plies is None:
+            return result
+        return f"{result} in {self.plies} {'ply' if self.plies == 1 else 'plies'}"

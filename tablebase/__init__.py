@@ -1,0 +1,1 @@
+"""Endgame tables: building, storing and probing them."""

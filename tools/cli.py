@@ -1,0 +1,46 @@
+"""The `crownhead` command."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..engine.errors import CrownheadError
+
+# Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
+# must not wait for what the others need.
+COMMANDS = [
+    "perft",
+]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__package__}.commands.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (CrownheadError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("there is not enough memory") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="crownhead", message="Crownhead %(version)s")
+def main() -> None:
+    """An engine and endgame solver for English draughts (American checkers)."""
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the console cannot show must not end the program.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
