@@ -1,0 +1,89 @@
+"""A recorded game: its tags, and its moves with their comments and variations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..board import Board
+from ..draws import DrawRules
+from ..errors import CrownheadError
+from ..fen import STARTING_FEN
+from ..move import Move
+from ..pieces import Color
+
+ENGLISH_GAME_TYPE = "21"
+UNFINISHED = "*"
+MAX_NESTING = 50
+GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+
+
+class PdnError(CrownheadError, ValueError):
+    """A fault in a file. Games and lines count from 1."""
+
+    def __init__(self, game: int, line: int, message: str) -> None:
+        super().__init__(game, line, message)
+        self.game, self.line, self.message = game, line, message
+
+    def __str__(self) -> str:
+        return f"game {self.game}, line {self.line}: {self.message}"
+
+
+@dataclass(slots=True)
+class Node:
+    """A move and what is written around it."""
+
+    move: Move
+    comment: str = ""
+    nags: list[int] = field(default_factory=list)
+    """Numeric annotation glyphs: 1 to 6 are ! ? !! ?? !? and ?!."""
+    variations: list[list["Node"]] = field(default_factory=list)
+    """Lines that could have been played instead of this move."""
+    comment_before: str = ""
+    setup: str | None = None
+    """A FEN that replaces the position just before this move."""
+
+
+@dataclass(slots=True)
+class Game:
+    """`moves` is the main line and `comment` stands before it.
+
+    A game that could not be read to its end has an `error`. It keeps the moves before the fault, and the text
+    after it as a comment.
+    """
+
+    tags: dict[str, str] = field(default_factory=dict)
+    moves: list[Node] = field(default_factory=list)
+    comment: str = ""
+    error: PdnError | None = field(default=None, compare=False)
+
+    @classmethod
+    def from_board(cls, board: Board, tags: Mapping[str, str] | None = None) -> "Game":
+        """The game played on a board, with its result if it has ended. `tags` come first and prevail."""
+        game = cls(dict(tags or {}), [Node(move) for move in board.move_stack])
+        outcome = board.outcome()
+        game.tags.setdefault("Result", result_of(outcome.winner) if outcome else UNFINISHED)
+        game.tags.setdefault("GameType", ENGLISH_GAME_TYPE)
+        if (fen := board.root().fen()) != STARTING_FEN:
+            game.tags.setdefault("FEN", fen)
+        return game
+
+    @property
+    def result(self) -> str:
+        """`1-0` if Black won, `0-1` if White did, `1/2-1/2`, or `*` if that is not known."""
+        return self.tags.get("Result") or UNFINISHED
+
+    def start(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
+        """A new board at the position where the game begins."""
+        return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=draw_rules)
+
+    def end(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
+        """A new board with the main line played on it."""
+        board = self.start(draw_rules)
+        for node in self.moves:
+            if node.setup:
+                board = Board(node.setup, draw_rules=draw_rules)
+            board.push(node.move)
+        return board
+
+
+def result_of(winner: Color | None) -> str:
+    return "1/2-1/2" if winner is None else "1-0" if winner is Color.BLACK else "0-1"

@@ -1,0 +1,63 @@
+"""Telling other kinds of draughts from ours, so that they are refused by name and not as illegal moves."""
+
+import re
+
+from ..errors import quote
+from .game import ENGLISH_GAME_TYPE
+from .splitter import GameText
+from .tokens import Kind
+
+_GAME_TYPES = {
+    "20": "International",
+    "22": "Italian",
+    "23": "Pool",
+    "24": "Spanish",
+    "25": "Russian",
+    "26": "Brazilian",
+    "27": "Canadian",
+    "28": "Portuguese",
+    "29": "Czech",
+    "30": "Turkish",
+    "31": "Thai",
+    "40": "Frisian",
+    "41": "Spantsiretti",
+}
+_VARIANTS = [*_GAME_TYPES.values(), "Frysk", "Antidraughts", "Breakthrough", "10x10"]
+_ENGLISH_NAMES = ("english", "american", "checkers")
+_ENGLISH_BOARD = [ENGLISH_GAME_TYPE, "B", "8", "8", "N1", "0"]
+_ONLY_OURS = "only English draughts (GameType 21) can be read"
+_NUMBER = re.compile(r"[0-9]{1,3}")
+
+
+def declared_other_type(text: GameText) -> tuple[int, str] | None:
+    """The line and the message that refuse a game whose tags say that it is of another kind."""
+    for tag in ("GameType", "Variant"):
+        value = text.tags.get(tag, "").strip()
+        fields = [part.strip().upper() for part in value.split(",")]
+        name = next((name for name in _VARIANTS if name.lower() in value.lower()), _GAME_TYPES.get(fields[0]))
+        if name:
+            size = " (10x10)" if name == "International" else ""
+            return text.tag_lines[tag], f"this is {name} draughts{size}: {_ONLY_OURS}"
+        ours = fields[0] == ENGLISH_GAME_TYPE and fields[2:5] == _ENGLISH_BOARD[2 : min(len(fields), 5)]
+        if tag == "GameType" and value and not ours and not value.lower().startswith(_ENGLISH_NAMES):
+            return text.tag_lines[tag], f"unknown game type {quote(value)}: {_ONLY_OURS}"
+    return None
+
+
+def apparent_other_type(text: GameText) -> str | None:
+    """What a game that would not replay seems to be, where its tags do not say."""
+    if text.tags.get("GameType"):
+        return None
+    fen = text.tags.get("FEN", "")
+    moves = [token.text for token in text.tokens if token.kind is Kind.MOVE]
+    beyond_our_board = [n for n in _NUMBER.findall(" ".join([fen, *moves])) if 32 < int(n) <= 50]
+    lettered = sum(token.kind is Kind.ALGEBRAIC_MOVE for token in text.tokens)
+    if lettered > len(moves) or re.search(r"[WBK,][a-h][1-8]", fen):
+        kind = "Russian, Brazilian or Turkish draughts, as its squares have letters"
+    elif len(beyond_our_board) > 1 + len(moves) // 10:  # a single one is more likely a slip
+        kind = "International draughts (10x10)"
+    elif not fen and moves and re.fullmatch(r"2[1-4]\D+(1[7-9]|20)", moves[0]):
+        kind = "Italian, Spanish or another draughts in which White moves first"
+    else:
+        return None
+    return f"this looks like {kind}: {_ONLY_OURS}"

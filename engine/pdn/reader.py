@@ -1,0 +1,56 @@
+"""Reading games, one at a time, from files as people really save them."""
+
+import io
+import os
+from collections.abc import Iterator
+from typing import IO
+
+from ..errors import FenError
+from .decoding import text_chunks
+from .game import Game, PdnError
+from .game_types import apparent_other_type, declared_other_type
+from .replay import Replay, as_written
+from .splitter import GameText, split_games
+from .tokens import tokenize
+
+
+def read_games(source: str | os.PathLike[str] | IO[bytes] | IO[str]) -> Iterator[Game]:
+    """Every game in a file, given by its path or open. A bad one has an `error`, and reading goes on."""
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            yield from read_games(file)
+        return
+    for number, text in enumerate(split_games(tokenize(text_chunks(source))), start=1):
+        game = Game(text.tags)
+        if fault := _fill(game, text):
+            game.error = PdnError(number, *fault)
+        yield game
+
+
+def parse_games(text: str) -> list[Game]:
+    """Every game in a string."""
+    return list(read_games(io.StringIO(text, newline="")))
+
+
+def _fill(game: Game, text: GameText) -> tuple[int, str] | None:
+    """Gives the game its moves, and returns the line and the message of its first fault."""
+    if refusal := declared_other_type(text):
+        game.comment = as_written(text.tokens)
+        return refusal
+    fault: tuple[int, str] | None
+    try:
+        board = game.start()
+    except FenError as error:
+        game.comment, fault = as_written(text.tokens), (text.tag_lines["FEN"], str(error))
+    else:
+        replay = Replay(text.tokens)
+        game.moves, game.comment = replay.read_line(board)
+        fault = replay.fault
+    if game.moves:
+        first = game.moves[0]
+        game.comment, first.comment_before = first.comment_before, ""
+        if first.setup:
+            game.tags["FEN"], first.setup = first.setup, None
+    if fault and (other_type := apparent_other_type(text)):
+        fault = fault[0], other_type
+    return text.fault or fault

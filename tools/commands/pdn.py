@@ -1,0 +1,40 @@
+"""`crownhead pdn`."""
+
+from typing import IO
+
+import click
+
+from ..output import json_option, print_json
+
+MAX_LISTED_ERRORS = 10_000  # keeps memory flat on a file that is all faults
+
+
+@click.group("pdn")
+def command() -> None:
+    """Work with game files."""
+
+
+@command.command()
+@click.argument("file", type=click.File("rb"))
+@json_option
+def check(file: IO[bytes], as_json: bool) -> None:
+    """Replay every game in FILE (- for standard input) and report the bad ones."""
+    from ...engine.pdn import read_games
+
+    games = plies = bad_games = 0
+    errors = []
+    for game in read_games(file):
+        games += 1
+        plies += len(game.moves)
+        if error := game.error:
+            bad_games += 1
+            if not as_json:
+                click.echo(str(error))
+            elif bad_games <= MAX_LISTED_ERRORS:
+                errors.append({"game": error.game, "line": error.line, "message": error.message})
+    if as_json:
+        print_json({"games": games, "plies": plies, "bad_games": bad_games, "errors": errors})
+    else:
+        click.echo(f"Games: {games:,}   plies: {plies:,}   bad games: {bad_games:,}")
+    if bad_games:
+        raise SystemExit(1)
