@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.opponents import build_tiny_library
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -16,3 +18,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("there is no folder of third-party game files beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_library(tmp_path_factory):
+    """The SPEC of a small CheckerBoard library."""
+    return build_tiny_library(tmp_path_factory.mktemp("tiny-library"))

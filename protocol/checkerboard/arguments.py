@@ -1,0 +1,72 @@
+"""Boards, clocks and histories in the form that CheckerBoard's two functions take them."""
+
+import math
+from collections.abc import Sequence
+
+from ...engine.board import Board, position_of, repeatable_positions
+from ...engine.fen import format_fen
+from ...engine.move import Move
+from ...engine.pieces import Color
+from ...engine.position import Position
+from ...engine.squares import squares_in
+
+COLORS = {Color.BLACK: 2, Color.WHITE: 1}
+MAN, KING = 4, 8
+ENGLISH_GAME_TYPE = "21"
+MAX_COMMAND_LENGTH = 255
+
+# The bits of `info`.
+NEW_GAME = 1
+EXACT_TIME = 2
+CLOCK_IN_MILLISECONDS = 1 << 2
+MAX_CLOCK_UNITS = 0xFFFF
+
+CELL_OF_SQUARE = {n + 1: 8 * (2 * (3 - n % 4) + n // 4 % 2) + n // 4 for n in range(32)}
+"""Where each square lies in `int board[8][8]`, taken as 64 cells in a row."""
+
+
+def cells_of(position: Position) -> list[int]:
+    cells = [0] * 64
+    for color, code in COLORS.items():
+        pieces = position.pieces(color)
+        for kind, squares in ((MAN, pieces & ~position.kings), (KING, pieces & position.kings)):
+            for square in squares_in(squares):
+                cells[CELL_OF_SQUARE[square]] = code | kind
+    return cells
+
+
+def move_leading_to(board: Board, cells: Sequence[int]) -> Move | None:
+    """An engine answers with the next position. This is the legal move that leads there, if one does."""
+    board = board.copy()
+    for move in board.legal_moves:
+        if move.from_square == move.to_square or not cells[CELL_OF_SQUARE[move.from_square]]:
+            board.push(move)
+            expected = cells_of(position_of(board))
+            if all(expected[cell] == cells[cell] for cell in CELL_OF_SQUARE.values()):
+                return move
+            board.pop()
+    return None
+
+
+def pack_clock(clock: float, increment: float) -> tuple[int, int]:
+    """The bits of `info` and the `moreinfo` that describe a Fischer clock, or zeros for one past 65 seconds.
+
+    The interface has coarser units for long clocks, but Cake takes their bit as an order to score every move.
+    """
+    left, added = max(1, int(clock * 1000)), int(increment * 1000)
+    if max(left, added) > MAX_CLOCK_UNITS:
+        return 0, 0
+    return CLOCK_IN_MILLISECONDS, left << 16 | added
+
+
+def history_command(board: Board) -> str:
+    """The king moves since the last irreversible one: as many of the latest as an engine's buffer holds."""
+    positions, moves = repeatable_positions(board), board.move_stack
+    count = min(len(positions) - 1, MAX_COMMAND_LENGTH // len(" 1-5"))
+    while True:
+        latest = map(str, moves[len(moves) - count :])
+        command = " ".join(["set gamehist", format_fen(positions[-1 - count]), *latest])
+        excess = len(command) - MAX_COMMAND_LENGTH
+        if excess <= 0:
+            return command
+        count -= math.ceil(excess / len(" 10-14"))

@@ -1,0 +1,86 @@
+"""Hosts one CheckerBoard engine library in a process of its own, so that its crash is not the caller's.
+
+Run as a script with the library's path, and with only the standard library. Each line of input is a JSON
+request, and gets one JSON line in reply:
+
+    {"command": TEXT}                                          -> {"handled": BOOL, "reply": TEXT}
+    {"board": [64 INTS], "color": N, "maxtime": SECONDS,
+     "info": N, "moreinfo": N, "play_now": SECONDS or null}    -> {"board": [64 INTS], "status": TEXT}
+"""
+
+import ctypes
+import json
+import os
+import sys
+import threading
+from typing import Any
+
+_TEXT_SIZE = 1 << 14  # well over the documented 1,024 bytes, which engines do not always keep to
+_MOVE_SIZE = 1 << 10  # room for a CBmove, which English engines need not fill in
+
+
+class Library:
+    def __init__(self, path: str) -> None:
+        if sys.platform == "win32":
+            library = ctypes.WinDLL(
+                path, winmode=0
+            )  # the old search order, which finds DLLs in the working folder
+        else:
+            library = ctypes.CDLL(path)
+        self._getmove, self._enginecommand = library.getmove, library.enginecommand
+        pointer, integer = ctypes.c_void_p, ctypes.c_int
+        self._getmove.argtypes = [
+            pointer,
+            integer,
+            ctypes.c_double,
+            pointer,
+            pointer,
+            integer,
+            integer,
+            pointer,
+        ]
+        # Engines keep these two pointers between calls.
+        self._status = ctypes.create_string_buffer(_TEXT_SIZE)
+        self._play_now = ctypes.c_int(0)
+
+    def command(self, command: str) -> dict[str, Any]:
+        encoded = command.encode("mbcs", "replace") if sys.platform == "win32" else os.fsencode(command)
+        reply = ctypes.create_string_buffer(_TEXT_SIZE)
+        handled = self._enginecommand(ctypes.create_string_buffer(encoded, len(encoded) + _TEXT_SIZE), reply)
+        return {"handled": bool(handled), "reply": reply.value.decode("latin-1")}
+
+    def move(
+        self, board: list[int], color: int, maxtime: float, info: int, moreinfo: int, play_now: float | None
+    ) -> dict[str, Any]:
+        cells = (ctypes.c_int * 64)(*board)
+        self._status.value = b""
+        self._play_now.value = 0
+        alarm = None if play_now is None else threading.Timer(play_now, setattr, (self._play_now, "value", 1))
+        if alarm:
+            alarm.start()
+        move = ctypes.create_string_buffer(_MOVE_SIZE)
+        self._getmove(cells, color, maxtime, self._status, ctypes.byref(self._play_now), info, moreinfo, move)
+        if alarm:
+            alarm.cancel()
+            alarm.join()  # or it could still ring during the next move
+        return {"board": list(cells), "status": self._status.value.decode("latin-1")}
+
+
+def serve(path: str) -> None:
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # what the library prints must not mix with the replies
+    try:
+        library = Library(path)
+    except (OSError, AttributeError) as error:
+        bits = 8 * ctypes.sizeof(ctypes.c_void_p)
+        sys.exit(f"not a {bits}-bit library for this system that exports getmove and enginecommand: {error}")
+    for line in sys.stdin:
+        if line.strip() == "quit":
+            break
+        request = json.loads(line)
+        reply = library.command(**request) if "command" in request else library.move(**request)
+        print(json.dumps(reply, separators=(",", ":")), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

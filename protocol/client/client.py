@@ -1,0 +1,157 @@
+"""An engine in another process, behind the same few methods whatever it speaks."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from ...engine.board import Board
+from ...engine.draws import DrawRules
+from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError
+from ...engine.limits import Limits
+from .checkerboard_dialect import CheckerBoardDialect
+from .dialect import Dialect, Reply
+from .errors import EngineError, EngineMoveError, EngineStartError, EngineTimeoutError
+from .hub_dialect import HubDialect
+from .process import LineProcess, TrafficListener
+from .spec import EngineSpec
+from .ugi_dialect import UgiDialect
+
+SECONDS_TO_GREET = 30.0
+SECONDS_TO_PREPARE = 300.0  # enough to compile, or to load databases
+SECONDS_FOR_NEW_GAME = 60.0
+MAX_NAME_LENGTH = 100
+_DIALECTS: dict[str, type[Dialect]] = {
+    "ugi": UgiDialect,
+    "uci": UgiDialect,
+    "hub": HubDialect,
+    "checkerboard": CheckerBoardDialect,
+}
+
+
+class EngineClient:
+    """Use it in a `with` block, which starts the engine and closes it.
+
+    After an `EngineError` the engine has been killed, and `start` brings up a fresh one. An engine that
+    offers an option for the draw rules is told `draw_rules`. `on_traffic` hears each line, from any thread,
+    after its direction: `>` to the engine, `<` from it, `!` from its stderr.
+    """
+
+    def __init__(
+        self,
+        spec: EngineSpec | str,
+        *,
+        draw_rules: DrawRules | str = DrawRules.ACF,
+        on_traffic: TrafficListener | None = None,
+    ) -> None:
+        self.spec = EngineSpec.parse(spec) if isinstance(spec, str) else spec
+        self.name = self.spec.name or Path(self.spec.command[0]).stem
+        """The spec's name, or else the engine's own once it has started."""
+        self._draw_rules = DrawRules(draw_rules)
+        self._on_traffic = on_traffic
+        self._process: LineProcess | None = None
+        self._dialect: Dialect | None = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the engine has started, and has not since failed or been closed."""
+        return self._dialect is not None
+
+    @property
+    def cpu_seconds(self) -> float:
+        """The processor time that the running engine has used."""
+        return self._process.cpu_seconds() if self._process else 0.0
+
+    def start(self) -> None:
+        """Starts the engine, sets its options and waits until it is ready. The error shows what it wrote."""
+        self.close()
+        self._process = None
+        spec, dialect_type = self.spec, _DIALECTS[self.spec.protocol]
+        try:
+            if spec.directory and not os.path.isdir(spec.directory):
+                raise EngineError(f"has no folder {spec.directory}")
+            with self._killing_on_failure():
+                self._process = LineProcess(*dialect_type.launch(spec), self._on_traffic)
+                dialect = dialect_type(spec, self._process)
+                own_name = self._greet(dialect)
+                dialect.prepare(self._draw_rules, spec.startup or SECONDS_TO_PREPARE)
+        except (EngineError, OSError, ValueError) as error:
+            cause = error if isinstance(error, EngineError) else f"could not be run ({error})"
+            output = "".join(f"\n  | {_printable(line)}" for line in self.last_output())
+            raise EngineStartError(f"cannot start {' '.join(spec.command)}: it {cause}{output}") from None
+        self.name = spec.name or _printable(own_name)[:MAX_NAME_LENGTH].strip() or self.name
+        self._dialect = dialect
+
+    def new_game(self, *, timeout: float = SECONDS_FOR_NEW_GAME) -> None:
+        dialect = self._running()
+        with self._killing_on_failure():
+            dialect.new_game(timeout)
+
+    def play(
+        self, board: Board, limits: Limits, *, opponent: Limits | None = None, timeout: float | None = None
+    ) -> Reply:
+        """Asks for a move, and leaves the board as it is.
+
+        `opponent` gives the other side's clock. With no `timeout`, in seconds, this waits for ever.
+        """
+        if not limits.is_bounded:
+            raise SettingError("an engine that is asked for a move needs a limit")
+        if not board.legal_moves:
+            raise IllegalMoveError(f"the game is over, as {board.turn} has no move")
+        dialect = self._running()
+        with self._killing_on_failure():
+            try:
+                return dialect.play(board, limits, opponent or limits, timeout)
+            except (IllegalMoveError, AmbiguousMoveError) as error:
+                raise EngineMoveError(f"answered badly: {_printable(str(error))[:300]}") from None
+
+    def last_output(self) -> list[str]:
+        """The last lines that the engine wrote to either stream."""
+        return self._process.last_output() if self._process else []
+
+    def close(self) -> None:
+        """Asks the engine to quit, and kills it if it has not within a second."""
+        self._dialect = None
+        if self._process:
+            self._process.close("quit")
+
+    def kill(self) -> None:
+        """Ends the engine at once. Another thread may call this to cut a `play` short."""
+        self._dialect = None
+        if self._process:
+            self._process.kill()
+
+    def _greet(self, dialect: Dialect) -> str:
+        try:
+            return dialect.greet(self.spec.startup or SECONDS_TO_GREET)
+        except EngineTimeoutError as error:
+            raise EngineStartError(f"{error} (is proto={self.spec.protocol} right?)") from None
+
+    def _running(self) -> Dialect:
+        dialect = self._dialect
+        if dialect is None:
+            raise EngineError("is not running")
+        return dialect
+
+    @contextmanager
+    def _killing_on_failure(self) -> Iterator[None]:
+        """An exchange that was cut short leaves the engine in a state that nobody knows."""
+        try:
+            yield
+        except SettingError:
+            raise
+        except BaseException:
+            self.kill()
+            raise
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,88 @@
+"""The client's side of Hub, version 2."""
+
+import math
+from collections.abc import Iterator
+
+from ...engine.board import Board
+from ...engine.limits import Limits
+from ...engine.pieces import Color
+from ...engine.score import Score
+from .. import hub_text
+from .dialect import Dialect, Reply, ending, evaluation, integer, options_to_set
+from .errors import EngineError
+
+_WINNING_MEN = 90  # beyond this a score is 100, less a hundredth for each ply to the end
+
+
+class HubDialect(Dialect):
+    def greet(self, timeout: float) -> str:
+        name = ""
+        self._offered: list[str] = []
+        for command, arguments in self._ask("hub", until="wait", timeout=timeout):
+            if command == "id":
+                name = f"{arguments.get('name', '')} {arguments.get('version', '')}"
+            elif command == "param" and "name" in arguments:
+                self._offered.append(arguments["name"])
+        return name
+
+    def prepare(self, draw_rules: str, timeout: float) -> None:
+        ours = {"variant": "english", "orientation": "standard", "draw-rules": draw_rules}
+        options = options_to_set(self.spec.options, self._offered, ours)
+        settings = [hub_text.format_line("set-param", {"name": n, "value": v}) for n, v in options.items()]
+        list(self._ask(*settings, "init", until="ready", timeout=timeout))
+
+    def new_game(self, timeout: float) -> None:
+        list(self._ask("new-game", "ping", until="pong", timeout=timeout))
+
+    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
+        position = {"pos": hub_text.format_position(board.root())}
+        if board.move_stack:
+            position["moves"] = " ".join(map(hub_text.format_move, board.move_stack))
+        request = (
+            hub_text.format_line("pos", position),
+            hub_text.format_line("level", _level(limits)),
+            "go think",
+        )
+        report: dict[str, str] = {}
+        for command, arguments in self._ask(*request, until="done", timeout=timeout):
+            if command == "info":
+                report |= arguments
+        move = hub_text.parse_move(board, arguments.get("move", ""))
+        depth, nodes = integer(report.get("depth")), integer(report.get("nodes"))
+        return Reply(
+            move, self.process.answer_seconds, _score(report.get("score", ""), board.turn), depth, nodes
+        )
+
+    def _ask(self, *lines: str, until: str, timeout: float | None) -> Iterator[tuple[str, dict[str, str]]]:
+        for line in self.process.ask(*lines, timeout=timeout):
+            command, arguments = hub_text.parse_line(line)
+            if command == "error":
+                raise EngineError(f"reported an error: {arguments.get('message', '')[:300]}")
+            yield command, arguments
+            if command == until:
+                return
+
+
+def _level(limits: Limits) -> dict[str, object]:
+    level: dict[str, object] = {"depth": limits.depth, "nodes": limits.nodes}
+    if limits.time is not None:
+        level["move-time"] = f"{limits.time:.3f}"
+    if limits.clock is not None:
+        # Hub adds the increment before the move, and our clock has it already.
+        clock = max(limits.clock, 0.001)
+        increment = min(limits.increment, clock)
+        level |= {"moves": limits.moves_to_go, "time": f"{clock - increment:.3f}"}
+        level["inc"] = f"{increment:.3f}" if increment else None
+    return {name: value for name, value in level.items() if value is not None}
+
+
+def _score(text: str, color: Color) -> Score | None:
+    try:
+        men = float(text)
+    except ValueError:
+        return None
+    if not math.isfinite(men * 100):
+        return None
+    if abs(men) > _WINNING_MEN:
+        return ending(round((100 - abs(men)) * 100), color, won=men > 0)
+    return evaluation(round(men * 100), color)

@@ -1,0 +1,97 @@
+"""The client's side of UGI and of UCI, which differ in a few words."""
+
+import re
+from itertools import pairwise
+
+from ...engine.board import Board
+from ...engine.fen import STARTING_FEN
+from ...engine.limits import Limits
+from ...engine.pieces import Color
+from ...engine.score import Score
+from .dialect import Dialect, Reply, ending, evaluation, integer, options_to_set
+from .errors import EngineStartError
+
+_OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(?:\s+type\s.*)?")
+_SIDES = {"ugi": ("p1", "p2"), "uci": ("b", "w")}
+_REFUSAL = "info string error:"
+
+
+class UgiDialect(Dialect):
+    def greet(self, timeout: float) -> str:
+        name = ""
+        self._offered: list[str] = []
+        for line in self.process.ask(self.spec.protocol, timeout=timeout):
+            if line == f"{self.spec.protocol}ok":
+                break
+            if line.startswith("id name "):
+                name = line.removeprefix("id name ")
+            elif option := _OPTION.fullmatch(line):
+                self._offered.append(option[1])
+        return name
+
+    def prepare(self, draw_rules: str, timeout: float) -> None:
+        options = options_to_set(self.spec.options, self._offered, {"DrawRules": draw_rules})
+        settings = [f"setoption name {name} value {value}" for name, value in options.items()]
+        for line in self.process.ask(*settings, "isready", timeout=timeout):
+            if line == "readyok":
+                break
+            if line.startswith(_REFUSAL):
+                raise EngineStartError(f"refused an option:{line.removeprefix(_REFUSAL)[:300]}")
+
+    def new_game(self, timeout: float) -> None:
+        for line in self.process.ask(f"{self.spec.protocol}newgame", "isready", timeout=timeout):
+            if line == "readyok":
+                break
+
+    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
+        report: dict[str, str] = {}
+        for line in self.process.ask(
+            _position(board), self._go(board.turn, limits, opponent), timeout=timeout
+        ):
+            command, *words = line.partition(" string ")[0].split() or [""]
+            if command == "bestmove":
+                break
+            if command == "info":
+                _update(report, words)
+        move = board.parse_move(words[0] if words else "")
+        depth, nodes = integer(report.get("depth")), integer(report.get("nodes"))
+        return Reply(move, self.process.answer_seconds, _score(report, board.turn), depth, nodes)
+
+    def _go(self, turn: Color, limits: Limits, opponent: Limits) -> str:
+        fields: dict[str, int | None] = {}
+        if limits.clock is not None:
+            other = limits if opponent.clock is None else opponent
+            clocks = dict(
+                zip(_SIDES[self.spec.protocol], (other, limits) if turn else (limits, other), strict=True)
+            )
+            fields |= {f"{side}time": _milliseconds(clock.clock) for side, clock in clocks.items()}
+            fields |= {f"{side}inc": round(clock.increment * 1000) for side, clock in clocks.items()}
+            fields["movestogo"] = limits.moves_to_go
+        fields |= {"movetime": _milliseconds(limits.time), "depth": limits.depth, "nodes": limits.nodes}
+        return " ".join(["go", *(f"{name} {value}" for name, value in fields.items() if value is not None)])
+
+
+def _position(board: Board) -> str:
+    fen, moves = board.root().fen(), board.move_stack
+    start = "startpos" if fen == STARTING_FEN else f"fen {fen}"
+    return f"position {start} moves {' '.join(map(str, moves))}" if moves else f"position {start}"
+
+
+def _milliseconds(seconds: float | None) -> int | None:
+    """Never 0, which some engines take for no limit."""
+    return None if seconds is None else max(1, int(seconds * 1000 + 1e-6))
+
+
+def _update(report: dict[str, str], words: list[str]) -> None:
+    fields = dict(pairwise(words))
+    if fields.get("multipv", "1") == "1":
+        if "score" in fields:
+            report.pop("mate", None)
+        report.update((name, fields[name]) for name in ("depth", "nodes", "cp", "mate") if name in fields)
+
+
+def _score(report: dict[str, str], color: Color) -> Score | None:
+    if (moves := integer(report.get("mate"))) is not None:
+        return ending(2 * abs(moves) - (moves > 0), color, won=moves > 0)
+    cp = integer(report.get("cp"))
+    return None if cp is None else evaluation(cp, color)

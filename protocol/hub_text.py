@@ -1,0 +1,53 @@
+"""Lines, positions and moves as the Hub protocol writes them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ..engine.move import Move, parse_squares
+from ..engine.squares import SQUARES
+
+if TYPE_CHECKING:
+    from ..engine.board import Board
+
+_ARGUMENT = re.compile(r'([^\s="]+)(?:\s*=\s*(?:"([^"]*)"?|(\S*)))?')
+_NEEDS_QUOTES = re.compile(r"^$|[\s=]")
+
+
+def parse_line(line: str) -> tuple[str, dict[str, str]]:
+    """The command and its arguments. A flag has an empty value."""
+    command, *rest = line.split(maxsplit=1) or [""]
+    return command, {name: quoted or bare for name, quoted, bare in _ARGUMENT.findall("".join(rest))}
+
+
+def format_line(command: str, arguments: Mapping[str, object]) -> str:
+    words = [command]
+    for name, value in arguments.items():
+        text = str(value).replace('"', "'")  # Hub has no escape for a quote
+        words.append(f'{name}="{text}"' if _NEEDS_QUOTES.search(text) else f"{name}={text}")
+    return " ".join(words)
+
+
+def format_position(board: Board) -> str:
+    """The side to move, then a letter a square."""
+    return board.turn.name[0] + "".join(str(board.piece_at(square) or "e") for square in SQUARES)
+
+
+def format_move(move: Move) -> str:
+    """A capture is its two ends, then the pieces taken."""
+    return (
+        "x".join(map(str, (move.from_square, move.to_square, *sorted(move.captures))))
+        if move.captures
+        else str(move)
+    )
+
+
+def parse_move(board: Board, text: str) -> Move:
+    """The legal move that `text` names in Hub's form, or else in the usual one."""
+    start, end, *taken = parse_squares(text)
+    for move in board.legal_moves:
+        if (move.from_square, move.to_square, sorted(move.captures)) == (start, end, sorted(taken)):
+            return move
+    return board.parse_move(text)
