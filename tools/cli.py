@@ -11,6 +11,8 @@ from ..engine.errors import CrownheadError
 # Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
 # must not wait for what the others need.
 COMMANDS = [
+    "match",
+    "pdn",
     "perft",
 ]
 

@@ -1,0 +1,64 @@
+import csv
+
+import pytest
+
+from crownhead.engine import Board, CrownheadError
+from crownhead.engine.openings import DECKS, Opening, deck, read_openings
+
+
+def test_the_decks_have_their_sizes_and_no_position_twice():
+    sizes = [len({opening.board().fen() for opening in deck(name)}) for name in DECKS]
+    assert sizes == [len(deck(name)) for name in DECKS] == [1, 43, 49, 156, 144, 174]
+
+
+def test_the_two_move_deck_bars_six_openings():
+    barred = {" ".join(opening.moves) for opening in set(deck("two-move-49")) - set(deck("two-move"))}
+    assert barred == {"9-14 21-17", "9-14 23-18", "10-14 21-17", "10-14 23-18", "11-16 23-19", "12-16 23-19"}
+
+
+@pytest.mark.parametrize(
+    ("name", "classes"),
+    [
+        ("three-move-144", "standard"),
+        ("three-move", "standard added"),
+        ("three-move-174", "standard added barred"),
+    ],
+)
+def test_the_three_move_decks_are_the_federation_s(shared, name, classes):
+    rows = csv.DictReader((shared / "reference" / "three_move.tsv").read_text().splitlines(), delimiter="\t")
+    expected = [(int(row["acf"]), row["moves"]) for row in rows if row["class"] in classes.split()]
+    assert [(opening.number, " ".join(opening.moves)) for opening in deck(name)] == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"W:W21:B1\nB:WK5:B9,10",
+        "# Endings\r\n\r\nw:w21:b1.\r\nB:B9-10:WK5  # hard\r\n".encode("utf-16"),
+        b'[FEN "W:W21:B1"]\n[FEN "B:WK5:B9,10"]\n',
+    ],
+)
+def test_a_file_of_positions(tmp_path, content):
+    (path := tmp_path / "openings").write_bytes(content)
+    assert read_openings(path) == [Opening(fen="W:W21:B1"), Opening(fen="B:WK5:B9,10")]
+
+
+def test_games_can_be_cut_short(tmp_path):
+    (path := tmp_path / "openings").write_text("1. 11-15 22-18 2. 15-22 1-32 *\n1. 9-13 *")
+    assert read_openings(path, plies=3) == [Opening(("11-15", "22-18", "15x22")), Opening(("9-13",))]
+    assert Opening(("9-13",)).board().root().fen() == Board().fen()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "from 1 to"),
+        ("W:W21:B1\n\nW:W33:B1", "line 3: bad FEN"),
+        ("B:W18:B", "line 1: the game is already over"),
+        ("1. 11-15 *\n1. 11-18 *", "game 2, line 2: illegal move"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place(tmp_path, content, message):
+    (path := tmp_path / "openings").write_text(content)
+    with pytest.raises(CrownheadError, match=message):
+        read_openings(path)

@@ -1,0 +1,65 @@
+"""Ending a game early: by the tables, by the engines' scores, or by its length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...engine.board import Board
+from ...engine.errors import SettingError
+from ...engine.pieces import Color
+from ...engine.score import Score
+from ...engine.tables import EndgameTables, Result
+from .record import Ending, Verdict
+
+DEFAULT_MAX_PLIES = 2000  # so that a game ends even with no draw rules
+
+
+@dataclass(frozen=True)
+class ScoreRule:
+    """Holds once both engines have agreed for `moves` moves each, and `after` moves have been played."""
+
+    score: int
+    moves: int = 3
+    after: int = 0
+
+    def __post_init__(self) -> None:
+        if self.score < 0 or self.moves < 1 or self.after < 0:
+            raise SettingError("an adjudication needs score and after from 0 up, and moves from 1 up")
+
+    def window(self, board: Board, scores: Sequence[Score | None]) -> list[int]:
+        """The latest scores as Black sees them, or none if it is too early or an engine gave none."""
+        latest = [score.pov(Color.BLACK).cp for score in scores[-2 * self.moves :] if score is not None]
+        return latest if len(latest) == 2 * self.moves and len(board.move_stack) >= 2 * self.after else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjudication:
+    """`resign` gives a win at its score or above, and `draw` a draw at its score or below."""
+
+    tablebase: str | None = None
+    """The folder of the tables that decide every position that they cover."""
+    resign: ScoreRule | None = None
+    draw: ScoreRule | None = None
+    max_plies: int = DEFAULT_MAX_PLIES
+
+    def verdict(
+        self, board: Board, scores: Sequence[Score | None], tables: EndgameTables | None
+    ) -> Verdict | None:
+        if tables and (value := tables.lookup(board)):
+            winner = {Result.WIN: board.turn, Result.LOSS: board.turn.opponent}.get(value.result)
+            return _verdict(winner, Ending.TABLEBASE)
+        if self.resign and (window := self.resign.window(board, scores)):
+            if min(window) >= max(self.resign.score, 1):
+                return _verdict(Color.BLACK, Ending.SCORE)
+            if max(window) <= -max(self.resign.score, 1):
+                return _verdict(Color.WHITE, Ending.SCORE)
+        if (
+            self.draw
+            and (window := self.draw.window(board, scores))
+            and max(map(abs, window)) <= self.draw.score
+        ):
+            return _verdict(None, Ending.SCORE)
+        return _verdict(None, Ending.LENGTH) if len(board.move_stack) >= self.max_plies else None
+
+
+def _verdict(winner: Color | None, ending: Ending) -> Verdict:
+    return Verdict(winner, ending, f"{'Drawn' if winner is None else f'{winner} wins'}: {ending}")

@@ -1,0 +1,133 @@
+"""The match's PDN file, which is also all of its state: a game counts only if it stands there whole."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Mapping
+from typing import IO, Literal
+
+from ...engine.errors import CrownheadError
+from ...engine.pdn import Game, read_games
+from .record import GameRecord
+from .referee import EVENT
+
+TAG = "CrownheadMatch"
+FORMAT_VERSION = "1"
+IfExists = Literal["refuse", "resume", "overwrite"]
+
+_GAME_START = f'[Event "{EVENT}"]'.encode()
+_GAME_END = re.compile(rb"\*\r?\n\r?\n")
+_LONGEST_GAME = 1 << 22
+_LOCKED_BYTE = (
+    1 << 31
+) - 2  # on Windows a lock keeps readers out, so it lies past any likely end of the file
+
+
+class Journal:
+    """Holds the file, locked against a second match, until closed. Nothing in it changes before `begin`."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], fingerprint: Mapping[str, str], if_exists: IfExists
+    ) -> None:
+        self._name = os.fspath(path)
+        self._fingerprint = fingerprint
+        self.tag = (
+            TAG,
+            " ".join([FORMAT_VERSION, *(f"{part}={digest}" for part, digest in fingerprint.items())]),
+        )
+        self.records: dict[int, GameRecord] = {}
+        """The games that were there already, in the order in which they ended."""
+        self._kept_bytes = 0
+        self._file = open(path, "a+b")  # noqa: SIM115
+        try:
+            self._lock()
+            if if_exists == "resume":
+                self._load()
+            elif if_exists == "refuse" and self._file.seek(0, os.SEEK_END):
+                raise CrownheadError(
+                    f"{self._name} exists: go on with its match (--resume) or replace it (--overwrite)"
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def begin(self) -> None:
+        """Drops a game that was only half written, or everything if the file is being replaced."""
+        if self._file.seek(0, os.SEEK_END) > self._kept_bytes:
+            self._file.truncate(self._kept_bytes)
+
+    def append(self, pdn: str) -> None:
+        self._file.write(pdn.encode(errors="replace"))
+        self._file.flush()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _lock(self) -> None:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                os.lseek(self._file.fileno(), _LOCKED_BYTE, os.SEEK_SET)
+                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise CrownheadError(f"another match is writing to {self._name}") from None
+        except OSError:
+            pass  # a file system with no locks
+
+    def _load(self) -> None:
+        size = self._file.seek(0, os.SEEK_END)
+        tail_start = self._file.seek(max(0, size - _LONGEST_GAME))
+        tail = self._file.read()
+        whole = max((end.end() for end in _GAME_END.finditer(tail)), default=0)
+        torn = tail[whole:].strip(b"\0 \r\n")  # a power cut can leave zeros
+        if not (torn.startswith(_GAME_START) or _GAME_START.startswith(torn)) or torn.count(b"\n[Event "):
+            raise self._refusal("it does not end as a match's file does")
+        self._kept_bytes = tail_start + whole
+        self._file.seek(0)
+        for number, game in enumerate(
+            read_games(io.BufferedReader(_Prefix(self._file, self._kept_bytes))), 1
+        ):
+            record = self._record_of(game, number)
+            if self.records.setdefault(record.number, record) is not record:
+                raise self._refusal(f"round {record.number} is in it twice")
+
+    def _record_of(self, game: Game, number: int) -> GameRecord:
+        if game.error:
+            raise self._refusal(str(game.error))
+        version, *digests = game.tags.get(TAG, "").split() or [""]
+        if version and version != FORMAT_VERSION:
+            raise self._refusal("a later release of Crownhead wrote it")
+        changed = [part for part, digest in self._fingerprint.items() if f"{part}={digest}" not in digests]
+        if version and changed:
+            raise self._refusal(f"its match had other {' and '.join(changed)}")
+        try:
+            if version:
+                return GameRecord.from_game(game)
+        except (KeyError, ValueError):
+            pass
+        raise self._refusal(f"game {number} is not as a match writes it")
+
+    def _refusal(self, reason: str) -> CrownheadError:
+        return CrownheadError(f"cannot resume from {self._name}: {reason}")
+
+
+class _Prefix(io.RawIOBase):
+    """The first `size` bytes of a file."""
+
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        self._file, self._left = file, size
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._file.read(min(len(buffer), self._left))
+        self._left -= len(data)
+        buffer[: len(data)] = data
+        return len(data)

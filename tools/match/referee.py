@@ -1,0 +1,208 @@
+"""One game, from plain data to plain data, so that any worker can play it."""
+
+import math
+import random
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from ...engine.board import Board
+from ...engine.pdn import Game, format_game
+from ...engine.pieces import Color
+from ...engine.score import Score
+from ...protocol.client import (
+    EngineClient,
+    EngineCrashError,
+    EngineError,
+    EngineFloodError,
+    EngineMoveError,
+    EngineStartError,
+    EngineTimeoutError,
+    Reply,
+)
+from .pool import AbandonedError, EnginePool, Seat, pool_for
+from .record import Ending, GameRecord, Usage, Verdict, digest_of, move_comment
+from .schedule import Fixture
+from .settings import Match
+from .time_control import Clock
+
+EVENT = "Crownhead match"
+_FAULTS = {
+    EngineCrashError: Ending.CRASH,
+    EngineFloodError: Ending.FLOOD,
+    EngineMoveError: Ending.ILLEGAL_MOVE,
+    EngineTimeoutError: Ending.HANG,
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What every game of one run needs to know. `tags` go into each game's PDN."""
+
+    run: str
+    match: Match
+    log: bool
+    names: tuple[str, ...] = ()
+    tags: tuple[tuple[str, str], ...] = ()
+
+
+class PlayedGame(NamedTuple):
+    record: GameRecord
+    pdn: str
+    log: str
+
+
+def introduce(assignment: Assignment, player: int) -> str:
+    """Starts a player's engine, which stays ready for its first game, and returns its name."""
+    with pool_for(assignment.run).seat(assignment.match, player, log=assignment.log) as seat:
+        if not assignment.match.players[player].is_random:
+            seat.client.start()
+        return seat.client.name
+
+
+def play_game(assignment: Assignment, fixture: Fixture) -> PlayedGame:
+    """An engine's fault loses it the game. Only one that cannot be started raises an error."""
+    match, pool = assignment.match, pool_for(assignment.run)
+    players = fixture.black, fixture.white
+    with ExitStack() as stack:
+        seats = [stack.enter_context(pool.seat(match, player, log=assignment.log)) for player in players]
+        sides = [_Side(match, player, seat.client) for player, seat in zip(players, seats, strict=True)]
+        referee = _Referee(match, fixture, sides, pool)
+        verdict = referee.play()
+        if pool.closed:  # the engines were killed, and have done nothing wrong
+            raise AbandonedError
+        log = _log(fixture.number, [assignment.names[player] for player in players], seats)
+    tags = {"Event": EVENT, "Date": time.strftime("%Y.%m.%d"), "Round": str(fixture.number)}
+    tags |= {str(color): assignment.names[players[color]] for color in Color}
+    game = referee.annotated_game(verdict, tags)
+    record = GameRecord(
+        fixture.number, fixture.opening, verdict, (sides[0].usage, sides[1].usage), digest_of(game)
+    )
+    game.tags |= {f"{color}TimeControl": str(match.entrants[players[color]].time_control) for color in Color}
+    game.tags |= record.tags() | dict(assignment.tags)
+    return PlayedGame(record, format_game(game), log)
+
+
+class _Side:
+    """An engine and its clock, for one game."""
+
+    def __init__(self, match: Match, player: int, client: EngineClient) -> None:
+        entrant = match.entrants[player]
+        self.client = None if entrant.is_random else client
+        self.clock = Clock(entrant.time_control, entrant.margin)
+        self._timeout = match.timeout
+        self._moves = self._nodes = 0
+        self._seconds = self._cpu_at_start = self._cpu_used = 0.0
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self._moves, self._seconds, self._cpu_used, self._nodes)
+
+    def begin(self) -> None:
+        """An engine that has failed since its last move gets a fresh start, since that game is over."""
+        if self.client is None:
+            return
+        if self.client.is_running:
+            try:
+                self.client.new_game(timeout=self._timeout)
+            except EngineError:
+                self.client.kill()
+        if not self.client.is_running:
+            self.client.start()
+            self.client.new_game(timeout=self._timeout)
+        self._cpu_at_start = self.client.cpu_seconds
+
+    def move(self, board: Board, opponent: Clock, dice: random.Random) -> Reply:
+        if self.client is None:
+            reply = Reply(dice.choice(board.legal_moves), 0.0)
+        else:
+            allowance = self.clock.allowance
+            timeout = self._timeout if allowance == math.inf else allowance
+            asked = time.perf_counter()
+            try:
+                reply = self.client.play(board, self.clock.limits, opponent=opponent.limits, timeout=timeout)
+            except EngineError:
+                self._seconds += min(time.perf_counter() - asked, timeout)
+                raise
+        self.clock.punch(reply.seconds)
+        self._moves += 1
+        self._seconds += reply.seconds
+        self._nodes += reply.nodes or 0
+        return reply
+
+    def end(self) -> None:
+        if self.client:
+            self._cpu_used = max(0.0, self.client.cpu_seconds - self._cpu_at_start)
+
+
+class _Referee:
+    def __init__(self, match: Match, fixture: Fixture, sides: list[_Side], pool: EnginePool) -> None:
+        self._match, self._sides, self._pool = match, sides, pool
+        self._board = fixture.opening.board(match.draw_rules)
+        self._dice = random.Random(f"{match.seed} {fixture.number}")
+        self._replies: list[Reply] = []
+
+    def play(self) -> Verdict:
+        for color in Color:
+            try:
+                self._sides[color].begin()
+            except EngineStartError:
+                raise
+            except EngineError as error:
+                return _forfeit(color, _FAULTS.get(type(error), Ending.ERROR), error)
+        verdict = self._play_moves()
+        for side in self._sides:
+            side.end()
+        return verdict
+
+    def annotated_game(self, verdict: Verdict, tags: dict[str, str]) -> Game:
+        game = Game.from_board(self._board, tags)
+        comments = ["book"] * (len(game.moves) - len(self._replies)) + [*map(move_comment, self._replies)]
+        for node, comment in zip(game.moves, comments, strict=True):
+            node.comment = comment
+        # An engine's own words stay in the Reason tag, where no reader can take them for moves.
+        last_word = (
+            f"{verdict.winner} wins: {verdict.ending}" if verdict.ending.is_forfeit else verdict.reason
+        )
+        if game.moves:
+            game.moves[-1].comment += f", {last_word}"
+        else:
+            game.comment = last_word
+        return game
+
+    def _play_moves(self) -> Verdict:
+        board, tables = self._board, self._pool.tables(self._match)
+        scores: list[Score | None] = []
+        while not self._pool.closed:
+            if outcome := board.outcome():
+                return Verdict(outcome.winner, Ending.RULES, str(outcome))
+            if verdict := self._match.adjudication.verdict(board, scores, tables):
+                return verdict
+            mover, waiter = self._sides[board.turn], self._sides[board.turn.opponent]
+            try:
+                reply = mover.move(board, waiter.clock, self._dice)
+            except EngineError as error:
+                on_time = isinstance(error, EngineTimeoutError) and mover.clock.allowance < math.inf
+                return _forfeit(
+                    board.turn, Ending.TIME if on_time else _FAULTS.get(type(error), Ending.ERROR), error
+                )
+            board.push(reply.move)
+            self._replies.append(reply)
+            scores.append(reply.score)
+        raise AbandonedError
+
+
+def _forfeit(loser: Color, ending: Ending, error: EngineError) -> Verdict:
+    return Verdict(loser.opponent, ending, f"{loser} {error}")
+
+
+def _log(number: int, names: list[str], seats: list[Seat]) -> str:
+    events = [
+        (*event, name) for name, seat in zip(names, seats, strict=True) for event in seat.collect_traffic()
+    ]
+    return "".join(
+        f"{datetime.fromtimestamp(at):%H:%M:%S.%f} game {number} {name} {way} {line}\n"
+        for at, way, line, name in sorted(events, key=lambda event: event[0])
+    )
