@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from .analysis import Analysis, Line
 from .draws import DrawRules
-from .errors import AmbiguousMoveError, CrownheadError, FenError, IllegalMoveError
+from .errors import AmbiguousMoveError, CrownheadError, FenError, IllegalMoveError, SettingError
 from .exports import lazy_exports
 from .limits import Limits
 from .move import Move
@@ -14,23 +15,32 @@ from .tables import Result, Value
 
 if TYPE_CHECKING:
     from .board import Board
+    from .engine import Engine
+    from .search.deepening import Search
 else:
-    __getattr__ = lazy_exports(__name__, {"board": ["Board"]})
+    __getattr__ = lazy_exports(
+        __name__, {"board": ["Board"], "engine": ["Engine"], "search.deepening": ["Search"]}
+    )
 
 __all__ = [
     "AmbiguousMoveError",
+    "Analysis",
     "Board",
     "Color",
     "CrownheadError",
     "DrawRules",
+    "Engine",
     "FenError",
     "IllegalMoveError",
     "Limits",
+    "Line",
     "Move",
     "Outcome",
     "Piece",
     "Result",
     "Score",
+    "Search",
+    "SettingError",
     "Termination",
     "Value",
 ]

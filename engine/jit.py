@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.extending import register_jitable
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from .kernel_cache import cache_folder
 
@@ -21,6 +21,7 @@ Int64Array: TypeAlias = NDArray[np.int64]
 # One element of a structured array. A kernel receives it as a single pointer and reads fields by name.
 Record: TypeAlias = Any
 
+CACHE_LINE = 64
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
@@ -55,6 +56,14 @@ def callback(function: Callable[..., int]) -> Any:
     """Compile at import to a C function of int64s. Pass its `address` to `intrinsics.call_address`."""
     arguments = [numba.int64] * len(inspect.signature(function).parameters)
     return _cached(numba.cfunc, function, numba.int64(*arguments))
+
+
+def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector or hash bucket straddles two."""
+    size = count * np.dtype(dtype).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype)
 
 
 def _cached(decorator: Any, function: Callable[..., Any], *signature: object, **options: object) -> Any:

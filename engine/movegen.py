@@ -54,6 +54,13 @@ def can_capture(own: int, other: int, kings: int, side: int) -> bool:
 
 
 @inline
+def can_step(own: int, other: int, kings: int, side: int) -> bool:
+    up, down = movers(own, kings, side)
+    reached = up << SHORT_STEP | up << LONG_STEP | down >> SHORT_STEP | down >> LONG_STEP
+    return reached & empty_squares(own, other) != 0
+
+
+@inline
 def count_steps(own: int, other: int, kings: int, side: int) -> int:
     """The number of moves, where there is no capture."""
     up, down = movers(own, kings, side)

@@ -1,5 +1,7 @@
 """Counting the move tree, which checks and times the move generator."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numba import int64
 
@@ -12,8 +14,8 @@ from .movegen import MAX_MOVES, can_capture, count_steps, generate_captures, gen
 from .position import Position
 from .rules import after, legal_moves
 
-# Deeper trees are split in Python, so that Ctrl-C is heard within a fraction of a second.
-COMPILED_DEPTH = 9
+# Deeper trees are split in Python, so that a stop is heard within a fraction of a second.
+COMPILED_DEPTH = 7
 
 
 @inline
@@ -41,13 +43,19 @@ def _count_leaves(own: int, other: int, kings: int, side: int, depth: int, buffe
 
 def perft(board: Board, depth: int) -> int:
     """The number of lines of exactly `depth` plies. Each capture path counts, and draw rules do not."""
+    return sum(partial_counts(board, depth))
+
+
+def partial_counts(board: Board, depth: int) -> Iterator[int]:
+    """Numbers that add up to `perft`, each quick to count, so that the caller can give up between them."""
     if not 0 <= depth <= MAX_DEPTH:
         raise SettingError(f"the perft depth must be from 0 to {MAX_DEPTH}, not {depth}")
-    buffer = np.empty(MAX_MOVES * COMPILED_DEPTH, np.int64)
+    return _split(position_of(board), depth, np.empty(MAX_MOVES * COMPILED_DEPTH, np.int64))
 
-    def count(position: Position, depth: int) -> int:
-        if depth <= COMPILED_DEPTH:
-            return _count_leaves(*position, depth, buffer.ctypes.data) if depth else 1
-        return sum(count(after(position, code), depth - 1) for code in legal_moves(position).values())
 
-    return count(position_of(board), depth)
+def _split(position: Position, depth: int, buffer: Int64Array) -> Iterator[int]:
+    if depth <= COMPILED_DEPTH:
+        yield _count_leaves(*position, depth, buffer.ctypes.data) if depth else 1
+    else:
+        for code in legal_moves(position).values():
+            yield from _split(after(position, code), depth - 1, buffer)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .pieces import Color
 
 # Inside the search a score is one integer, for the side to move, in three bands.
-MAX_EVALUATION = 5_000
+MAX_EVALUATION = 2_500
 TABLE_WIN = 20_000  # less the plies to a position that the tables call won
 WIN = 30_000  # less the plies until the loser has no move
 BAND_WIDTH = 2_000

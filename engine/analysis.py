@@ -1,0 +1,44 @@
+"""What a search has found."""
+
+from dataclasses import dataclass
+
+from .move import Move
+from .score import Score
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A move, the play that the engine expects to follow it, and its score for the side to move."""
+
+    score: Score
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """The best lines, best first. Where there is no legal move, the one line is a loss with no moves."""
+
+    lines: tuple[Line, ...]
+    depth: int = 0
+    seldepth: int = 0
+    nodes: int = 0
+    seconds: float = 0.0
+    table_hits: int = 0
+    hashfull: int = 0
+
+    @property
+    def score(self) -> Score:
+        return self.lines[0].score
+
+    @property
+    def best_move(self) -> Move | None:
+        return next(iter(self.lines[0].moves), None)
+
+    @property
+    def ponder_move(self) -> Move | None:
+        """The expected reply."""
+        return next(iter(self.lines[0].moves[1:]), None)
+
+    @property
+    def nps(self) -> int:
+        return int(self.nodes / self.seconds) if self.seconds else 0

@@ -1,0 +1,143 @@
+"""The evaluation as the search sees it: `evaluate(evaluator, own, other, kings, side)`.
+
+An evaluator remembers, for each side and phase, the last position that it saw and that position's sums.
+The next one is a few moves away in the tree, so only the pieces that differ are added or taken off. Making
+and unmaking a move cost nothing, and a position that is never evaluated costs nothing either.
+"""
+
+import numpy as np
+
+from ..intrinsics import popcount, trailing_zeros
+from ..jit import Record, inline, subroutine
+from ..score import MAX_EVALUATION
+from ..simd import (
+    Vector,
+    add_pairs,
+    convert,
+    load,
+    maximum,
+    minimum,
+    part,
+    shift_down,
+    store,
+    tile,
+    total,
+    zeros,
+)
+from ..squares import BOARD_BITS
+from .network import Network
+from .shape import (
+    FEATURES,
+    FIRST,
+    FIRST_ONE,
+    GROUP,
+    KING_BONUS,
+    MAN_VALUE,
+    OUTPUT_SCALE,
+    PAIRS,
+    PHASE_OF_PIECE_COUNT,
+    PHASES,
+    PRODUCT_SHIFT,
+    SECOND,
+    SUM_ONE,
+    WEIGHTS,
+    WIDTH,
+)
+
+EVALUATOR = np.dtype(
+    [
+        ("weights", WEIGHTS),
+        ("sums", np.int16, (PHASES, 2, WIDTH)),
+        ("seen", np.int64, (PHASES, 2, 4)),  # own, other, kings and padding
+        ("products", np.int16, PAIRS),
+        ("first", np.float32, FIRST),
+    ]
+)
+
+_GROUP_WEIGHTS = FIRST * GROUP
+_GROUP_SUMS = _GROUP_WEIGHTS // 2
+_FIRST_SCALE = np.float32((1 << PRODUCT_SHIFT) / (SUM_ONE * SUM_ONE * FIRST_ONE))
+
+
+def install_network(evaluator: Record, network: Network) -> None:
+    """Give an evaluator its weights. It starts from the empty board, whose sums are the biases."""
+    weights = np.frombuffer(network.weights, WEIGHTS)[0]
+    evaluator["weights"] = weights
+    evaluator["sums"] = weights["feature_biases"][:, np.newaxis]
+    evaluator["seen"] = 0
+
+
+@subroutine
+def evaluate(evaluator: Record, own: int, other: int, kings: int, side: int) -> int:
+    """The worth of a position to the mover, who has no capture, in hundredths of a man."""
+    phase = PHASE_OF_PIECE_COUNT[popcount(own | other)]
+    sums = _update_sums(evaluator, phase, own, other, kings, side)
+    clipped = minimum(maximum(sums, 0), SUM_ONE)
+    products = part(clipped, 0, PAIRS) * part(clipped, PAIRS, PAIRS)
+    store(evaluator.products, 0, shift_down(products, PRODUCT_SHIFT))
+    store(evaluator.first, 0, _first_layer(evaluator, phase))
+    score = material(own, other, kings) + int(_output(evaluator, phase) * np.float32(OUTPUT_SCALE))
+    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+
+
+@inline
+def material(own: int, other: int, kings: int) -> int:
+    more_kings = popcount(own & kings) - popcount(other & kings)
+    return MAN_VALUE * (popcount(own) - popcount(other)) + KING_BONUS * more_kings
+
+
+@inline
+def feature(bit: int, other: int, kings: int, side: int) -> int:
+    """The feature of the piece on a bit. White sees the board turned round."""
+    kind = 2 * (other >> bit & 1) + (kings >> bit & 1)
+    return kind * BOARD_BITS + (BOARD_BITS - 1 - bit if side else bit)
+
+
+@inline
+def clip(values: Vector) -> Vector:
+    return minimum(maximum(values, 0.0), 1.0)
+
+
+@inline
+def _update_sums(evaluator: Record, phase: int, own: int, other: int, kings: int, side: int) -> Vector:
+    seen, rows, slot = evaluator.seen[phase, side], evaluator.weights.feature_weights, 2 * phase + side
+    old_own, old_other, old_kings = seen[0], seen[1], seen[2]
+    seen[0], seen[1], seen[2] = own, other, kings
+    changed = (own ^ old_own) | (other ^ old_other) | (kings ^ old_kings)
+    gone, come = changed & (old_own | old_other), changed & (own | other)
+    sums = load(evaluator.sums, slot * WIDTH, WIDTH)
+    while gone:
+        row = phase * FEATURES + feature(trailing_zeros(gone), old_other, old_kings, side)
+        sums -= load(rows, row * WIDTH, WIDTH)
+        gone &= gone - 1
+    while come:
+        row = phase * FEATURES + feature(trailing_zeros(come), other, kings, side)
+        sums += load(rows, row * WIDTH, WIDTH)
+        come &= come - 1
+    store(evaluator.sums, slot * WIDTH, sums)
+    return sums
+
+
+@inline
+def _first_layer(evaluator: Record, phase: int) -> Vector:
+    weights = evaluator.weights
+    # Each output is summed in several lanes, so that no multiply-add waits for the one before.
+    sums = zeros(np.int32, _GROUP_SUMS)
+    for start in range(0, PAIRS, GROUP):
+        inputs = tile(load(evaluator.products, start, GROUP), FIRST)
+        factors = load(weights.first_weights, (phase * PAIRS + start) * FIRST, _GROUP_WEIGHTS)
+        sums += add_pairs(convert(inputs, np.int32) * convert(factors, np.int32))
+    outputs = convert(add_pairs(add_pairs(sums)), np.float32) * _FIRST_SCALE
+    return clip(outputs + load(weights.first_biases, phase * FIRST, FIRST))
+
+
+@inline
+def _output(evaluator: Record, phase: int) -> np.float32:
+    weights = evaluator.weights
+    even, odd = load(weights.second_biases, phase * SECOND, SECOND), zeros(np.float32, SECOND)
+    for index in range(0, FIRST, 2):
+        row = (phase * FIRST + index) * SECOND
+        even += load(weights.second_weights, row, SECOND) * evaluator.first[index]
+        odd += load(weights.second_weights, row + SECOND, SECOND) * evaluator.first[index + 1]
+    output: np.float32 = total(clip(even + odd) * load(weights.output_weights, phase * SECOND, SECOND))
+    return output

@@ -1,0 +1,47 @@
+"""The shape of the network, which the kernel, the weights file and the trainer share.
+
+    pieces -> WIDTH sums -> PAIRS products of two clipped sums -> FIRST -> SECOND -> 1
+
+There is one such network for each phase of the game, and its output corrects a plain count of material.
+The board is always seen from the mover's side, so both colours get the same evaluation.
+"""
+
+import numpy as np
+
+from ..squares import BOARD_BITS
+
+WIDTH = 256
+PAIRS = WIDTH // 2
+FIRST = 16
+SECOND = 32
+
+# A feature is a kind of piece on a bit. The kinds: own man, own king, other's man, other's king.
+KINDS = 4
+FEATURES = KINDS * BOARD_BITS
+PHASE_OF_PIECE_COUNT = np.array([0] * 7 + [1] * 2 + [2] * 2 + [3] * 3 + [4] * 3 + [5] * 3 + [6] * 5)
+PHASES = int(PHASE_OF_PIECE_COUNT[-1]) + 1
+
+MAN_VALUE = 100
+KING_BONUS = 30
+OUTPUT_SCALE = 100
+
+# The two wide layers run in int16. These limits on their weights keep every sum from overflowing.
+SUM_ONE = 255
+MAX_FEATURE_WEIGHT = 4.0
+PRODUCT_SHIFT = 2
+FIRST_ONE = 256
+MAX_FIRST_WEIGHT = 3.0
+# The first layer takes this many products at a time, and its weights are stored to match.
+GROUP = 8
+
+WEIGHTS = np.dtype(
+    [
+        ("feature_weights", "<i2", (PHASES, FEATURES, WIDTH)),
+        ("feature_biases", "<i2", (PHASES, WIDTH)),
+        ("first_weights", "<i2", (PHASES, PAIRS // GROUP, FIRST, GROUP)),
+        ("first_biases", "<f4", (PHASES, FIRST)),
+        ("second_weights", "<f4", (PHASES, FIRST, SECOND)),
+        ("second_biases", "<f4", (PHASES, SECOND)),
+        ("output_weights", "<f4", (PHASES, SECOND)),
+    ]
+)

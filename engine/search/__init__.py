@@ -1,0 +1,1 @@
+"""Alpha-beta search: compiled kernels, and the Python that drives them."""

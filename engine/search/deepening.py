@@ -1,0 +1,210 @@
+"""One search from start to end: iterative deepening, the clock and the helper threads."""
+
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis import Analysis, Line
+from ..board import Board, position_of
+from ..endgame import Advice, consult
+from ..limits import MAX_DEPTH, Limits
+from ..move import Move
+from ..score import Score
+from ..settings import FULL_SKILL
+from ..tables import EndgameTables
+from .searcher import Searcher
+from .skill import choose_line, skill_depth
+from .state import NO_LIMIT
+from .timing import Budget
+from .transposition import TranspositionTable
+
+Report = Callable[[Analysis], None]
+
+# With one legal move and a clock running, this is deep enough for a score and a reply to ponder on.
+FORCED_MOVE_DEPTH = 4
+# Waits are cut into pieces this long, as Windows delivers no Ctrl-C to a thread that is waiting.
+WAIT_SECONDS = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What to search, and with what."""
+
+    board: Board
+    moves: Sequence[Move]
+    limits: Limits
+    multipv: int
+    skill: int
+    overhead: float
+    report: Report | None
+    searchers: Sequence[Searcher]
+    hash: TranspositionTable
+    tables: EndgameTables | None
+    table_pieces: int
+
+
+class Search:
+    """A search that runs in threads of its own. `Engine.start` makes one."""
+
+    def __init__(self, task: Task, *, ponder: bool) -> None:
+        self._task = task
+        self._started = time.perf_counter()
+        self._clock_started = math.inf
+        self._budget = Budget.of(task.limits, task.overhead)
+        self._stop_flag = np.zeros(1, np.int64)
+        self._alarm = threading.Timer(min(self._budget.deadline, threading.TIMEOUT_MAX), self.stop)
+        self._alarm.daemon = True
+        self._root_hits = 0
+        self._outcome: Future[Analysis] = Future()
+        if not ponder:
+            self.ponderhit()
+        threading.Thread(target=self._run, name="crownhead search", daemon=True).start()
+
+    def stop(self) -> None:
+        """Ask the search to end now. It still gives a result."""
+        self._stop_flag[0] = 1
+
+    def ponderhit(self) -> None:
+        """Start the clock of a search that was begun with `ponder=True`."""
+        if self._clock_started == math.inf:
+            self._clock_started = time.perf_counter()
+            if self._budget.deadline < math.inf:
+                self._alarm.start()
+
+    def done(self) -> bool:
+        return self._outcome.done()
+
+    def result(self) -> Analysis:
+        """Wait for the search to end. Ctrl-C stops it."""
+        self._wait()
+        return self._outcome.result()
+
+    def _wait(self) -> None:
+        try:
+            while not self.done():
+                wait([self._outcome], WAIT_SECONDS)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+
+    def _run(self) -> None:
+        try:
+            analysis = self._analyse()
+        except BaseException as error:
+            self._outcome.set_exception(error)
+        else:
+            self._outcome.set_result(analysis)
+        finally:
+            self._alarm.cancel()
+
+    def _analyse(self) -> Analysis:
+        task, weakened = self._task, self._task.skill < FULL_SKILL
+        if not task.moves:
+            return self._publish(Analysis((Line(Score.ending_in(0, task.board.turn, won=False), ()),)))
+        advice = Advice(task.moves)
+        if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
+            advice = consult(task.board, task.tables, task.moves, task.multipv)
+        if advice.lines:
+            seconds = time.perf_counter() - self._started
+            hits = advice.table_hits
+            return self._publish(Analysis(advice.lines, 1, 1, len(task.moves), seconds, hits))
+        self._root_hits = advice.table_hits
+
+        for searcher in task.searchers:
+            searcher.use_hash(task.hash)
+            searcher.use_tables(task.tables, task.table_pieces)
+            searcher.set_root(task.board, advice.moves)
+        depth = min(task.limits.depth or MAX_DEPTH, skill_depth(task.skill) if weakened else MAX_DEPTH)
+        wanted = len(advice.moves) if weakened else min(task.multipv, len(advice.moves))
+        helpers = [
+            threading.Thread(target=self._help, args=(searcher,), daemon=True)
+            for searcher in task.searchers[1:]
+        ]
+        try:
+            for helper in helpers:
+                helper.start()
+            lines, depth = self._deepen(depth, wanted)
+        finally:
+            self.stop()
+            for helper in filter(threading.Thread.is_alive, helpers):
+                helper.join()
+        if weakened:
+            chosen = choose_line(lines, task.skill, random.Random())
+            lines = [chosen, *(line for line in lines if line is not chosen)]
+        return self._publish(self._snapshot(lines, depth))
+
+    def _deepen(self, last_depth: int, wanted: int) -> tuple[list[Line], int]:
+        """The best `wanted` lines and their depth. Every depth but the last is reported from here."""
+        task, searcher = self._task, self._task.searchers[0]
+        # Depth 1 always runs to its end, so that there is a sensible move however early the stop comes.
+        searcher.use_stop_flag(np.zeros(1, np.int64))
+        searcher.limit_nodes(NO_LIMIT)
+        lines, scores = self._search_depth(1, wanted), []
+        searcher.use_stop_flag(self._stop_flag)
+        searcher.limit_nodes((task.limits.nodes or NO_LIMIT) // len(task.searchers))
+        for depth in range(1, last_depth):
+            scores.append(lines[0].score.cp)
+            if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
+                return lines, depth
+            if task.report:
+                task.report(self._snapshot(lines, depth))
+            deeper = self._search_depth(depth + 1, wanted)
+            if searcher.aborted:
+                # A line that was finished at the new depth replaces the old one for its move.
+                renewed = {line.moves[0] for line in deeper}
+                return [*deeper, *(line for line in lines if line.moves[0] not in renewed)][:wanted], depth
+            lines = deeper
+        return lines, last_depth
+
+    def _search_depth(self, depth: int, wanted: int) -> list[Line]:
+        searcher, lines = self._task.searchers[0], []
+        for rank in range(wanted):
+            score, moves = searcher.search(depth, rank)
+            if moves:
+                lines.append(Line(Score(score, self._task.board.turn), moves))
+            if searcher.aborted:
+                break
+        return sorted(lines, key=lambda line: -line.score.cp)
+
+    def _has_seen_enough(self, lines: list[Line], depth: int, score_drop: int) -> bool:
+        seconds = time.perf_counter() - self._clock_started
+        if seconds < 0 or self._budget.deadline == math.inf:
+            return False
+        if len(self._task.moves) == 1 and depth >= FORCED_MOVE_DEPTH:
+            return True
+        # Twice the distance leaves room for a shorter win that reductions hid.
+        if all(line.score.plies is not None and depth >= 2 * line.score.plies for line in lines):
+            return True
+        return self._budget.is_spent(seconds, self._task.searchers[0].best_move_effort, score_drop)
+
+    def _help(self, searcher: Searcher) -> None:
+        """Search the same root, to no end but what it leaves in the shared hash table."""
+        searcher.use_stop_flag(self._stop_flag)
+        searcher.limit_nodes((self._task.limits.nodes or NO_LIMIT) // len(self._task.searchers))
+        for depth in range(1, MAX_DEPTH + 1):
+            searcher.search(depth)
+            if searcher.aborted:
+                return
+
+    def _snapshot(self, lines: list[Line], depth: int) -> Analysis:
+        states = [searcher.state for searcher in self._task.searchers]
+        return Analysis(
+            lines=tuple(lines[: self._task.multipv]),
+            depth=depth,
+            seldepth=max(depth, *(int(state["deepest_ply"]) for state in states)),
+            nodes=sum(int(state["nodes"]) for state in states),
+            seconds=time.perf_counter() - self._started,
+            table_hits=self._root_hits + sum(int(state["table_hits"]) for state in states),
+            hashfull=self._task.hash.permille_full(),
+        )
+
+    def _publish(self, analysis: Analysis) -> Analysis:
+        if self._task.report:
+            self._task.report(analysis)
+        return analysis

@@ -1,0 +1,58 @@
+"""The line being searched: its counters, its repetitions and its best continuation."""
+
+from ..intrinsics import load_shared, prefetch
+from ..jit import Record, inline
+from ..movegen import captured, origin, play
+from .ordering import CAPTURE_SLOT, step_slot
+from .state import GAME_KEYS
+from .transposition import bucket_address, position_key
+
+
+@inline
+def descend(
+    state: Record, own: int, other: int, kings: int, side: int, move: int, ply: int
+) -> tuple[int, int, int]:
+    """Play a move as `movegen.play` does, and write down what the next ply needs to know about it."""
+    is_step = captured(move) == 0
+    reversible = is_step & (kings >> origin(move) & 1)
+    quiet = reversible if state.man_moves_are_progress else is_step
+    own, other, kings = play(own, other, kings, move)
+    key = position_key(own, other, kings, side ^ 1)
+    prefetch(bucket_address(state, key))
+    state.keys[GAME_KEYS + ply + 1] = key
+    state.quiet_plies[ply + 1] = (state.quiet_plies[ply] + 1) * quiet
+    state.reversible_plies[ply + 1] = (state.reversible_plies[ply] + 1) * reversible
+    state.played[ply + 2] = step_slot(move, side) if is_step else CAPTURE_SLOT
+    return own, other, kings
+
+
+@inline
+def is_drawn(state: Record, ply: int) -> bool:
+    """Whether the draw rules end the game here, given that the mover has a move."""
+    if state.quiet_plies[ply] >= state.ply_limit:
+        return True
+    if state.repetition_draws:
+        now, seen_in_game = GAME_KEYS + ply, False
+        for back in range(4, min(state.reversible_plies[ply], now) + 1, 2):
+            if state.keys[now - back] == state.keys[now]:
+                # Whoever could repeat a position inside the search can do so again.
+                if back <= ply or seen_in_game:
+                    return True
+                seen_in_game = True
+    return False
+
+
+@inline
+def must_stop(state: Record) -> bool:
+    if state.nodes >= state.node_limit or load_shared(state.stop_address):
+        state.aborted = 1
+    return bool(state.aborted)
+
+
+@inline
+def extend_best_line(state: Record, move: int, ply: int) -> None:
+    length = state.line_lengths[ply + 1]
+    state.lines[ply, 0] = move
+    for index in range(length):
+        state.lines[ply, index + 1] = state.lines[ply + 1, index]
+    state.line_lengths[ply] = length + 1

@@ -1,0 +1,67 @@
+"""The search at the root, whose moves are kept best first from one depth to the next."""
+
+from ..jit import Record, inline, kernel, subroutine
+from ..score import DECISIVE, INFINITY
+from .alphabeta import search
+from .line import descend, extend_best_line
+
+ASPIRATION_DEPTH = 5
+
+
+@kernel
+def search_root(state: Record, depth: int, rank: int) -> None:
+    """Bring the best of the root moves from `rank` on to that place, with its score and its line.
+
+    If the search is aborted, that place still holds the best move known, and `lines[0]` is empty unless
+    this depth had found a line for it.
+    """
+    state.line_lengths[0] = 0
+    guess, window = state.root_scores[rank], state.t[27]
+    alpha, beta = -INFINITY, INFINITY
+    if state.selective and depth >= ASPIRATION_DEPTH and abs(guess) < DECISIVE:
+        alpha, beta = guess - window, guess + window
+    while True:
+        score = _search_moves(state, depth, rank, alpha, beta)
+        if state.aborted or alpha < score < beta:
+            return
+        window *= 2
+        if score <= alpha:
+            alpha = max(score - window, -INFINITY)
+        else:
+            beta = min(score + window, INFINITY)
+
+
+@subroutine
+def _search_moves(state: Record, depth: int, rank: int, alpha: int, beta: int) -> int:
+    best, side = -INFINITY, state.side ^ 1
+    for index in range(rank, state.root_count):
+        move, nodes_before = state.root_moves[index], state.nodes
+        own, other, kings = descend(state, state.own, state.other, state.kings, state.side, move, 0)
+        score = alpha + 1
+        if index > rank:
+            reduced = (
+                depth - 1 - state.selective * (depth >= 4) * (state.t[28] + (index > rank + 2) * state.t[29])
+            )
+            score = -search(state, own, other, kings, side, -alpha - 1, -alpha, reduced, 1)
+        if score > alpha:
+            score = -search(state, own, other, kings, side, -beta, -alpha, depth - 1, 1)
+        state.root_efforts[index] += state.nodes - nodes_before
+        if state.aborted:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha = state.root_scores[index] = score
+            extend_best_line(state, move, 0)
+            _promote(state, index, rank)
+            if score >= beta:
+                break
+    return best
+
+
+@inline
+def _promote(state: Record, index: int, rank: int) -> None:
+    for column in (state.root_moves, state.root_scores, state.root_efforts):
+        promoted = column[index]
+        for place in range(index, rank, -1):
+            column[place] = column[place - 1]
+        column[rank] = promoted

@@ -1,0 +1,65 @@
+"""Everything that one search thread works on, as a single record, so that a call passes one pointer."""
+
+import numpy as np
+
+from ..evaluation.evaluate import EVALUATOR
+from ..movegen import MAX_MOVES
+from ..squares import BOARD_BITS
+
+# Forced moves cost no depth, so a line can be longer than the deepest search.
+MAX_PLY = 320
+# The game's last positions come before the search's own in `keys`: more than any draw rule can reach.
+GAME_KEYS = 128
+# A step is told apart by its two squares, its direction and its side. The last slot stands for any capture.
+STEP_SLOTS = 8 * BOARD_BITS + 8
+NO_LIMIT = 1 << 62
+
+STATE = np.dtype(
+    [
+        ("evaluator", EVALUATOR),  # first, to keep its vectors aligned
+        # What the search is told
+        ("hash_address", np.int64),
+        ("hash_buckets", np.int64),
+        ("hash_age", np.int64),
+        ("stop_address", np.int64),
+        ("node_limit", np.int64),
+        ("selective", np.int64),
+        ("ply_limit", np.int64),
+        ("man_moves_are_progress", np.int64),
+        ("repetition_draws", np.int64),
+        ("probe_function", np.int64),
+        ("probe_context", np.int64),
+        ("table_pieces", np.int64),
+        ("t", np.int64, 32),
+        # The root and its moves, best first
+        ("own", np.int64),
+        ("other", np.int64),
+        ("kings", np.int64),
+        ("side", np.int64),
+        ("root_count", np.int64),
+        ("root_moves", np.int64, MAX_MOVES),
+        ("root_scores", np.int64, MAX_MOVES),
+        ("root_efforts", np.int64, MAX_MOVES),
+        # What it reports
+        ("nodes", np.int64),
+        ("table_hits", np.int64),
+        ("deepest_ply", np.int64),
+        ("aborted", np.int64),
+        # The line being searched, by ply
+        ("keys", np.int64, GAME_KEYS + MAX_PLY + 1),
+        ("quiet_plies", np.int64, MAX_PLY + 1),
+        ("reversible_plies", np.int64, MAX_PLY + 1),
+        ("played", np.int64, MAX_PLY + 3),  # step slots, two plies late
+        ("killers", np.int64, MAX_PLY + 3),
+        ("list_starts", np.int64, MAX_PLY + 2),
+        ("moves", np.int64, MAX_PLY * MAX_MOVES),
+        ("ranks", np.int64, MAX_PLY * MAX_MOVES),
+        ("line_lengths", np.int64, MAX_PLY + 1),
+        ("lines", np.int64, (MAX_PLY + 1, MAX_PLY + 1)),
+        # How often each step has been good: alone, after the opponent's last move, and after our own
+        ("history", np.int16, STEP_SLOTS),
+        ("reply_history", np.int16, (STEP_SLOTS, STEP_SLOTS)),
+        ("follow_history", np.int16, (STEP_SLOTS, STEP_SLOTS)),
+    ],
+    align=True,
+)

@@ -1,0 +1,27 @@
+"""The ranges and defaults of the engine's settings, which a protocol lists before any kernel is loaded."""
+
+from typing import NamedTuple
+
+from .errors import SettingError
+
+
+class Setting(NamedTuple):
+    name: str
+    default: int
+    least: int
+    most: int
+
+    def check(self, value: int) -> int:
+        if not self.least <= value <= self.most:
+            raise SettingError(f"{self.name} must be from {self.least} to {self.most}, not {value}")
+        return value
+
+
+FULL_SKILL = 20
+
+HASH_MB = Setting("Hash", 64, 1, 65536)
+THREADS = Setting("Threads", 1, 1, 256)
+MULTIPV = Setting("MultiPV", 1, 1, 64)
+SKILL = Setting("Skill", FULL_SKILL, 0, FULL_SKILL)
+MOVE_OVERHEAD_MS = Setting("MoveOverhead", 30, 0, 10000)
+TABLE_PIECES = Setting("TablebasePieces", 24, 0, 24)

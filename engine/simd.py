@@ -1,0 +1,170 @@
+"""Vectors of numbers as values in kernels, with `+`, `-` and `*` lane by lane.
+
+They are plain LLVM vectors of any length, which the compiler cuts to fit the processor's registers: AVX-512,
+AVX2, SSE or NEON. Lengths must be constants. A number beside a vector stands for itself in every lane.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core.datamodel.models import PrimitiveModel
+from numba.extending import intrinsic, overload, register_model
+
+Vector: TypeAlias = Any
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any, length: int) -> None:
+        self.element, self.length = element, length
+        self.is_float = isinstance(element, types.Float)
+        super().__init__(name=f"vector({element}, {length})")
+
+
+@register_model(VectorType)
+class _VectorModel(PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        element = manager.lookup(vector.element).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.length))
+
+
+def _operation(declare: Callable[..., Any]) -> Callable[..., Any]:
+    operation: Callable[..., Any] = intrinsic(prefer_literal=True)(declare)
+    return operation
+
+
+def _shuffle(builder: Any, vector: Any, lanes: Iterable[int]) -> Any:
+    picked = list(lanes)
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(picked))(picked))
+
+
+def _spread(context: Any, builder: Any, value: Any, given: Any, wanted: VectorType) -> Any:
+    if isinstance(given, VectorType):
+        return value
+    single = ir.VectorType(context.get_value_type(wanted.element), 1)(ir.Undefined)
+    number = context.cast(builder, value, given, wanted.element)
+    return _shuffle(builder, builder.insert_element(single, number, ir.IntType(32)(0)), [0] * wanted.length)
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, start: Any, vector: VectorType) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [start]), context.get_value_type(vector).as_pointer())
+
+
+@_operation
+def load(typing_context: Any, array: Any, start: Any, length: Any) -> Any:
+    """`length` elements of a contiguous array from `start`, counted through all its dimensions."""
+    vector = VectorType(array.dtype, length.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, array, values[0], values[1], vector)
+        return builder.load(address, align=1, typ=context.get_value_type(vector))
+
+    return vector(array, types.int64, length), generate
+
+
+@_operation
+def store(typing_context: Any, array: Any, start: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, array, values[0], values[1], vector), align=1)
+        return context.get_dummy_value()
+
+    return (types.none(array, types.int64, vector), generate) if array.dtype == vector.element else None
+
+
+@_operation
+def zeros(typing_context: Any, element: Any, length: Any) -> Any:
+    vector = VectorType(element.dtype, length.literal_value)
+    return vector(element, length), lambda context, builder, *_: context.get_value_type(vector)(None)
+
+
+@_operation
+def convert(typing_context: Any, vector: Any, element: Any) -> Any:
+    """Integers as wider integers or as floats."""
+    result = VectorType(element.dtype, vector.length)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return (builder.sitofp if result.is_float else builder.sext)(
+            values[0], context.get_value_type(result)
+        )
+
+    return result(vector, element), generate
+
+
+@_operation
+def part(typing_context: Any, vector: Any, start: Any, length: Any) -> Any:
+    picked = range(start.literal_value, start.literal_value + length.literal_value)
+    result = VectorType(vector.element, len(picked))
+    return result(vector, start, length), lambda _, builder, __, values: _shuffle(builder, values[0], picked)
+
+
+@_operation
+def tile(typing_context: Any, vector: Any, times: Any) -> Any:
+    picked = list(range(vector.length)) * times.literal_value
+    result = VectorType(vector.element, len(picked))
+    return result(vector, times), lambda _, builder, __, values: _shuffle(builder, values[0], picked)
+
+
+@_operation
+def add_pairs(typing_context: Any, vector: Any) -> Any:
+    """The sums of neighbouring integers. After a widening product this becomes one multiply-add."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.add(*(_shuffle(builder, values[0], range(n, vector.length, 2)) for n in (0, 1)))
+
+    return VectorType(vector.element, vector.length // 2)(vector), generate
+
+
+@_operation
+def total(typing_context: Any, vector: Any) -> Any:
+    """The sum of a power of two of floats, in an order that is the same on every processor."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, half = values[0], vector.length // 2
+        while half:
+            sums = builder.fadd(*(_shuffle(builder, sums, range(n, n + half)) for n in (0, half)))
+            half //= 2
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return vector.element(vector), generate
+
+
+def _lane_by_lane(for_integers: Any, for_floats: Any) -> Callable[..., Any]:
+    def declare(typing_context: Any, vector: Any, other: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return build(builder, values[0], _spread(context, builder, values[1], other, vector))
+
+        build = for_floats if vector.is_float else for_integers
+        fits = build is not None and (other == vector or isinstance(other, types.Number))
+        return (vector(vector, other), generate) if fits else None
+
+    return _operation(declare)
+
+
+def _choice(comparison: str) -> Callable[..., Any]:
+    def build(compare: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda builder, a, b: builder.select(compare(builder, comparison, a, b), a, b)
+
+    return _lane_by_lane(build(ir.IRBuilder.icmp_signed), build(ir.IRBuilder.fcmp_ordered))
+
+
+def _overload_operator(symbols: tuple[Any, Any], operation: Callable[..., Any]) -> None:
+    def implement(vector: Any, other: Any) -> Any:
+        return (lambda vector, other: operation(vector, other)) if isinstance(vector, VectorType) else None
+
+    for symbol in symbols:
+        overload(symbol, jit_options={"forceinline": True, "_nrt": False}, strict=False)(implement)
+
+
+minimum = _choice("<")
+maximum = _choice(">")
+# Shifts in zeros, so it reads each lane as unsigned.
+shift_down = _lane_by_lane(ir.IRBuilder.lshr, None)
+# 1.0 where the floats are equal, and 0.0 elsewhere.
+equal = _lane_by_lane(None, lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("==", a, b), a.type))
+
+_overload_operator((operator.add, operator.iadd), _lane_by_lane(ir.IRBuilder.add, ir.IRBuilder.fadd))
+_overload_operator((operator.sub, operator.isub), _lane_by_lane(ir.IRBuilder.sub, ir.IRBuilder.fsub))
+_overload_operator((operator.mul, operator.imul), _lane_by_lane(ir.IRBuilder.mul, ir.IRBuilder.fmul))
