@@ -7,10 +7,13 @@ from typing import Any
 import click
 
 from ..engine.errors import CrownheadError
+from ..engine.version import VERSION
 
 # Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
 # must not wait for what the others need.
 COMMANDS = [
+    "bench",
+    "engine",
     "match",
     "pdn",
     "perft",
@@ -38,11 +41,19 @@ class _Commands(click.Group):
             raise click.ClickException("there is not enough memory") from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="crownhead", message="Crownhead %(version)s")
-def main() -> None:
-    """An engine and endgame solver for English draughts (American checkers)."""
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(VERSION, message="Crownhead %(version)s")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """An engine and endgame solver for English draughts (American checkers).
+
+    With no command it is the engine, on stdin and stdout.
+    """
     for stream in (sys.stdout, sys.stderr):
         # A name that the console cannot show must not end the program.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    if context.invoked_subcommand is None:
+        context.invoke(import_module(f"{__package__}.commands.engine").command)

@@ -1,0 +1,225 @@
+"""The engine as every dialect sees it: a position, options, and searches that report through callbacks.
+
+Searches run one after another in the background, each on the position and options that stood when it was
+asked for. So a script can send several at once, and `stop` is heard whatever came before it.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING, TypeVar
+
+from ..engine.analysis import Analysis
+from ..engine.errors import CrownheadError
+from ..engine.fen import STARTING_FEN
+from ..engine.limits import Limits
+from ..engine.move import Move
+from .loader import EngineLoader, Notify
+from .options import Options
+
+if TYPE_CHECKING:
+    from ..engine.board import Board
+    from ..engine.search.deepening import Search
+
+Answer = TypeVar("Answer")
+
+
+class NoPositionError(CrownheadError):
+    """The last position was refused, and the one before it is not what the client has in mind."""
+
+
+class Job:
+    """Work that has been asked for. It can be stopped before it has begun."""
+
+    def __init__(self, *, bounded: bool = True, ponder: bool = False, hold: bool = False) -> None:
+        self.pondering, self.stopped = ponder, False
+        self.finished: Future[None] = Future()
+        self._bounded, self._hold = bounded, hold
+        self._search: Search | None = None
+        self._changed = threading.Condition()
+
+    @property
+    def ends_by_itself(self) -> bool:
+        return self._bounded and not self.pondering and not self._hold
+
+    def follow(self, start: Callable[[], Search]) -> Analysis:
+        with self._changed:
+            self._search = search = start()
+            if self.stopped:
+                search.stop()
+        analysis = search.result()
+        with self._changed:
+            self._changed.wait_for(lambda: self.stopped or not (self.pondering or self._hold))
+        return analysis
+
+    def stop(self) -> None:
+        with self._changed:
+            self.stopped = True
+            if self._search is not None:
+                self._search.stop()
+            self._changed.notify_all()
+
+    def ponderhit(self) -> None:
+        with self._changed:
+            self.pondering = False
+            if self._search is not None:
+                self._search.ponderhit()
+            self._changed.notify_all()
+
+
+class Session:
+    """`notify` takes messages for the user: progress, and lines that begin `warning:` or `error:`."""
+
+    def __init__(self, notify: Notify) -> None:
+        self.options = Options()
+        self._notify = notify
+        self._loader = EngineLoader(notify)
+        self._board: Board | None = None
+        self._setup: tuple[str, list[str]] | None = (STARTING_FEN, [])
+        self._new_game = False
+        self._jobs: list[Job] = []
+        self._runner = ThreadPoolExecutor(1, "crownhead session")
+
+    @property
+    def board(self) -> Board:
+        """The position, under the draw rules in force. Treat it as read-only."""
+        if self._setup is None:
+            raise NoPositionError("there is no position, as the last one was refused")
+        if self._board is None:
+            self._board = _new_board(self._setup[0])
+        self._board.draw_rules = self.options.draw_rules
+        return self._board
+
+    def set_option(self, name: str, value: str) -> None:
+        options = self.options.with_value(name, value)
+        if options.network and options.network != self.options.network:
+            from ..engine.evaluation.network import Network
+
+            Network.load(options.network)  # refuse a bad file now, while the old one still stands
+        self.options = options
+
+    def set_position(
+        self, fen: str, moves: Sequence[str], read_move: Callable[[Board, str], Move] | None = None
+    ) -> None:
+        """Set up `fen` and play `moves`, which `read_move` parses if they are not in the usual notation."""
+        setup, board = self._setup, self._board
+        self.forget_position()
+        # Clients send the whole game before every move, so only what is new gets played.
+        if setup is not None and board is not None and setup == (fen, list(moves[: len(setup[1])])):
+            new_moves = moves[len(setup[1]) :]
+        else:
+            board, new_moves = _new_board(fen), moves
+        for text in new_moves:
+            board.push(read_move(board, text) if read_move else text)
+        self._setup, self._board = (fen, list(moves)), board
+
+    def forget_position(self) -> None:
+        self._setup = self._board = None
+
+    def new_game(self) -> None:
+        """Have the next search start afresh. The position stays."""
+        self._new_game = True
+
+    def prepare(self) -> None:
+        """Do all that a search would otherwise do on the clock, unless a search is running."""
+        if not self._unfinished_jobs():
+            engine = self._loader.engine(self.options)
+            if self._new_game:
+                engine.new_game()
+                self._new_game = False
+
+    def search(
+        self,
+        limits: Limits,
+        report: Callable[[Analysis], None],
+        finish: Callable[[Analysis | None], None],
+        *,
+        moves: Sequence[Move] | None = None,
+        ponder: bool = False,
+        hold: bool = False,
+    ) -> None:
+        """Begin a search. `finish` is called once, with None if the search failed.
+
+        That waits for `stop` with `hold`, and for `ponderhit` or `stop` with `ponder`.
+        """
+        board, options = self.board.copy(), self.options
+        self.prepare()
+        new_game, self._new_game = self._new_game, False
+        job = Job(bounded=limits.is_bounded, ponder=ponder, hold=hold)
+
+        def attempt() -> Analysis:
+            engine = self._loader.engine(options)
+            if new_game:
+                engine.new_game()
+            return job.follow(
+                lambda: engine.start(
+                    board,
+                    limits,
+                    multipv=options.multipv,
+                    moves=moves,
+                    skill=options.skill,
+                    report=report,
+                    ponder=job.pondering,
+                    overhead=options.move_overhead_ms / 1000,
+                )
+            )
+
+        def work() -> Analysis:
+            try:
+                return attempt()
+            except CrownheadError as error:  # only damaged tables fail in the middle of a search
+                self._loader.give_up_tables(options, error)
+                return attempt()
+
+        self.run_in_turn(job, work, finish)
+
+    def run_in_turn(
+        self, job: Job, work: Callable[[], Answer], finish: Callable[[Answer | None], None]
+    ) -> None:
+        """Do any long work as a search is done. It should end soon after its job is stopped."""
+
+        def run() -> None:
+            try:
+                answer = work()
+            except Exception as error:  # the client is waiting, and must hear something
+                self._notify(f"error: {error}")
+                answer = None
+            # The job ends before the client hears, so that its next `isready` finds the engine free.
+            job.finished.set_result(None)
+            finish(answer)
+
+        self.stop_unbounded()
+        self._jobs = [*self._unfinished_jobs(), job]
+        self._runner.submit(run)
+
+    def stop(self) -> None:
+        for job in self._jobs:
+            job.stop()
+
+    def ponderhit(self) -> None:
+        for job in self._jobs:
+            job.ponderhit()
+
+    def stop_unbounded(self) -> None:
+        for job in self._jobs:
+            if not job.ends_by_itself:
+                job.stop()
+
+    def wait(self, seconds: float) -> bool:
+        """Wait for all work to end, and say whether it has."""
+        return not wait([job.finished for job in self._jobs], seconds).not_done
+
+    def close(self) -> None:
+        self.stop()
+        self._runner.shutdown()
+
+    def _unfinished_jobs(self) -> list[Job]:
+        return [job for job in self._jobs if not job.finished.done()]
+
+
+def _new_board(fen: str) -> Board:
+    from ..engine.board import Board  # loads Numba, which the handshake must not wait for
+
+    return Board(fen)

@@ -1,0 +1,22 @@
+"""`crownhead bench`."""
+
+import click
+
+from ...engine.limits import MAX_DEPTH
+from ...engine.settings import THREADS
+from ..output import json_option, print_json
+
+
+@click.command("bench")
+@click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="A depth other than the standard one.")
+@click.option("--threads", type=click.IntRange(THREADS.least, THREADS.most), default=1, show_default=True)
+@json_option
+def command(depth: int | None, threads: int, as_json: bool) -> None:
+    """Time a fixed set of searches. On one thread the node count repeats exactly."""
+    from ...engine.bench import DEPTH, bench
+
+    nodes, seconds = bench(depth or DEPTH, threads)
+    if as_json:
+        print_json({"nodes": nodes, "seconds": seconds, "nps": round(nodes / seconds)})
+    else:
+        click.echo(f"{nodes} nodes in {seconds:.2f} s ({nodes / seconds / 1e6:.2f} M/s)")

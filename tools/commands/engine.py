@@ -1,0 +1,19 @@
+"""`crownhead engine`."""
+
+import sys
+
+import click
+
+from ...engine.version import NAME, VERSION
+from ...protocol.server import serve
+from ..output import notify
+
+
+@click.command("engine")
+def command() -> None:
+    """Be the engine, on stdin and stdout. This is the default."""
+    if sys.stdin.isatty():
+        notify(f"{NAME} {VERSION}. Type help for the commands, or quit.")
+    # Unbuffered, so that nothing is left to fail at exit when the client has gone.
+    with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as answers:
+        serve(sys.stdin.buffer, answers)
