@@ -1,0 +1,128 @@
+"""The network in floating point, with its gradient. `engine.evaluation.evaluate` is its int16 twin."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine.evaluation.evaluate import clip, feature, material
+from ...engine.evaluation.shape import (
+    FEATURES,
+    FIRST,
+    OUTPUT_SCALE,
+    PAIRS,
+    PHASE_OF_PIECE_COUNT,
+    SECOND,
+    WIDTH,
+)
+from ...engine.intrinsics import popcount, trailing_zeros
+from ...engine.jit import Record, inline, kernel
+from ...engine.simd import Vector, equal, load, store, total
+from .samples import VALUE_SCALE, value_of
+
+Floats = NDArray[np.float32]
+
+# The weights of one phase
+LAYERS = np.dtype(
+    [
+        ("feature_weights", np.float32, (FEATURES, WIDTH)),
+        ("feature_biases", np.float32, WIDTH),
+        ("first_weights", np.float32, (FIRST, PAIRS)),
+        ("first_biases", np.float32, FIRST),
+        ("second_weights", np.float32, (FIRST, SECOND)),
+        ("second_biases", np.float32, SECOND),
+        ("output_weights", np.float32, SECOND),
+    ]
+)
+# What the forward pass leaves for the backward one. The layers hold their sums before clipping.
+ACTIVATIONS = np.dtype(
+    [
+        ("sums", np.float32, WIDTH),
+        ("products", np.float32, PAIRS),
+        ("first", np.float32, FIRST),
+        ("second", np.float32, SECOND),
+        ("sum_slopes", np.float32, WIDTH),
+    ]
+)
+
+
+@kernel
+def accumulate_gradient(
+    weights: Record, gradients: Record, work: Record, samples: Record, targets: Floats, learn: bool
+) -> float:
+    """The samples' summed squared error. With `learn`, half its gradient is added to `gradients`."""
+    loss = 0.0
+    # Phase by phase, so that one set of weights stays in the processor's cache.
+    for phase in range(len(weights)):
+        for index in range(len(samples)):
+            sample = samples[index]
+            if PHASE_OF_PIECE_COUNT[popcount(sample.own | sample.other)] == phase:
+                score = _forward(weights[phase], work, sample)
+                error = value_of(score) - targets[index]
+                loss += error * error
+                if learn:
+                    spread = score * score + VALUE_SCALE**2
+                    slope = error * OUTPUT_SCALE * VALUE_SCALE**2 / (spread * np.sqrt(spread))
+                    _backward(weights[phase], gradients[phase], work, sample, slope)
+    return loss
+
+
+@inline
+def _forward(layers: Record, work: Record, sample: Record) -> float:
+    sums, pieces = load(layers.feature_biases, 0, WIDTH), sample.own | sample.other
+    while pieces:
+        row = feature(trailing_zeros(pieces), sample.other, sample.kings, 0)
+        sums += load(layers.feature_weights, row * WIDTH, WIDTH)
+        pieces &= pieces - 1
+    store(work.sums, 0, sums)
+    products = clip(load(work.sums, 0, PAIRS)) * clip(load(work.sums, PAIRS, PAIRS))
+    store(work.products, 0, products)
+    second = load(layers.second_biases, 0, SECOND)
+    for unit in range(FIRST):
+        work.first[unit] = layers.first_biases[unit] + total(
+            products * load(layers.first_weights, unit * PAIRS, PAIRS)
+        )
+        second += load(layers.second_weights, unit * SECOND, SECOND) * _clip_number(work.first[unit])
+    store(work.second, 0, second)
+    output: float = total(clip(second) * load(layers.output_weights, 0, SECOND))
+    return material(sample.own, sample.other, sample.kings) + OUTPUT_SCALE * output
+
+
+@inline
+def _backward(layers: Record, gradient: Record, work: Record, sample: Record, slope: float) -> None:
+    second = load(work.second, 0, SECOND)
+    store(gradient.output_weights, 0, load(gradient.output_weights, 0, SECOND) + clip(second) * slope)
+    second_slopes = load(layers.output_weights, 0, SECOND) * slope * _unclipped(second)
+    store(gradient.second_biases, 0, load(gradient.second_biases, 0, SECOND) + second_slopes)
+
+    products = load(work.products, 0, PAIRS)
+    product_slopes = products * 0.0
+    for unit in range(FIRST):
+        row, active = unit * SECOND, _clip_number(work.first[unit])
+        store(
+            gradient.second_weights, row, load(gradient.second_weights, row, SECOND) + second_slopes * active
+        )
+        unit_slope = total(second_slopes * load(layers.second_weights, row, SECOND))
+        unit_slope *= np.float32(active == work.first[unit])
+        gradient.first_biases[unit] += unit_slope
+        row = unit * PAIRS
+        store(gradient.first_weights, row, load(gradient.first_weights, row, PAIRS) + products * unit_slope)
+        product_slopes += load(layers.first_weights, row, PAIRS) * unit_slope
+
+    left, right = load(work.sums, 0, PAIRS), load(work.sums, PAIRS, PAIRS)
+    store(work.sum_slopes, 0, product_slopes * clip(right) * _unclipped(left))
+    store(work.sum_slopes, PAIRS, product_slopes * clip(left) * _unclipped(right))
+    sum_slopes, pieces = load(work.sum_slopes, 0, WIDTH), sample.own | sample.other
+    store(gradient.feature_biases, 0, load(gradient.feature_biases, 0, WIDTH) + sum_slopes)
+    while pieces:
+        row = feature(trailing_zeros(pieces), sample.other, sample.kings, 0) * WIDTH
+        store(gradient.feature_weights, row, load(gradient.feature_weights, row, WIDTH) + sum_slopes)
+        pieces &= pieces - 1
+
+
+@inline
+def _unclipped(sums: Vector) -> Vector:
+    return equal(clip(sums), sums)
+
+
+@inline
+def _clip_number(value: np.float32) -> np.float32:
+    return min(max(value, np.float32(0)), np.float32(1))
