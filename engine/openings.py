@@ -16,6 +16,7 @@ from .three_move import ADDED_LATER, BARRED, THREE_MOVE_OPENINGS
 
 DECKS = ("go-as-you-please", "two-move", "two-move-49", "three-move", "three-move-144", "three-move-174")
 MAX_FILE_OPENINGS = 1_000_000
+MAX_OPENING_PLIES = 400
 
 _FIRST_MOVES = ("9-13", "9-14", "10-14", "10-15", "11-15", "11-16", "12-16")
 _REPLIES = ("21-17", "22-17", "22-18", "23-18", "23-19", "24-19", "24-20")
@@ -80,6 +81,8 @@ def _pdn_openings(path: str | os.PathLike[str], plies: int | None) -> Iterator[O
         board = game.end()
         if not board.legal_moves:
             raise SettingError(f"game {number} is already over")
+        if len(game.moves) > MAX_OPENING_PLIES:
+            raise SettingError(f"game {number} is longer than an opening's limit of {MAX_OPENING_PLIES} plies")
         yield Opening.from_board(board)
 
 

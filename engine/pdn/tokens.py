@@ -40,7 +40,7 @@ RESULT_PATTERN = re.compile(rf"1{_HOP}[01]|0{_HOP}[012]|2{_HOP}0|{_HALF}(?:{_HOP
 TAG_PATTERN = re.compile(
     rf"""\[{_GAP}([^\W\d][\w-]*+)\s*+[{_QUOTES}]
     ((?:[^"\\\n]|\\.){{0,{MAX_TAG_LENGTH}}}+(?="[^\S\n]*\])  # as the standard has it
-    |[^\n]{{0,{MAX_TAG_LENGTH}}}?)                            # or with quotes and backslashes left bare
+    |[^\n\[]{{0,{MAX_TAG_LENGTH}}}?)                          # or with quotes and backslashes left bare
     [{_QUOTES}][^\S\n]*\]""",
     re.VERBOSE,
 )
@@ -57,7 +57,7 @@ _TOKEN = re.compile(
     |/{_GAP}(?i:FEN){_GAP}"(?P<SETUP>[^"\n]*+)"{_GAP}/
     |(?P<line_comment>[%;][^\n]*+)
     |(?P<ALGEBRAIC_MOVE>[a-h][1-8](?:[-x:]?[a-h][1-8])++)
-    |(?P<PROSE>[^\W\d][^\s\d\[\]{{}}()*$]*+(?!\d))
+    |(?P<PROSE>[^\W\d][^\s\d\[\]{{}}()*$]*+(?!\d)|[-+=/#~]++(?!\w))
     |(?P<WORD>[^\s\[{{()]++)
     |(?P<end>\Z))""",
     re.VERBOSE,

@@ -15,13 +15,12 @@ from .dialect import Dialect, Reply
 from .errors import EngineError, EngineMoveError, EngineStartError, EngineTimeoutError
 from .hub_dialect import HubDialect
 from .process import LineProcess, TrafficListener
-from .spec import EngineSpec
+from .spec import MAX_NAME_LENGTH, EngineSpec
 from .ugi_dialect import UgiDialect
 
 SECONDS_TO_GREET = 30.0
 SECONDS_TO_PREPARE = 300.0  # enough to compile, or to load databases
 SECONDS_FOR_NEW_GAME = 60.0
-MAX_NAME_LENGTH = 100
 _DIALECTS: dict[str, type[Dialect]] = {
     "ugi": UgiDialect,
     "uci": UgiDialect,

@@ -1,6 +1,7 @@
 """A child process that speaks in lines, and cannot block us, exhaust our memory or outlive us."""
 
 import contextlib
+import math
 import queue
 import subprocess
 import threading
@@ -19,6 +20,7 @@ MAX_ANSWER_BYTES = 16 << 20
 MAX_ANSWER_LINES = 100_000
 SENT, RECEIVED, STDERR = ">", "<", "!"
 _SECONDS_TO_QUIT = 1.0
+_LONGEST_WAIT = 0.25  # Windows delivers Ctrl-C only between waits
 _READ_SIZE = 1 << 16
 
 TrafficListener = Callable[[str, str], None]
@@ -109,18 +111,18 @@ class LineProcess:
         self._stderr_reader.join(_SECONDS_TO_QUIT)  # its last words explain a crash
 
     def _next_line(self, timeout: float | None) -> str:
-        patience = None if timeout is None else self._sent_at + timeout - time.perf_counter()
-        try:
-            wait = None if patience is None else min(max(patience, 0.0), threading.TIMEOUT_MAX)
-            self._received_at, line = self._inbox.get(timeout=wait)
-        except queue.Empty:
-            self._received_at, line = time.perf_counter(), ""
-        if line is None:
-            self._inbox.put((self._received_at, None))  # the end stays the end
-            raise self._cause_of_silence()
-        if timeout is not None and self.answer_seconds > timeout:
-            raise EngineTimeoutError(f"gave no answer within {timeout:.3g} s")
-        return line
+        deadline = math.inf if timeout is None else self._sent_at + timeout
+        while True:
+            patience = deadline - time.perf_counter()
+            with contextlib.suppress(queue.Empty):
+                self._received_at, line = self._inbox.get(timeout=min(max(patience, 0.0), _LONGEST_WAIT))
+                if line is None:
+                    self._inbox.put((self._received_at, None))  # the end stays the end
+                    raise self._cause_of_silence()
+                if self._received_at <= deadline:
+                    return line
+            if patience <= 0:
+                raise EngineTimeoutError(f"gave no answer within {timeout:.3g} s")
 
     def _cause_of_silence(self) -> EngineError:
         if self._flooded:

@@ -13,6 +13,7 @@ from pathlib import Path
 from ...engine.errors import SettingError, quote
 
 MAX_SPEC_LENGTH = 10_000
+MAX_NAME_LENGTH = 100
 PROTOCOLS = ("ugi", "uci", "hub", "checkerboard")
 KEYS = ("cmd", "args", "proto", "name", "dir", "startup", "timing", "score")
 _OPTION = "option."
@@ -48,6 +49,8 @@ class EngineSpec:
             raise SettingError(
                 f"there is no library {quote(' '.join(self.command))}, and one takes no arguments"
             )
+        if len(self.name or "") > MAX_NAME_LENGTH:
+            raise SettingError(f"a name is limited to {MAX_NAME_LENGTH} characters")
         for text in (self.name or "", *self.options, *self.options.values()):
             if not text.isprintable():
                 raise SettingError(f"{quote(text)} has a control character in it")

@@ -53,6 +53,7 @@ def test_games_can_be_cut_short(tmp_path):
     ("content", "message"),
     [
         ("", "from 1 to"),
+        pytest.param('[FEN "B:WK32:BK1"]' + "1-5 32-28 5-1 28-32 " * 101, "limit of 400 plies", id="endless"),
         ("W:W21:B1\n\nW:W33:B1", "line 3: bad FEN"),
         ("B:W18:B", "line 1: the game is already over"),
         ("1. 11-15 *\n1. 11-18 *", "game 2, line 2: illegal move"),
