@@ -178,3 +178,7 @@ def board_at(position: Position, draw_rules: DrawRules = DrawRules.ACF) -> Board
 def repeatable_positions(board: Board) -> list[Position]:
     """The positions since the last capture or man's move, ending with the present one."""
     return [ply.position for ply in board._plies[-1 - board._plies[-1].since_capture_or_man_move :]]
+
+
+def root_position(board: Board) -> Position:
+    return board._plies[0].position

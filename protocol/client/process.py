@@ -21,7 +21,7 @@ MAX_ANSWER_LINES = 100_000
 SENT, RECEIVED, STDERR = ">", "<", "!"
 _SECONDS_TO_QUIT = 1.0
 _LONGEST_WAIT = 0.25  # Windows delivers Ctrl-C only between waits
-_READ_SIZE = 1 << 16
+_READ_SIZE = 1 << 13
 
 TrafficListener = Callable[[str, str], None]
 """Called, from any thread, with a direction (">" to the engine, "<" from it, "!" its stderr) and a line."""
@@ -40,7 +40,8 @@ class LineProcess:
         reaper.watch(self._child.pid)
         self._on_traffic = on_traffic
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._inbox: queue.SimpleQueue[tuple[float, str | None]] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[tuple[float, list[str] | None]] = queue.SimpleQueue()
+        self._held_back: list[str] = []
         self._last_output: deque[str] = deque(maxlen=20)
         self._bytes_heard = self._lines_heard = 0
         self._flooded = self._killed = False
@@ -57,7 +58,7 @@ class LineProcess:
         return max(0.0, self._received_at - self._sent_at)
 
     def last_output(self) -> list[str]:
-        return list(self._last_output)
+        return [line.strip()[:300] for line in list(self._last_output)]
 
     def cpu_seconds(self) -> float:
         """Processor time used so far, by the process and the children that it had when first asked."""
@@ -80,12 +81,13 @@ class LineProcess:
     def ask(self, *lines: str, timeout: float | None) -> Iterator[str]:
         """Sends the lines and yields what comes back, until the caller has had enough or the time is up."""
         while not self._inbox.empty():
-            self._next_line(None)  # left over from an earlier answer, so not to be taken for this one
+            self._next_lines(None)  # left over from an earlier answer, so not to be taken for this one
+        self._held_back.clear()
         self._bytes_heard = self._lines_heard = 0
         self._sent_at = time.perf_counter()
         self.send(*lines)
         while True:
-            yield self._next_line(timeout)
+            yield from map(str.strip, self._next_lines(timeout))
 
     def close(self, farewell: str) -> None:
         """Asks the process to leave, and kills whatever is left of it a moment later."""
@@ -110,17 +112,17 @@ class LineProcess:
         self._inbox.put((time.perf_counter(), None))
         self._stderr_reader.join(_SECONDS_TO_QUIT)  # its last words explain a crash
 
-    def _next_line(self, timeout: float | None) -> str:
+    def _next_lines(self, timeout: float | None) -> list[str]:
         deadline = math.inf if timeout is None else self._sent_at + timeout
         while True:
             patience = deadline - time.perf_counter()
             with contextlib.suppress(queue.Empty):
-                self._received_at, line = self._inbox.get(timeout=min(max(patience, 0.0), _LONGEST_WAIT))
-                if line is None:
+                self._received_at, lines = self._inbox.get(timeout=min(max(patience, 0.0), _LONGEST_WAIT))
+                if lines is None:
                     self._inbox.put((self._received_at, None))  # the end stays the end
                     raise self._cause_of_silence()
                 if self._received_at <= deadline:
-                    return line
+                    return lines
             if patience <= 0:
                 raise EngineTimeoutError(f"gave no answer within {timeout:.3g} s")
 
@@ -145,10 +147,10 @@ class LineProcess:
         unfinished = b""
         with contextlib.suppress(OSError), pipe:
             while not self._flooded and (data := pipe.read(_READ_SIZE)):
-                *lines, unfinished = (unfinished + data).split(b"\n")
-                self._deliver(lines, direction)
+                lines, line_end, unfinished = (unfinished + data).rpartition(b"\n")
+                if line_end:
+                    self._deliver(lines, direction)
                 self._bytes_heard += len(data)
-                self._lines_heard += len(lines)
                 if (
                     len(unfinished) > MAX_LINE_BYTES
                     or self._bytes_heard > MAX_ANSWER_BYTES
@@ -157,19 +159,24 @@ class LineProcess:
                     self._flooded = True
                     self._inbox.put((time.perf_counter(), None))
         if unfinished and not self._flooded:
-            self._deliver([unfinished], direction)
+            self._deliver(unfinished, direction)
         if direction == RECEIVED:
             self._inbox.put((time.perf_counter(), None))
 
-    def _deliver(self, lines: list[bytes], direction: str) -> None:
+    def _deliver(self, data: bytes, direction: str) -> None:
         now = time.perf_counter()
-        for raw in lines:
-            line = raw.decode(errors="replace").lstrip("\ufeff").strip()
-            self._last_output.append(line[:300])
-            if self._on_traffic:
-                self._on_traffic(direction, line)
-            if direction == RECEIVED:
-                self._inbox.put((now, line))
+        lines = data.decode(errors="replace").lstrip("\ufeff").split("\n")
+        self._last_output += lines
+        self._lines_heard += len(lines)
+        if self._on_traffic:
+            for line in lines:
+                self._on_traffic(direction, line.strip())
+        if direction == RECEIVED:
+            self._held_back += lines
+            # No answer ends with an info line, so nobody need be woken for those.
+            if len(lines) > 1 or not data.startswith(b"info "):
+                batch, self._held_back = self._held_back, []
+                self._inbox.put((now, batch))
 
     @staticmethod
     def _start_thread(target: Callable[..., None], *arguments: object) -> threading.Thread:

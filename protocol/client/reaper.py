@@ -19,7 +19,7 @@ OWN_GROUP: dict[str, Any]
 if sys.platform == "win32":
     OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
-    OWN_GROUP = {"start_new_session": True}
+    OWN_GROUP = {"process_group": 0}  # not a session, which on Linux would escape `nice`
 
 _lock = threading.Lock()
 _reaper: "subprocess.Popen[bytes] | None" = None

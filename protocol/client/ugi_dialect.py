@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 
-from ...engine.board import Board
-from ...engine.fen import STARTING_FEN
+from ...engine.board import Board, root_position
+from ...engine.fen import STARTING_FEN, format_fen, parse_fen
 from ...engine.limits import Limits
+from ...engine.move import Move
 from ...engine.pieces import Color
 from ...engine.score import Score
 from .dialect import Dialect, Reply, ending, evaluation, integer, options_to_set
@@ -13,10 +14,14 @@ from .errors import EngineStartError
 
 _OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(?:\s+type\s.*)?")
 _SIDES = {"ugi": ("p1", "p2"), "uci": ("b", "w")}
+_START = parse_fen(STARTING_FEN)
 _REFUSAL = "info string error:"
 
 
 class UgiDialect(Dialect):
+    _moves: tuple[Move, ...] = ()
+    _moves_text = ""
+
     def greet(self, timeout: float) -> str:
         name = ""
         self._offered: list[str] = []
@@ -44,18 +49,27 @@ class UgiDialect(Dialect):
                 break
 
     def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
-        report: dict[str, str] = {}
+        said = []
         for line in self.process.ask(
-            _position(board), self._go(board.turn, limits, opponent), timeout=timeout
+            self._position(board), self._go(board.turn, limits, opponent), timeout=timeout
         ):
-            command, *words = line.partition(" string ")[0].split() or [""]
-            if command == "bestmove":
+            if line.startswith("bestmove"):
                 break
-            if command == "info":
-                _update(report, words)
+            said.append(line)
+        words, report = line.split()[1:], _latest_report(said)
         move = board.parse_move(words[0] if words else "")
         depth, nodes = integer(report.get("depth")), integer(report.get("nodes"))
         return Reply(move, self.process.answer_seconds, _score(report, board.turn), depth, nodes)
+
+    def _position(self, board: Board) -> str:
+        """A game only grows, so the text of its earlier moves is kept."""
+        root, moves = root_position(board), board.move_stack
+        if moves[: len(self._moves)] != self._moves:
+            self._moves, self._moves_text = (), ""
+        self._moves_text += "".join(f" {move}" for move in moves[len(self._moves) :])
+        self._moves = moves
+        start = "startpos" if root == _START else f"fen {format_fen(root)}"
+        return f"position {start} moves{self._moves_text}" if moves else f"position {start}"
 
     def _go(self, turn: Color, limits: Limits, opponent: Limits) -> str:
         fields: dict[str, int | None] = {}
@@ -71,23 +85,21 @@ class UgiDialect(Dialect):
         return " ".join(["go", *(f"{name} {value}" for name, value in fields.items() if value is not None)])
 
 
-def _position(board: Board) -> str:
-    fen, moves = board.root().fen(), board.move_stack
-    start = "startpos" if fen == STARTING_FEN else f"fen {fen}"
-    return f"position {start} moves {' '.join(map(str, moves))}" if moves else f"position {start}"
-
-
 def _milliseconds(seconds: float | None) -> int | None:
     """Never 0, which some engines take for no limit."""
     return None if seconds is None else max(1, int(seconds * 1000 + 1e-6))
 
 
-def _update(report: dict[str, str], words: list[str]) -> None:
-    fields = dict(pairwise(words))
-    if fields.get("multipv", "1") == "1":
-        if "score" in fields:
-            report.pop("mate", None)
-        report.update((name, fields[name]) for name in ("depth", "nodes", "cp", "mate") if name in fields)
+def _latest_report(lines: list[str]) -> dict[str, str]:
+    """The last word on the best line: read backwards, as far as the last score."""
+    report: dict[str, str] = {}
+    for line in reversed(lines):
+        fields = dict(pairwise(line.partition(" string ")[0].partition(" pv ")[0].split()))
+        if "info" in fields and fields.get("multipv", "1") == "1":
+            report = fields | report
+            if "score" in fields:
+                break
+    return report
 
 
 def _score(report: dict[str, str], color: Color) -> Score | None:

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from ...engine.board import Board
 from ...engine.errors import SettingError
 from .journal import IfExists, Journal
 from .pool import pool_for
@@ -71,6 +72,7 @@ def run_match(
             return standings
 
         fixtures = schedule.fixtures({number: record.opening for number, record in earlier.items()})
+        Board().push("11-15")  # loads the compiled rules now, and not while an engine's clock runs
         started, moves = time.process_time(), 0
         for _, game in _as_they_end(executor, partial(play_game, assignment), fixtures, concurrency):
             if journal:
