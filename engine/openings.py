@@ -1,6 +1,7 @@
 """Where games start: the standard decks, screened random openings, and users' files."""
 
 import os
+import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from .board import Board
 from .draws import DrawRules
 from .errors import CrownheadError, SettingError, quote
 from .fen import MAX_FEN_LENGTH, STARTING_FEN
+from .limits import Limits
 from .pdn import read_games
 from .pdn.decoding import text_chunks
 from .three_move import ADDED_LATER, BARRED, THREE_MOVE_OPENINGS
@@ -17,7 +19,10 @@ from .three_move import ADDED_LATER, BARRED, THREE_MOVE_OPENINGS
 DECKS = ("go-as-you-please", "two-move", "two-move-49", "three-move", "three-move-144", "three-move-174")
 MAX_FILE_OPENINGS = 1_000_000
 MAX_OPENING_PLIES = 400
+RANDOM_PLIES = 8
 
+_SCREENING = Limits(nodes=10_000)
+_MISSES_BEFORE_GIVING_UP = 2_000
 _FIRST_MOVES = ("9-13", "9-14", "10-14", "10-15", "11-15", "11-16", "12-16")
 _REPLIES = ("21-17", "22-17", "22-18", "23-18", "23-19", "24-19", "24-20")
 _BARRED_TWO_MOVE = {*product(("9-14", "10-14"), ("21-17", "23-18")), *product(("11-16", "12-16"), ("23-19",))}
@@ -57,6 +62,29 @@ def deck(name: str) -> list[Opening]:
     return [Opening(moves, number=n) for n, moves in enumerate(THREE_MOVE_OPENINGS, 1) if n not in left_out]
 
 
+def random_openings(seed: int = 0, plies: int = RANDOM_PLIES, max_score: int = 70) -> Iterator[Opening]:
+    """Random lines that end in different quiet positions, which a short search scores within `max_score`.
+
+    A seed always gives the same ones with the same evaluation. They run out only when no more can be found.
+    """
+    from .engine import Engine  # the decks should not wait for the search to load
+
+    dice, engine = random.Random(seed), Engine(hash_mb=1)
+    seen: set[str] = set()
+    misses = 0
+    while misses < _MISSES_BEFORE_GIVING_UP:
+        misses += 1
+        board = Board()
+        while (moves := board.legal_moves) and len(board.move_stack) < plies:
+            board.push(moves[int(dice.random() * len(moves))])  # only random() is the same in every Python
+        if moves and not moves[0].captures and (fen := board.fen()) not in seen:
+            seen.add(fen)
+            engine.new_game()
+            if abs(engine.search(board, _SCREENING).score.cp) <= max_score:
+                misses = 0
+                yield Opening.from_board(board)
+
+
 def read_openings(path: str | os.PathLike[str], plies: int | None = None) -> list[Opening]:
     """The openings in a file: a FEN a line, or PDN games, of which at most `plies` plies are taken."""
     with open(path, "rb") as file:
@@ -82,7 +110,9 @@ def _pdn_openings(path: str | os.PathLike[str], plies: int | None) -> Iterator[O
         if not board.legal_moves:
             raise SettingError(f"game {number} is already over")
         if len(game.moves) > MAX_OPENING_PLIES:
-            raise SettingError(f"game {number} is longer than an opening's limit of {MAX_OPENING_PLIES} plies")
+            raise SettingError(
+                f"game {number} is longer than an opening's limit of {MAX_OPENING_PLIES} plies"
+            )
         yield Opening.from_board(board)
 
 

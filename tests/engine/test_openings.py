@@ -1,9 +1,10 @@
 import csv
+from itertools import islice
 
 import pytest
 
-from crownhead.engine import Board, CrownheadError
-from crownhead.engine.openings import DECKS, Opening, deck, read_openings
+from crownhead.engine import Board, CrownheadError, Engine, Limits
+from crownhead.engine.openings import DECKS, Opening, deck, random_openings, read_openings
 
 
 def test_the_decks_have_their_sizes_and_no_position_twice():
@@ -28,6 +29,27 @@ def test_the_three_move_decks_are_the_federation_s(shared, name, classes):
     rows = csv.DictReader((shared / "reference" / "three_move.tsv").read_text().splitlines(), delimiter="\t")
     expected = [(int(row["acf"]), row["moves"]) for row in rows if row["class"] in classes.split()]
     assert [(opening.number, " ".join(opening.moves)) for opening in deck(name)] == expected
+
+
+def test_random_openings_are_seeded_different_and_level():
+    openings = list(islice(random_openings(seed=1), 30))
+    assert (
+        openings[:5] == list(islice(random_openings(seed=1), 5)) != list(islice(random_openings(seed=2), 5))
+    )
+    assert len({opening.board().fen() for opening in openings}) == 30
+    assert {len(opening.moves) for opening in openings} == {8}
+
+    def lopsided(openings):
+        engine = Engine(hash_mb=1)
+        return sum(
+            abs(engine.search(opening.board(), Limits(depth=8)).score.cp) > 100 for opening in openings
+        )
+
+    assert lopsided(openings) <= 3 < lopsided(islice(random_openings(seed=1, max_score=30_000), 100))
+
+
+def test_random_openings_run_out_rather_than_repeat():
+    assert len(list(random_openings(plies=1, max_score=30_000))) == 7
 
 
 @pytest.mark.parametrize(

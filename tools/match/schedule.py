@@ -6,11 +6,11 @@ A game's number alone decides that, so a match can resume with any games missing
 import os
 import random
 from collections.abc import Iterator, Mapping
-from itertools import cycle
+from itertools import chain, cycle
 from typing import NamedTuple
 
 from ...engine.errors import SettingError, quote
-from ...engine.openings import DECKS, Opening, deck, read_openings
+from ...engine.openings import DECKS, RANDOM_PLIES, Opening, deck, random_openings, read_openings
 from .settings import Match
 
 RANDOM_OPENINGS = "random"
@@ -60,7 +60,11 @@ class Schedule:
     def _openings(self) -> Iterator[Opening]:
         if self._deck is not None:
             return cycle(self._deck)
-        raise SettingError("random openings need the search")
+        openings = random_openings(self._match.seed, self._match.opening_plies or RANDOM_PLIES)
+        first = next(openings, None)
+        if first is None:
+            raise SettingError("no random opening of that length is level enough: ask for fewer plies")
+        return cycle(chain([first], openings))
 
 
 def _deck_of(match: Match) -> list[Opening]:
