@@ -64,7 +64,15 @@ class EngineLoader:
             return self._make_engine(plainer)
 
     def _open_tables(self, options: Options) -> EndgameTables | None:
-        return self._tables.get(options.table_path)
+        from ..tablebase import Tablebase, open_default_tables
+
+        path = options.table_path
+        if path not in self._tables:
+            try:
+                self._tables = {path: Tablebase(path) if path else open_default_tables(self._notify)}
+            except CrownheadError as error:
+                self.give_up_tables(options, error)
+        return self._tables[path]
 
 
 @contextmanager

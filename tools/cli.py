@@ -17,6 +17,7 @@ COMMANDS = [
     "match",
     "pdn",
     "perft",
+    "tb",
 ]
 
 

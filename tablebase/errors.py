@@ -1,0 +1,18 @@
+"""What can go wrong with tables."""
+
+from ..engine.errors import CrownheadError
+
+
+class TablebaseError(CrownheadError):
+    """The tables cannot be opened, read or built."""
+
+
+class DamagedTableError(TablebaseError):
+    """Stored bytes are not those that were written."""
+
+
+class MissingTableError(TablebaseError, KeyError):
+    """No table covers the position."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put it in quotes

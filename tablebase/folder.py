@@ -1,0 +1,22 @@
+"""Where tables are kept."""
+
+import os
+from pathlib import Path
+from typing import TypeAlias
+
+import platformdirs
+
+Folder: TypeAlias = str | os.PathLike[str]
+
+DATA_FILE = "data.mdb"
+
+
+def default_folder() -> Path:
+    """`$CROWNHEAD_TABLEBASE`, or else a place in the user's data folder."""
+    if configured := os.environ.get("CROWNHEAD_TABLEBASE"):
+        return Path(configured).expanduser()
+    return platformdirs.user_data_path("crownhead", appauthor=False) / "tablebase"
+
+
+def folder_path(folder: Folder | None) -> Path:
+    return default_folder() if folder is None else Path(folder).expanduser()

@@ -1,0 +1,139 @@
+"""Unpacked slices, kept where the kernels of the builder and the verifier can look positions up in them."""
+
+import threading
+import uuid
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..engine.jit import inline, kernel
+from ..engine.movegen import MAX_MOVES
+from .cells import DRAWN, UNMEASURED, UNPACKED, Cells
+from .index import new_slots, slice_in, slot_of
+from .materials import MAX_TABLE_PIECES, Slice
+from .runs import (
+    DRAW,
+    LINE_BITS,
+    LINE_BYTES,
+    LOSS,
+    common_result,
+    line_end,
+    open_block,
+    rare_result,
+    read_run,
+)
+from .table import BLOCK_CELLS, PackedSlice, Table, unpack_distances
+
+# Each capture removes a piece, and at most one quiet move comes between two of them.
+_MOVE_STACK = 2 * MAX_TABLE_PIECES * MAX_MOVES
+
+
+class SliceCache:
+    """The slices that one run has used lately. Pickled, it becomes that run's cache in the other process."""
+
+    def __init__(self, capacity: int, name: str | None = None) -> None:
+        self._capacity = capacity
+        self._name = name or uuid.uuid4().hex
+        self._slices: OrderedDict[tuple[Slice, bool], Cells] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _cache_of_this_process, (self._capacity, self._name)
+
+    def get(self, piece: Slice, distances: bool) -> Cells | None:
+        with self._lock:
+            if (piece, distances) in self._slices:
+                self._slices.move_to_end((piece, distances))
+            return self._slices.get((piece, distances))
+
+    def put(self, piece: Slice, distances: bool, cells: Cells) -> None:
+        with self._lock:
+            if self._slices.setdefault((piece, distances), cells) is cells:
+                self._size += cells.nbytes
+            while self._size > self._capacity:
+                self._size -= self._slices.popitem(last=False)[1].nbytes
+
+
+_cache_of_this_process = lru_cache(maxsize=1)(SliceCache)
+
+
+class Shelf:
+    """The slices that one unit of work has needed so far. They are fetched only when a kernel misses one."""
+
+    def __init__(
+        self, cache: SliceCache, distances: bool, tables: Iterable[Table], loose: Mapping[Slice, PackedSlice]
+    ) -> None:
+        """`loose` has the slices of tables that are not finished."""
+        self._cache, self._distances, self._loose = cache, distances, loose
+        self._tables = {table.material: table for table in tables}
+        self._held: list[Cells] = []
+        self._slots = new_slots()
+        self._moves = np.empty(_MOVE_STACK, np.int64)
+
+    def run(self, step: Callable[..., int], *arguments: object) -> None:
+        """Call `step(slots, moves, *arguments)`, fetching what it finds `absent`, until it is done."""
+        while (answer := step(self._slots.ctypes.data, self._moves.ctypes.data, *arguments)) < 0:
+            self.fetch(slice_in(absent(answer)))
+
+    def fetch(self, piece: Slice) -> Cells:
+        cells = self._cache.get(piece, self._distances)
+        if cells is None:
+            packed = self._loose.get(piece) or self._tables[piece.material].packed(piece, self._distances)
+            cells = unpack_slice(piece, packed)
+            self._cache.put(piece, self._distances, cells)
+        self._held.append(cells)
+        self._slots[slot_of(piece)] = (
+            cells.ctypes.data,
+            *(stride // cells.itemsize for stride in cells.strides),
+        )
+        return cells
+
+
+@inline
+def absent(slot: int) -> int:
+    """What a kernel returns when a slot is empty: a negative number, which this turns back into the slot."""
+    return -1 - slot
+
+
+def unpack_slice(piece: Slice, packed: PackedSlice) -> Cells:
+    """A slice with its four axes, from its blocks."""
+    flat = np.empty(piece.cells, np.int16)
+    win = UNPACKED | 1 | (UNMEASURED if packed.distances else 0)
+    for number, results in enumerate(packed.results):
+        cells = flat[number * BLOCK_CELLS : (number + 1) * BLOCK_CELLS]
+        if packed.distances:
+            cells[:] = unpack_distances(piece.material, packed.distances[number], len(cells))
+        else:
+            cells[:] = 0
+        _unpack_results(np.frombuffer(results, np.uint8).ctypes.data, len(results), cells, win)
+    return flat.reshape([piece.shape[axis] for axis in packed.order]).transpose(np.argsort(packed.order))
+
+
+@kernel
+def _unpack_results(address: int, size: int, cells: Cells, win: int) -> None:
+    """Merge a block of results into cells that hold the block's distances."""
+    lines, ends, trailer = open_block(address, size)
+    common = common_result(trailer)
+    cell = 0
+    for line in range(lines):
+        bit, end = 0, min(line_end(ends, line), len(cells))
+        while cell < end and bit < LINE_BITS:
+            gap, kind, length, bit = read_run(address + line * LINE_BYTES, bit, trailer)
+            cell = _fill(cells, cell, min(cell + gap, end), common, win)
+            cell = _fill(cells, cell, min(cell + length, end), rare_result(common, kind), win)
+        cell = _fill(cells, cell, max(cell, end), common, win)
+    _fill(cells, cell, len(cells), common, win)
+
+
+@inline
+def _fill(cells: Cells, start: int, end: int, result: int, win: int) -> int:
+    kept = DRAWN if result == LOSS else 0
+    flags = UNPACKED if result == LOSS else UNPACKED | DRAWN if result == DRAW else win
+    run = cells[start:end]
+    for index in range(len(run)):
+        run[index] = run[index] << 1 & kept | flags
+    return end

@@ -1,0 +1,64 @@
+"""The builder's unit of work: solve a slice and its twin, and pack them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.position import Position
+from ..engine.squares import mask_of
+from .cells import HOLE, PLIES, Cells
+from .index import axes_of
+from .materials import ROW_SQUARES, Army, Slice
+from .packing import pack_slice
+from .retrograde import CHUNK, close_draws, origins, propagate
+from .seeding import seed_cells
+from .shelf import Shelf, SliceCache
+from .table import PackedSlice, Table
+from .tally import Tally
+
+
+class SolvedSlice(NamedTuple):
+    packed: PackedSlice
+    tally: Tally
+
+
+def solve_pair(
+    piece: Slice, distances: bool, cache: SliceCache, loose: Mapping[Slice, PackedSlice], *tables: Table
+) -> dict[Slice, SolvedSlice]:
+    """`tables` has the other materials that its moves reach, and `loose` the slices of its own."""
+    black, white = piece
+    # Both halves have White's axes first, so that a move and its result lie close together.
+    half = piece.twin()
+    size, chunks = half.cells, -(-half.cells // CHUNK)
+    cells = np.full(chunks * CHUNK, HOLE, np.int16), np.full(chunks * CHUNK, HOLE, np.int16)
+    lead_rows = _lead_row(black), Position(_lead_row(white), 0, 0, 0).flipped().own
+    Shelf(cache, distances, tables, loose).run(
+        seed_cells, np.zeros(1, np.int64), axes_of(half), lead_rows, cells
+    )
+    steps = tuple(axis for army in half for axis in (origins(army.men, army.lead), origins(army.kings, None)))
+    propagate(cells, (np.zeros(chunks, np.int16), np.zeros(chunks, np.int16)), steps)
+
+    solved = {}
+    for each, flat, axes in zip(piece.both_sides(), cells, [(2, 3, 0, 1), (0, 1, 2, 3)], strict=False):
+        wins, losses, draws, longest = close_draws(flat)
+        grid = flat[:size].reshape(half.shape).transpose(axes)
+        example = _example(each, grid, longest) if distances and longest else None
+        tally = Tally(wins, losses, draws, longest if example else 0, example)
+        solved[each] = SolvedSlice(pack_slice(grid, distances), tally)
+        cache.put(each, distances, grid)
+    return solved
+
+
+def _lead_row(army: Army) -> int:
+    first = 1 + ROW_SQUARES * army.lead
+    return mask_of(range(first, first + ROW_SQUARES))
+
+
+def _example(piece: Slice, grid: Cells, plies: int) -> Position:
+    place = np.unravel_index((grid & PLIES == plies).argmax(), grid.shape)
+    men, kings, far_men, far_kings = (
+        int(axis[rank]) for axis, rank in zip(axes_of(piece), place, strict=True)
+    )
+    far = Position(far_men | far_kings, 0, far_kings, 0).flipped()
+    return Position(men | kings, far.own, kings | far.kings, 0)

@@ -1,0 +1,124 @@
+"""`tb build`, `tb verify` and `tb bench`."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ....engine.errors import SettingError
+from ....tablebase.materials import MAX_TABLE_PIECES, Material
+from ...output import json_option, notify, print_json
+from .common import folder_option, memory_option, showing_progress, threads_option, wdl_only_option
+
+_PIECES = click.IntRange(2, MAX_TABLE_PIECES)
+
+
+def _parse_materials(
+    context: click.Context, option: click.Parameter, names: tuple[str, ...]
+) -> list[Material]:
+    try:
+        return [Material.parse(name) for name in names]
+    except SettingError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+@click.command()
+@click.option("--pieces", type=_PIECES, help="Build every table with up to this many pieces.")
+@click.option(
+    "--material",
+    "materials",
+    multiple=True,
+    metavar="KKMvKM",
+    callback=_parse_materials,
+    help="Build this ending and what it depends on: K is a king and M a man. May be repeated.",
+)
+@wdl_only_option
+@threads_option
+@memory_option
+@folder_option
+@json_option
+def build(
+    pieces: int | None,
+    materials: list[Material],
+    wdl_only: bool,
+    threads: int | None,
+    memory: int | None,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
+    """Build the tables that are missing or damaged.
+
+    It is safe to interrupt: the same command carries on.
+    """
+    if pieces is None and not materials:
+        raise click.UsageError("give --pieces or --material")
+    from ....tablebase.builder import build_tables
+
+    try:
+        with showing_progress("solving") as progress:
+            report = build_tables(
+                folder,
+                pieces=pieces,
+                materials=materials,
+                wdl_only=wdl_only,
+                threads=threads,
+                memory=memory,
+                notify=notify,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        raise click.ClickException(
+            "interrupted: finished tables are kept, and the same command resumes"
+        ) from None
+    if as_json:
+        print_json(asdict(report))
+    elif report.tables:
+        click.echo(
+            f"Built {report.tables} tables of {report.positions:,} positions in {report.seconds:.1f} s."
+        )
+    else:
+        click.echo("These tables are built already.")
+
+
+@click.command()
+@click.option("--deep", is_flag=True, help="Also prove every value from its successors.")
+@threads_option
+@memory_option
+@folder_option
+@json_option
+def verify(deep: bool, threads: int | None, memory: int | None, folder: Path | None, as_json: bool) -> None:
+    """Check every checksum. The exit status is 1 if there is a fault."""
+    from ....tablebase.errors import TablebaseError
+    from ....tablebase.verify import verify_tables
+
+    try:
+        with showing_progress("proving") as progress:
+            faults = verify_tables(folder, deep=deep, threads=threads, memory=memory, progress=progress)
+    except TablebaseError as error:
+        faults = [str(error)]
+    if as_json:
+        print_json({"ok": not faults, "faults": faults})
+    else:
+        click.echo("\n".join(faults) or f"Every checksum holds{' and every value is proved' * deep}.")
+    sys.exit(1 if faults else 0)
+
+
+@click.command()
+@click.option("--pieces", type=_PIECES, default=5, show_default=True, help="How far to build.")
+@wdl_only_option
+@threads_option
+@json_option
+def bench(pieces: int, wdl_only: bool, threads: int | None, as_json: bool) -> None:
+    """Time a build in a temporary folder, and probes of it."""
+    from ....tablebase.benchmark import benchmark
+    from ....tablebase.resources import size_text
+
+    with showing_progress("solving") as progress:
+        result = benchmark(pieces, wdl_only, threads, progress)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        click.echo(f"Built {result.positions:,} positions in {result.seconds:.1f} s")
+        click.echo(f"{size_text(result.file_bytes)} on disk, {size_text(result.peak_memory_bytes)} of memory")
+        click.echo(f"{result.batch_probes_per_second / 1e6:.1f} M batch probes a second")

@@ -1,0 +1,135 @@
+"""`tb probe`, `tb line` and `tb stats`."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ....engine.errors import CrownheadError, quote
+from ....engine.tables import Result, Value
+from ...output import json_option, notify, print_json
+from .common import folder_option
+
+if TYPE_CHECKING:
+    from ....tablebase.reader import Tablebase
+
+MAX_LINE_LENGTH = 10_000
+
+
+def _open(folder: Path | None) -> "Tablebase":
+    from ....tablebase.reader import Tablebase
+
+    return Tablebase(folder)
+
+
+def _words(value: Value) -> str:
+    if value.plies is None:
+        return str(value.result)
+    return f"{value.result} in {value.plies} {'ply' if value.plies == 1 else 'plies'}"
+
+
+def _fens(arguments: tuple[str, ...]) -> Iterator[str]:
+    for argument in arguments:
+        if argument == "-":
+            yield from filter(None, (line.strip("\ufeff").strip() for line in _input_lines()))
+        else:
+            yield argument
+
+
+def _input_lines() -> Iterator[str]:
+    """Standard input in UTF-8 or UTF-16, with any line ends. Each line is answered as it comes."""
+    stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+    encoding = "utf-16" if stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"
+    text = io.TextIOWrapper(stream, encoding, errors="replace")
+    while line := text.readline(MAX_LINE_LENGTH + 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise CrownheadError(f"the line {quote(line)} is over {MAX_LINE_LENGTH:,} characters long")
+        yield line
+
+
+@click.command()
+@click.argument("fens", nargs=-1, required=True, metavar="FEN...")
+@folder_option
+@json_option
+def probe(fens: tuple[str, ...], folder: Path | None, as_json: bool) -> None:
+    """Show the value of each position and of its moves.
+
+    A FEN of - reads a position a line from standard input.
+    """
+    from ....engine.board import Board
+
+    tables, failed = None, False
+    for fen in _fens(fens):
+        try:
+            board = Board(fen)
+            tables = tables or _open(folder)
+            value, moves = tables.probe(board), tables.probe_moves(board)
+        except CrownheadError as error:
+            failed = True
+            if as_json:
+                print_json({"fen": fen, "error": str(error)})
+            else:
+                notify(f"Error: {error}")
+            continue
+        if as_json:
+            listed = [{"move": str(move), **asdict(worth)} for move, worth in moves]
+            print_json({"fen": board.fen(), **asdict(value), "moves": listed})
+        else:
+            click.echo(f"{board}\n\n{board.fen()}\n{board.turn} to move: {_words(value)}")
+            width = max((len(str(move)) for move, _ in moves), default=0)
+            click.echo("".join(f"  {move!s:{width}}  {_words(worth)}\n" for move, worth in moves))
+    sys.exit(1 if failed else 0)
+
+
+@click.command()
+@click.argument("fen")
+@click.option("--pdn", "as_pdn", is_flag=True, help="Print the game as PDN.")
+@folder_option
+@json_option
+def line(fen: str, as_pdn: bool, folder: Path | None, as_json: bool) -> None:
+    """Show perfect play from a position.
+
+    A draw is followed until a position comes round again.
+    """
+    from ....engine.board import Board
+    from ....engine.pdn import Game, format_game
+
+    board, tables = Board(fen, draw_rules="none"), _open(folder)
+    heading, value = {"fen": board.fen()}, tables.probe(board)
+    summary = f"{board.turn} to move: {_words(value)}"
+    moves = [str(board.push(move)) for move in tables.line(board)]
+    tags = {"Event": "Perfect play"} | ({"Result": "1/2-1/2"} if value.result is Result.DRAW else {})
+    pdn = format_game(Game.from_board(board, tags))
+    if as_json:
+        print_json({**heading, **asdict(value), "moves": moves, **({"pdn": pdn} if as_pdn else {})})
+    else:
+        click.echo(pdn.rstrip() if as_pdn else f"{summary}\n{' '.join(moves)}")
+
+
+@click.command()
+@folder_option
+@json_option
+def stats(folder: Path | None, as_json: bool) -> None:
+    """Show each table's counts, size and longest win."""
+    tables = _open(folder).stats()
+    if as_json:
+        for table in tables:
+            print_json({**table.material._asdict(), **asdict(table), "material": str(table.material)})
+        return
+    counts = [(t.positions, t.wins, t.losses, t.draws, t.wdl_bytes, t.distance_bytes) for t in tables]
+    rows = [
+        ["Material", "Positions", "Wins", "Losses", "Draws", "WDL bytes", "Distance bytes", "Longest win", ""]
+    ]
+    for table, numbers in zip(tables, counts, strict=True):
+        longest = [str(table.longest_win_plies or "-"), table.example or ""]
+        rows.append([str(table.material), *(f"{number:,}" for number in numbers), *longest])
+    rows.append(["Total", *(f"{sum(row[column] for row in counts):,}" for column in range(6)), "", ""])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, *numbers_text, example in rows:
+        middle = (text.rjust(width) for text, width in zip(numbers_text, widths[1:], strict=False))
+        click.echo("  ".join([name.ljust(widths[0]), *middle, example]).rstrip())
