@@ -13,6 +13,7 @@ import click
 
 from ...engine.draws import DrawRules
 from ...engine.errors import CrownheadError, SettingError
+from ...engine.parallel import MAX_THREADS
 from ..output import json_option, notify, print_json
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 40_000
-MAX_CONCURRENCY = 1024
 
 
 @click.command("match")
@@ -38,7 +38,7 @@ MAX_CONCURRENCY = 1024
 @click.option(
     "--timeout", default=60.0, metavar="S", show_default=True, help="When an untimed move is a hang."
 )
-@click.option("--concurrency", type=click.IntRange(1, MAX_CONCURRENCY), default=1, help="Games at a time.")
+@click.option("--concurrency", type=click.IntRange(1, MAX_THREADS), default=1, help="Games at a time.")
 @click.option("--gauntlet", is_flag=True, help="The first engine plays each other one, not all play all.")
 @click.option(
     "--openings",
@@ -97,12 +97,14 @@ def command(
                 on_game=progress.update,
             )
     except (KeyboardInterrupt, CrownheadError, OSError) as stop:
+        interrupted = isinstance(stop, KeyboardInterrupt)
         if progress.standings:
             notify(f"\n{report.summary(progress.standings)}\n")
+        if progress.standings or (interrupted and not overwrite):
             notify(
                 f"To go on:\n{_resume_command()}" if pdn else "With no --pdn, this match cannot be resumed."
             )
-        if not isinstance(stop, KeyboardInterrupt):
+        if not interrupted:
             raise
         raise click.Abort from None
     if as_json:

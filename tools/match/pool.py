@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...engine.board import Board
 from ...engine.tables import EndgameTables
 from ...protocol.client import EngineClient
 from .settings import Match
@@ -61,9 +62,14 @@ class EnginePool:
                 self._changed.notify_all()
 
     def tables(self, match: Match) -> EndgameTables | None:
-        if match.adjudication.tablebase:
-            raise NotImplementedError
-        return self._tables
+        """The tables that adjudicate, if any."""
+        with self._changed:
+            if self._tables is None and match.adjudication.tablebase is not None:
+                from ...tablebase import Tablebase  # compiles a probe, which most matches do not need
+
+                self._tables = Tablebase(match.adjudication.tablebase)
+                self._tables.lookup(Board())  # loads the compiled probe before any clock runs
+            return self._tables
 
     def close(self) -> None:
         """Cuts short the games in progress, and ends every engine."""
@@ -76,6 +82,7 @@ class EnginePool:
         while self._idle:
             for seat in self._idle.popitem()[1]:
                 seat.client.close()
+        self._tables = None
 
 
 def pool_for(run: str) -> EnginePool:

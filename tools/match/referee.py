@@ -29,6 +29,7 @@ from .settings import Match
 from .time_control import Clock
 
 EVENT = "Crownhead match"
+_LEAST_SECONDS_FOR_NEW_GAME = 10.0  # a large hash table takes longer to clear than a shallow search to run
 _FAULTS = {
     EngineCrashError: Ending.CRASH,
     EngineFloodError: Ending.FLOOD,
@@ -56,7 +57,9 @@ class PlayedGame(NamedTuple):
 
 def introduce(assignment: Assignment, player: int) -> str:
     """Starts a player's engine, which stays ready for its first game, and returns its name."""
-    with pool_for(assignment.run).seat(assignment.match, player, log=assignment.log) as seat:
+    pool = pool_for(assignment.run)
+    pool.tables(assignment.match)  # so that missing tables stop the match before it begins
+    with pool.seat(assignment.match, player, log=assignment.log) as seat:
         if not assignment.match.players[player].is_random:
             seat.client.start()
         return seat.client.name
@@ -104,14 +107,15 @@ class _Side:
         """An engine that has failed since its last move gets a fresh start, since that game is over."""
         if self.client is None:
             return
+        timeout = max(self._timeout, _LEAST_SECONDS_FOR_NEW_GAME)
         if self.client.is_running:
             try:
-                self.client.new_game(timeout=self._timeout)
+                self.client.new_game(timeout=timeout)
             except EngineError:
                 self.client.kill()
         if not self.client.is_running:
             self.client.start()
-            self.client.new_game(timeout=self._timeout)
+            self.client.new_game(timeout=timeout)
         self._cpu_at_start = self.client.cpu_seconds
 
     def move(self, board: Board, opponent: Clock, dice: random.Random) -> Reply:

@@ -5,15 +5,15 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from ...engine.board import Board
 from ...engine.errors import SettingError
+from ...engine.parallel import Workers, first_finished, open_workers
 from .journal import IfExists, Journal
 from .pool import pool_for
 from .record import GameRecord
@@ -26,7 +26,6 @@ Path = str | os.PathLike[str]
 Observer = Callable[[Standings, GameRecord | None], None]
 Job = TypeVar("Job")
 Done = TypeVar("Done")
-_SECONDS_BETWEEN_LOOKS = 0.25  # on Windows, Ctrl-C cannot break into a wait
 
 
 def run_match(
@@ -53,12 +52,12 @@ def run_match(
         log_file = (
             None if log is None else stack.enter_context(open(log, "a", encoding="utf-8", errors="replace"))
         )
-        executor = stack.enter_context(ThreadPoolExecutor(concurrency))
+        workers = stack.enter_context(open_workers(concurrency))
         assignment = Assignment(uuid.uuid4().hex, match, log=log is not None)
         stack.callback(pool_for(assignment.run).close)
 
         players = range(len(match.players))
-        names = dict(_as_they_end(executor, partial(introduce, assignment), iter(players), concurrency))
+        names = dict(_as_they_end(workers, introduce, assignment, iter(players)))
         standings = Standings(match, _distinct([names[player] for player in players]))
         assignment = replace(assignment, names=tuple(standings.names), tags=(journal.tag,) if journal else ())
         earlier = journal.records if journal else {}
@@ -74,7 +73,7 @@ def run_match(
         fixtures = schedule.fixtures({number: record.opening for number, record in earlier.items()})
         Board().push("11-15")  # loads the compiled rules now, and not while an engine's clock runs
         started, moves = time.process_time(), 0
-        for _, game in _as_they_end(executor, partial(play_game, assignment), fixtures, concurrency):
+        for _, game in _as_they_end(workers, play_game, assignment, fixtures):
             if journal:
                 journal.append(game.pdn)
             if log_file:
@@ -90,15 +89,18 @@ def run_match(
 
 
 def _as_they_end(
-    executor: Executor, work: Callable[[Job], Done], jobs: Iterator[Job], at_once: int
+    workers: Workers, work: Callable[[Assignment, Job], Done], assignment: Assignment, jobs: Iterator[Job]
 ) -> Iterator[tuple[Job, Done]]:
     """Draws the jobs only as workers come free: there may be a great many, and the match may stop early."""
+    shared = workers.share(assignment)
     running: dict[Future[Done], Job] = {}
     while True:
-        running |= {executor.submit(work, job): job for job in islice(jobs, at_once - len(running))}
+        running |= {
+            workers.submit(work, shared, job): job for job in islice(jobs, workers.count - len(running))
+        }
         if not running:
             return
-        for future in wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+        for future in first_finished(running):
             yield running.pop(future), future.result()
 
 

@@ -8,6 +8,7 @@ from crownhead.engine import Board, DrawRules
 from crownhead.engine.errors import SettingError
 from crownhead.engine.openings import Opening
 from crownhead.engine.pdn import read_games
+from crownhead.tablebase import MissingTableError, build_tables
 from crownhead.tools.match import Adjudication, Match, Player, ScoreRule, Sprt, TimeControl, report, run_match
 from crownhead.tools.match.referee import Assignment, play_game
 from crownhead.tools.match.schedule import Fixture
@@ -120,6 +121,18 @@ def test_adjudication_by_score_needs_both_engines_to_agree(play, scores, result,
     _, [game] = play(*engines, games=1, openings="go-as-you-please", adjudication=rules)
     assert (game.result, len(game.moves)) == (result, plies)
     assert game.tags["Termination"] == f"adjudication by {'length' if plies == 8 else 'score'}"
+
+
+def test_the_tables_end_a_game_as_soon_as_they_cover_it(play, tmp_path):
+    with pytest.raises(MissingTableError):
+        play(adjudication=Adjudication(tablebase=str(tmp_path / "tables")))
+    build_tables(tmp_path / "tables", pieces=2)
+    fens = ["B:WK32:BK1", "W:WK29:BK22", "B:WK22:BK29", "B:W18,K32:BK14"]
+    rules = Adjudication(tablebase=str(tmp_path / "tables"))
+    _, games = play(games=8, fen="\n".join(fens), adjudication=rules)
+    assert {game.tags["Termination"] for game in games} == {"adjudication by tablebase"}
+    seen = [(game.result, len(game.moves)) for game in games[::2]]
+    assert seen == [("1/2-1/2", 0), ("1-0", 0), ("0-1", 0), ("1/2-1/2", 1)]
 
 
 def test_the_sprt_stops_the_match_and_says_what_it_accepted(play):
