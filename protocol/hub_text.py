@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from ..engine.errors import FenError, quote
 from ..engine.move import Move, parse_squares
 from ..engine.squares import SQUARES
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _ARGUMENT = re.compile(r'([^\s="]+)(?:\s*=\s*(?:"([^"]*)"?|(\S*)))?')
 _NEEDS_QUOTES = re.compile(r"^$|[\s=]")
+_POSITION = re.compile(r"[BW][bwBWe]{32}")
+_INTERNATIONAL_SQUARES = 50
 
 
 def parse_line(line: str) -> tuple[str, dict[str, str]]:
@@ -33,6 +36,21 @@ def format_line(command: str, arguments: Mapping[str, object]) -> str:
 def format_position(board: Board) -> str:
     """The side to move, then a letter a square."""
     return board.turn.name[0] + "".join(str(board.piece_at(square) or "e") for square in SQUARES)
+
+
+def fen_of(text: str, *, flipped: bool = False) -> str:
+    """The FEN of a position. A `flipped` one is written turned round, with its colours exchanged."""
+    if len(text) == 1 + _INTERNATIONAL_SQUARES:
+        raise FenError("this is a 50-square board of international draughts, and English draughts has 32")
+    if not _POSITION.fullmatch(text):
+        raise FenError(f"bad position {quote(text)}: write B or W, then one of bwBWe for each of 32 squares")
+    if flipped:
+        text = (text[0] + text[:0:-1]).translate(str.maketrans("bwBW", "wbWB"))
+
+    def listed(color: str) -> str:
+        return ",".join(f"{'K' * text[s].isupper()}{s}" for s in SQUARES if text[s].upper() == color)
+
+    return f"{text[0]}:W{listed('W')}:B{listed('B')}"
 
 
 def format_move(move: Move) -> str:

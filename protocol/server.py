@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO, Protocol
 
 from ..engine.errors import CrownheadError
+from .hub import HubServer
 from .session import Session
 from .ugi import UgiServer
 
@@ -30,6 +31,7 @@ class Dialect(Protocol):
 DIALECTS: dict[str, Callable[[Session, Callable[[str], None]], Dialect]] = {
     "ugi": UgiServer,
     "uci": UgiServer,
+    "hub": HubServer,
 }
 
 
