@@ -13,6 +13,8 @@ from ..engine.version import VERSION
 # must not wait for what the others need.
 COMMANDS = [
     "bench",
+    "check-engine",
+    "checkerboard",
     "engine",
     "match",
     "pdn",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...engine.board import Board, position_of, repeatable_positions
+from ...engine.errors import FenError
 from ...engine.fen import format_fen
 from ...engine.move import Move
 from ...engine.pieces import Color
@@ -20,6 +21,7 @@ NEW_GAME = 1
 EXACT_TIME = 2
 CLOCK_IN_MILLISECONDS = 1 << 2
 MAX_CLOCK_UNITS = 0xFFFF
+_SECONDS_IN_CLOCK_UNIT = (None, 0.001, 0.01, 0.1)
 
 CELL_OF_SQUARE = {n + 1: 8 * (2 * (3 - n % 4) + n // 4 % 2) + n // 4 for n in range(32)}
 """Where each square lies in `int board[8][8]`, taken as 64 cells in a row."""
@@ -33,6 +35,21 @@ def cells_of(position: Position) -> list[int]:
             for square in squares_in(squares):
                 cells[CELL_OF_SQUARE[square]] = code | kind
     return cells
+
+
+def fen_of(cells: Sequence[int], color: int) -> str:
+    """The position that `getmove` was given."""
+    sides = {code: side.name[0] for side, code in COLORS.items()}
+    if color not in sides:
+        raise FenError(f"{color} is not the number of a side")
+    listed: dict[int, list[str]] = {code: [] for code in sides}
+    for square, cell in CELL_OF_SQUARE.items():
+        side, kind = cells[cell] & 3, cells[cell] & ~3
+        if side in sides and kind in (MAN, KING):
+            listed[side].append(f"K{square}" if kind == KING else str(square))
+        elif cells[cell]:
+            raise FenError(f"{cells[cell]} on square {square} is not the number of a piece")
+    return ":".join([sides[color], *(sides[code] + ",".join(listed[code]) for code in sides)])
 
 
 def move_leading_to(board: Board, cells: Sequence[int]) -> Move | None:
@@ -57,6 +74,14 @@ def pack_clock(clock: float, increment: float) -> tuple[int, int]:
     if max(left, added) > MAX_CLOCK_UNITS:
         return 0, 0
     return CLOCK_IN_MILLISECONDS, left << 16 | added
+
+
+def unpack_clock(info: int, moreinfo: int) -> tuple[float, float] | None:
+    """The seconds left and the increment, if there is a Fischer clock."""
+    unit = _SECONDS_IN_CLOCK_UNIT[info // CLOCK_IN_MILLISECONDS & 3]
+    if unit is None:
+        return None
+    return (moreinfo >> 16 & MAX_CLOCK_UNITS) * unit, (moreinfo & MAX_CLOCK_UNITS) * unit
 
 
 def history_command(board: Board) -> str:

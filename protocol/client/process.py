@@ -89,6 +89,12 @@ class LineProcess:
         while True:
             yield from map(str.strip, self._next_lines(timeout))
 
+    def close_input(self) -> None:
+        self._outbox.put(None)
+
+    def has_exited(self) -> bool:
+        return self._child.poll() is not None
+
     def close(self, farewell: str) -> None:
         """Asks the process to leave, and kills whatever is left of it a moment later."""
         if not self._killed:

@@ -1,0 +1,41 @@
+"""The answers to CheckerBoard's `enginecommand`."""
+
+import os
+
+from ... import tablebase
+from ...engine.errors import CrownheadError
+from ...engine.version import NAME, VERSION
+from .preferences import Preferences, native_path
+
+# CheckerBoard disables the controls for a setting with this value.
+UNKNOWN = "?"
+_FIXED = {
+    "name": f"{NAME} {VERSION}",
+    "about": f"{NAME} {VERSION}\nAn engine and endgame solver for English draughts.",
+    "get protocolversion": "2",
+    "get cpus": str(os.cpu_count() or 1),
+}
+
+
+def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
+    """Whether the command was carried out, and the reply."""
+    verb, name, value = [*text.strip().split(maxsplit=2), "", "", ""][:3]
+    verb, name = verb.lower(), name.lower()
+    try:
+        if fixed := _FIXED.get(f"{verb} {name}".strip()):
+            return True, fixed
+        if (verb, name) == ("get", "dbpath"):
+            return True, preferences.get(name) or str(tablebase.default_folder())
+        if verb == "get":
+            return True, preferences.get(name)
+        if (verb, name) == ("set", "check_wld_dir"):
+            with tablebase.Tablebase(native_path(value) or None) as tables:
+                return True, f"{tables.folder} has tables of up to {tables.pieces} pieces"
+        if verb == "set":
+            preferences.set(name, value)
+            return True, f"{name} is now {preferences.get(name)}"
+    except (CrownheadError, OSError) as error:
+        return False, str(error)
+    except KeyError:
+        pass
+    return False, UNKNOWN

@@ -1,0 +1,99 @@
+"""Putting the bridge into CheckerBoard's folder."""
+
+import codecs
+import os
+import struct
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import platformdirs
+
+from ..session import Session
+from .compiler import BridgeError, build_bridge
+
+ENGINES = "engines"
+_BITS_OF_MACHINE = {0x8664: 64, 0x14C: 32}
+_HEADER_OFFSET_AT = 0x3C
+_SETTINGS = """\
+; How {library} starts Crownhead. "crownhead checkerboard install" writes this file.
+[engine]
+format=1
+program={program}
+arguments=-P -m crownhead.tools checkerboard relay
+; The options that are chosen in CheckerBoard are kept here.
+folder={folder}
+; The seconds after which a silent engine is given up.
+patience=30
+"""
+
+
+def install_bridge(
+    folder: str | os.PathLike[str],
+    *,
+    bits: Iterable[int] = (),
+    options_folder: str | os.PathLike[str] | None = None,
+    notify: Callable[[str], None] = lambda message: None,
+) -> list[Path]:
+    """Install a DLL for each of `bits`, or else for each CheckerBoard in `folder`, and return their paths."""
+    home = Path(folder).expanduser().absolute()
+    if not home.is_dir():
+        raise BridgeError(f"there is no folder {home}: give the one that holds CheckerBoard")
+    home = home.parent if home.name.lower() == ENGINES else home
+    widths = set(bits) or _widths_of_programs(home)
+    if widths - set(_BITS_OF_MACHINE.values()):
+        raise BridgeError("the bridge comes in 32 and 64 bits")
+    if not widths:
+        notify(f"warning: there is no CheckerBoard program in {home}; taking it to be 64-bit")
+    engines = next((path for path in home.iterdir() if path.name.lower() == ENGINES), home / ENGINES)
+    options = Path(options_folder or platformdirs.user_config_path("crownhead", False) / "checkerboard")
+    libraries = []
+    for width in sorted(widths or {64}, reverse=True):
+        library = engines / f"crownhead{width}.dll"
+        _place(library, build_bridge(width, notify), options.expanduser().absolute() / library.stem)
+        libraries.append(library)
+    notify("preparing the engine")
+    session = Session(notify)
+    session.prepare()  # compiles the kernels, so that the first move does not wait for that
+    session.close()
+    return libraries
+
+
+def _place(library: Path, code: bytes, private: Path) -> None:
+    private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings = _SETTINGS.format(library=library.name, program=sys.executable, folder=private)
+    try:
+        library.parent.mkdir(exist_ok=True)
+        _replace(library, code)
+        # Windows reads a path of any letters only from UTF-16.
+        text = settings.replace("\n", "\r\n").encode("utf-16-le", "replace")
+        _replace(library.with_suffix(".ini"), codecs.BOM_UTF16_LE + text)
+    except PermissionError:
+        raise BridgeError(
+            f"cannot write {library}: close CheckerBoard, and if it is under Program Files, run this command"
+            " as administrator"
+        ) from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _widths_of_programs(home: Path) -> set[int]:
+    """By each program's header, as the names vary between releases."""
+    widths = set()
+    for path in home.iterdir():
+        if path.name.lower().startswith("checkerboard") and path.suffix.lower() == ".exe" and path.is_file():
+            with path.open("rb") as program:
+                header = program.read(4096)
+            try:
+                (offset,) = struct.unpack_from("<I", header, _HEADER_OFFSET_AT)
+                widths.add(_BITS_OF_MACHINE[struct.unpack_from("<4xH", header, offset)[0]])
+            except (struct.error, KeyError):
+                continue
+    return widths

@@ -1,0 +1,100 @@
+"""What the user has chosen in CheckerBoard's dialogs, which engines must remember for themselves."""
+
+import contextlib
+import json
+import os
+import re
+from pathlib import Path
+
+from ...engine.errors import SettingError, quote
+from ...engine.settings import MULTIPV
+from ..options import Options, find_option
+
+FORMAT = 1
+FILE_NAME = "options.json"
+# CheckerBoard's names for the engine's options. Any other option goes by its own name.
+ALIASES = {
+    "hashsize": "Hash",
+    "searchthreads": "Threads",
+    "dbpath": "TablebasePath",
+    "max_dbpieces": "TablebasePieces",
+}
+SWITCHES = {"allscores": "0", "enable_wld": "1"}
+# The way to the GUI's clock is short.
+DEFAULTS = Options(move_overhead_ms=5)
+_DRIVE = re.compile(r"([A-Za-z]:)[\\/](.*)")
+
+
+class Preferences:
+    """Settings by CheckerBoard's names, kept in a file. An unknown name raises `KeyError`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._chosen: dict[str, str] = {}
+        self._options = DEFAULTS
+
+    def load(self) -> None:
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if stored["format"] != FORMAT:
+                raise SettingError(f"it has format {stored['format']}, and this release reads {FORMAT}")
+            for name, value in stored["options"].items():
+                with contextlib.suppress(KeyError):  # an option of a later release
+                    self._choose(name, str(value))
+        except FileNotFoundError:
+            return
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise SettingError(f"cannot read the options in {self._path}: {error}") from None
+
+    def get(self, name: str) -> str:
+        name = _stored_name(name)
+        if name in SWITCHES:
+            return self._chosen.get(name, SWITCHES[name])
+        return str(getattr(self._options, find_option(name).field))
+
+    def set(self, name: str, value: str) -> None:
+        self._choose(name, value)
+        # Written whole and then moved, as the engine is ended without warning when the GUI closes.
+        draft = self._path.with_suffix(f".{os.getpid()}.tmp")
+        draft.write_text(json.dumps({"format": FORMAT, "options": self._chosen}, indent=2) + "\n")
+        draft.replace(self._path)
+
+    @property
+    def all_scores(self) -> bool:
+        return self.get("allscores") == "1"
+
+    @property
+    def options(self) -> Options:
+        options = self._options
+        if self.all_scores:
+            options = options.with_value("MultiPV", str(MULTIPV.most))
+        return options if self.get("enable_wld") == "1" else options.with_value("TablebasePieces", "0")
+
+    def _choose(self, name: str, value: str) -> None:
+        name = _stored_name(name)
+        if name in SWITCHES:
+            if value not in ("0", "1"):
+                raise SettingError(f"{name} must be 0 or 1, not {quote(value)}")
+        else:
+            value = native_path(value) if name in ("TablebasePath", "Network") else value
+            self._options = self._options.with_value(name, value)
+        self._chosen[name] = value
+
+
+def native_path(text: str) -> str:
+    """Under Wine the dialogs give Windows paths, which a native engine finds through the prefix's drives."""
+    text = text.strip().strip('"')
+    if os.name == "nt":
+        return text
+    if found := _DRIVE.fullmatch(text):
+        drives = Path(os.environ.get("WINEPREFIX") or Path.home() / ".wine", "dosdevices")
+        return str((drives / found[1].lower()).resolve() / found[2].replace("\\", "/").lstrip("/"))
+    return text.replace("\\", "/")
+
+
+def _stored_name(name: str) -> str:
+    name = name.lower()
+    try:
+        return name if name in SWITCHES else find_option(ALIASES.get(name, name)).name
+    except SettingError:
+        raise KeyError(name) from None

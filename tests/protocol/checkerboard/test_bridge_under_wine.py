@@ -1,0 +1,204 @@
+"""The real DLL, installed by the real command, with the native engine behind it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+import support
+from crownhead.engine import Board
+from crownhead.engine.version import VERSION
+from crownhead.protocol.checkerboard import BridgeError
+from crownhead.protocol.checkerboard import arguments as cb
+from crownhead.protocol.checkerboard.compiler import find_compiler
+from crownhead.protocol.checkerboard.game import Claim
+from support.commands import PATIENCE, crownhead_json
+from support.opponents import wait_until
+from support.wine import Gui, cannot_run, change_settings
+
+FAILED = (None, Claim.UNKNOWN)
+
+
+@pytest.fixture(scope="module")
+def wine(tmp_path_factory):
+    """A prefix of our own. To spare making one, name another in CROWNHEAD_TEST_WINEPREFIX."""
+    if not shutil.which("wine"):
+        cannot_run("Wine is not installed, so the CheckerBoard bridge cannot be run")
+    scratch = tmp_path_factory.mktemp("wine")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WINEPREFIX", os.environ.get("CROWNHEAD_TEST_WINEPREFIX", str(scratch / "prefix")))
+        patch.setenv("WINEDEBUG", "-all")
+        patch.setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")
+        patch.delenv("DISPLAY", raising=False)
+        Path(os.environ["WINEPREFIX"]).mkdir(exist_ok=True)
+        subprocess.run(["wineserver", "--persistent=60"], check=False)  # or it restarts for each test
+        subprocess.run(
+            ["wine", "wineboot"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=PATIENCE
+        )
+        yield
+        subprocess.run(["wineserver", "--kill"], check=False)
+        subprocess.run(["wineserver", "--wait"], check=False, timeout=PATIENCE)
+    shutil.rmtree(scratch)  # a prefix takes over a gigabyte
+
+
+@pytest.fixture(scope="module")
+def installed(wine, tmp_path_factory):
+    """A folder with our host, under CheckerBoard's name, and the bridge, in both widths."""
+    folder = tmp_path_factory.mktemp("installed")
+    source = Path(support.__file__).with_name("bridge_host.c")
+    for bits in (64, 32):
+        try:
+            compiler = find_compiler(bits)
+        except BridgeError as error:
+            cannot_run(str(error))
+        subprocess.run([*compiler, source, "-o", folder / f"checkerboard{bits}.exe"], check=True)
+    results = crownhead_json("checkerboard", "install", folder, "--options-dir", folder / "options")
+    assert [Path(result["library"]).name for result in results] == ["crownhead64.dll", "crownhead32.dll"]
+    return folder
+
+
+@pytest.fixture
+def open_gui(installed, tmp_path):
+    guis = []
+
+    def open_gui(bits=64, **settings):
+        home = tmp_path / "Checker Bøard 棋"
+        if not home.exists():
+            shutil.copytree(installed, home)
+        library, private = home / "engines" / f"crownhead{bits}.dll", home / "options" / f"crownhead{bits}"
+        change_settings(library, **{"folder": private, "patience": PATIENCE} | settings)
+        guis.append(Gui(home / f"checkerboard{bits}.exe", library, private))
+        return guis[-1]
+
+    yield open_gui
+    for gui in guis:
+        gui.process.kill()
+        wait_until(lambda gui=gui: not gui.engines())  # however the GUI ends
+
+
+@pytest.mark.parametrize("bits", [64, 32])
+def test_a_game_with_play_now_a_call_during_a_search_and_a_killed_engine(open_gui, installed, bits):
+    if bits == 32 and subprocess.run(["wine", installed / "checkerboard32.exe", "none"]).returncode != 2:
+        cannot_run("this Wine does not run 32-bit programs")
+    gui, board = open_gui(bits), Board()
+    assert gui.command("get gametype") == "21"
+    clocks = [(0.005, 0, 0), (0.005, cb.EXACT_TIME, 0), (1e6, *cb.pack_clock(0.1, 0.002))]
+    while not board.outcome():
+        move, claim = gui.play(board, *clocks[len(board.move_stack) % 3])
+        board.push(move)
+        assert claim is not Claim.DRAW or board.outcome().winner is None
+    assert claim is (Claim.DRAW if board.outcome().winner is None else Claim.WIN)
+
+    gui.think_for_ever(Board())
+    assert all(word in gui.status for word in ("value=", "pv "))
+    assert gui.command("name") == f"Crownhead {VERSION}"
+    assert gui.command("get book") is None
+    gui.order("playnow")
+    assert gui.finish()[0] in Board().legal_moves
+
+    gui.think_for_ever(Board())
+    (engine,) = gui.engines()
+    engine.kill()
+    assert gui.finish() == FAILED
+    assert gui.status == "Crownhead: the engine has stopped. The next move starts it again."
+    assert gui.play(Board("B:W6,14,22:B1")) == (Board("B:W6,14,22:B1").legal_moves[0], Claim.WIN)
+
+    gui.order("unload")
+    wait_until(lambda: not gui.engines())
+    assert gui.status
+
+
+def test_history_options_and_unloading_during_a_search(open_gui):
+    gui = open_gui()
+    lost = Board("W:WK32:BK2,K3,K4,K5")  # unless 32-28 brings a position round for the third time
+    assert gui.play(lost, info=cb.NEW_GAME)[1] is not Claim.DRAW
+    gui.command("set gamehist B:WK28:BK2,K3,K4,K5 " + "5-1 28-32 1-5 32-28 " + "5-9 28-32 9-5")
+    assert gui.play(lost) == (lost.parse_move("32-28"), Claim.DRAW)
+    gui.command(f"set gamehist {lost.fen()}" + " 32-28 5-1 28-32 1-5" * 200)  # played on past a draw
+    move, claim = gui.play(lost)
+    assert move and claim is Claim.DRAW
+    assert gui.play(Board("B:W21:BK1,K2"), info=cb.NEW_GAME)[1] is Claim.WIN  # by the tables
+
+    assert gui.command("set hashsize 16") and gui.command("set allscores 1")
+    assert gui.command("set hashsize lots") is None
+    assert gui.command(f"set dbpath Z:\\{'no such folder' * 30}")
+    assert len(gui.command("get dbpath")) == 255
+    (engine,) = gui.engines()
+    engine.kill()
+    wait_until(lambda: not gui.engines())
+    assert gui.play(Board())[0]
+    assert gui.command("get hashsize") == "16"
+    assert gui.command("set dbpath nowhere")
+    assert gui.play(Board())[0]
+    assert gui.status.startswith("warning: there are no tables in")
+    assert gui.play(Board())[0]
+    assert all(f"{move}: " in gui.status for move in Board().legal_moves)
+
+    gui.think_for_ever(Board())
+    gui.order("unload")
+    gui.order("playnow")
+    assert gui.finish()[0]
+    wait_until(lambda: not gui.engines())
+
+
+def test_an_engine_that_is_missing_or_mute_is_explained(open_gui):
+    gui = open_gui(program="/no/such/python")
+    assert (gui.command("name"), gui.command("get hashsize")) == ("Crownhead", None)
+    assert "cannot start /no/such/python" in gui.command("about")
+    assert gui.play(Board()) == FAILED
+    assert "cannot start /no/such/python" in gui.status
+
+    change_settings(gui.library, program=sys.executable, arguments="-S -c pass", patience=1)
+    assert gui.play(Board()) == FAILED
+    assert "the engine did not start" in gui.status
+    assert not list(gui.private.iterdir())
+
+    gui.library.with_suffix(".ini").unlink()
+    assert gui.play(Board()) == FAILED
+    assert "there are no settings in" in gui.status
+
+
+def test_only_a_caller_with_the_ticket_is_admitted(open_gui):
+    gui = open_gui(program=sys.executable, arguments="-S -c pass")  # this test plays the engine's part
+    assert gui.private.stat().st_mode & 0o077 == 0
+    gui.start(Board())
+    wait_until(lambda: any(path.stat().st_size for path in gui.private.iterdir()))
+    (ticket,) = gui.private.iterdir()
+    port = int(ticket.stem)
+    if sys.platform == "linux":  # elsewhere only root may list sockets
+        assert {c.laddr.ip for c in psutil.net_connections() if c.laddr.port == port} == {"127.0.0.1"}
+
+    def call():
+        return socket.create_connection(("127.0.0.1", port), PATIENCE)
+
+    with call() as silent, call() as wrong, call() as right:
+        wrong.sendall(bytes(32))
+        assert wrong.recv(100) == b""
+        right.sendall(ticket.read_bytes())
+        assert right.recv(1000).startswith(b"getmove 2 10000 0 0 ")
+        assert silent.recv(100) == b""
+        assert not ticket.exists()
+        right.sendall(b"x" * 10_000)
+        assert gui.finish() == FAILED
+        assert "nonsense" in gui.status
+
+
+@pytest.mark.slow
+def test_play_now_gives_up_a_frozen_engine(open_gui):
+    gui = open_gui()
+    gui.think_for_ever(Board())
+    (engine,) = gui.engines()
+    engine.suspend()
+    try:
+        assert gui.command("get hashsize") is None
+        gui.order("playnow")
+        assert gui.finish() == FAILED
+        assert "does not answer" in gui.status
+    finally:
+        engine.resume()
+    assert gui.play(Board())[0]

@@ -1,0 +1,71 @@
+"""A stand-in for CheckerBoard under Wine, and the engines that its DLL starts."""
+
+import os
+import re
+
+import psutil
+import pytest
+
+from crownhead.engine.board import position_of
+from crownhead.protocol.checkerboard import arguments as cb
+from crownhead.protocol.checkerboard.game import Claim
+from crownhead.protocol.client.process import LineProcess
+from support.commands import PATIENCE
+from support.opponents import wait_until
+
+
+def cannot_run(reason):
+    """CI has installed everything, so there a skip would hide a fault."""
+    (pytest.fail if os.environ.get("CROWNHEAD_TEST_REQUIRE_WINE") else pytest.skip)(reason)
+
+
+def change_settings(library, **settings):
+    path = library.with_suffix(".ini")
+    text = path.read_text("utf-16")
+    for key, value in settings.items():
+        text = re.sub(f"(?m)^{key}=.*", f"{key}={value}", text)
+    path.write_text(text, "utf-16")
+
+
+class Gui:
+    def __init__(self, host, library, private):
+        self.library, self.private = library, private
+        command = ["wine", str(host), f"engines\\{library.name}"]
+        self.process = LineProcess(command, str(library.parents[1]), None)
+
+    def order(self, line):
+        return next(self.process.ask(line, timeout=PATIENCE))
+
+    def command(self, text):
+        """The reply, or None if the command was not handled."""
+        handled, _, reply = self.order(f"command {text}").partition(" ")
+        return reply if handled == "1" else None
+
+    def start(self, board, seconds=0.01, info=0, moreinfo=0):
+        self._board = board
+        numbers = [cb.COLORS[board.turn], seconds, info, moreinfo, *cb.cells_of(position_of(board))]
+        self.order(" ".join(map(str, ["start", *numbers])))
+
+    def think_for_ever(self, board):
+        self.start(board, 1e6)
+        wait_until(lambda: "depth" in self.status)
+
+    def finish(self):
+        """The legal move that was made, or None if the board came back as it was, and the claim."""
+        claim, *cells = map(int, self.order("finish").split())
+        move = cb.move_leading_to(self._board, cells)
+        assert move or cells == cb.cells_of(position_of(self._board))
+        return move, Claim(claim)
+
+    def play(self, board, *timing, **flags):
+        self.start(board, *timing, **flags)
+        return self.finish()
+
+    @property
+    def status(self):
+        return self.order("status")
+
+    def engines(self):
+        """Those that were started for this GUI, whose private folder is in their command."""
+        processes = psutil.process_iter(["cmdline"])
+        return [process for process in processes if str(self.private) in (process.info["cmdline"] or ())]
