@@ -19,6 +19,7 @@ COMMANDS = [
     "match",
     "pdn",
     "perft",
+    "serve",
     "tb",
 ]
 

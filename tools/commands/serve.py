@@ -1,0 +1,59 @@
+"""`crownhead serve`."""
+
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from ...engine.errors import CrownheadError
+from ..output import notify
+from ..web.settings import DEFAULT_HOST, DEFAULT_MAX_GAMES, DEFAULT_PORT
+from .tb.common import folder_option
+
+WEB_PACKAGES = ("pydantic", "starlette", "uvicorn", "websockets")
+
+
+@click.command("serve", context_settings={"show_default": True})
+@click.option("--host", default=DEFAULT_HOST, help="The address to listen on; 0.0.0.0 lets other devices in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port.")
+@click.option(
+    "--allow-host",
+    "allowed_hosts",
+    metavar="NAME",
+    multiple=True,
+    help="A host name to answer to. May be repeated.",
+)
+@click.option(
+    "--games",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file that keeps the games, if not the one in the user's data folder.",
+)
+@click.option("--max-games", type=click.IntRange(1), default=DEFAULT_MAX_GAMES, help="The most open games.")
+@folder_option
+def command(
+    host: str,
+    port: int,
+    allowed_hosts: tuple[str, ...],
+    games: Path | None,
+    max_games: int,
+    folder: Path | None,
+) -> None:
+    """Serve a board for the browser: play the engine or a friend, and explore the tables."""
+    if missing := [package for package in WEB_PACKAGES if not find_spec(package)]:
+        raise CrownheadError(
+            f'the board needs {", ".join(missing)}: run pip install ".[web]" in Crownhead\'s folder'
+        )
+    from ...tablebase import Tablebase
+    from ..web import serve
+
+    with suppress(KeyboardInterrupt):
+        serve(
+            host=host,
+            port=port,
+            games=games,
+            tables=None if folder is None else Tablebase(folder),
+            allowed_hosts=allowed_hosts,
+            max_games=max_games,
+            notify=notify,
+        )

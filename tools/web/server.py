@@ -1,0 +1,80 @@
+"""Starting the server: the socket, the file of games, the tables and the engines."""
+
+import os
+import socket
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from ipaddress import ip_address
+from pathlib import Path
+
+import platformdirs
+import psutil
+import uvicorn
+
+from ...engine import CrownheadError
+from ...tablebase import Tablebase, open_default_tables
+from .app import create_app
+from .settings import DEFAULT_HOST, DEFAULT_MAX_GAMES, DEFAULT_PORT, MAX_REQUEST_BYTES
+from .store import Store
+
+SHUTDOWN_SECONDS = 3
+
+
+def serve(
+    *,
+    host: str = DEFAULT_HOST,
+    port: int = DEFAULT_PORT,
+    games: str | os.PathLike[str] | None = None,
+    tables: Tablebase | None = None,
+    allowed_hosts: Iterable[str] = (),
+    max_games: int = DEFAULT_MAX_GAMES,
+    notify: Callable[[str], None] = print,
+) -> None:
+    """Serve the board until interrupted. Port 0 takes any free one, and `notify` is told the address."""
+    default_games = platformdirs.user_data_path("crownhead", appauthor=False) / "games.sqlite"
+    with _listen(host, port) as listener, closing(Store(Path(games or default_games).expanduser())) as store:
+        notify("Preparing the engine and its tables. The first time, this takes about a minute.")
+        app = create_app(store, tables or _default_tables(notify), [host, *allowed_hosts], max_games)
+        config = uvicorn.Config(
+            app,
+            ws="websockets-sansio",
+            ws_max_size=MAX_REQUEST_BYTES,
+            lifespan="off",
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        notify(f"The board is at {' and '.join(_urls(listener))} (Ctrl-C stops it)")
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError, TypeError) as error:  # the last two for a port or name past all bounds
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise CrownheadError(f"cannot listen on {host}, port {port}: {reason}") from None
+    # Connections inherit this. Without it a reply can wait 40 ms between its header and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def _default_tables(notify: Callable[[str], None]) -> Tablebase | None:
+    try:
+        return open_default_tables(notify)
+    except (CrownheadError, OSError) as error:
+        notify(f"warning: {error}; serving without tables")
+        return None
+
+
+def _urls(listener: socket.socket) -> list[str]:
+    """Where a browser finds the server. One that listens everywhere is at each of the machine's addresses."""
+    address, port = listener.getsockname()[:2]
+    addresses = [address]
+    if ip_address(address).is_unspecified:
+        cards = psutil.net_if_addrs().values()
+        found = (entry.address for card in cards for entry in card if entry.family == listener.family)
+        addresses = [address for address in found if not ip_address(address).is_link_local]
+    return [f"http://{f'[{address}]' if ':' in address else address}:{port}/" for address in addresses]

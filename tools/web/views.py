@@ -1,0 +1,61 @@
+"""Positions and analysis as the page gets them: all that it needs to draw, so that it needs no rules."""
+
+from typing import Any
+
+from ...engine import Board, Color, Move, Outcome, Score, Termination
+from ...engine.analysis import Analysis
+from ...engine.squares import SQUARES
+
+Json = dict[str, Any]
+
+
+def color_name(color: Color | None) -> str | None:
+    return None if color is None else color.name.lower()
+
+
+def color_named(name: str | None) -> Color | None:
+    return None if name is None else Color[name.upper()]
+
+
+def move_view(move: Move) -> Json:
+    return {"text": str(move), "path": move.path, "captures": move.captures}
+
+
+def position_view(board: Board) -> Json:
+    """`squares` has a letter for each square in turn, or a dot. `move` is the one that led here."""
+    played = board.move_stack
+    return {
+        "fen": board.fen(),
+        "turn": color_name(board.turn),
+        "squares": "".join(str(board.piece_at(square) or ".") for square in SQUARES),
+        "move": move_view(played[-1]) if played else None,
+    }
+
+
+def outcome_reason(outcome: Outcome, board: Board) -> str:
+    if outcome.winner is not None:
+        return f"{outcome.winner.opponent} has {outcome.termination}"
+    if outcome.termination is Termination.REPETITION:
+        return "The same position has occurred three times"
+    progress = "no capture and no man moved" if board.draw_rules.man_moves_are_progress else "no capture"
+    return f"{board.quiet_plies // 2} moves each have passed with {progress}"
+
+
+def analysis_view(analysis: Analysis, *, done: bool) -> Json:
+    lines = [
+        {**_score_view(line.score.pov(Color.BLACK)), "moves": [move_view(move) for move in line.moves]}
+        for line in analysis.lines
+    ]
+    from_tables = done and analysis.depth == 1 and analysis.table_hits > 0
+    return {
+        "depth": analysis.depth,
+        "nps": analysis.nps,
+        "lines": lines,
+        "from_tables": from_tables,
+        "done": done,
+    }
+
+
+def _score_view(score: Score) -> Json:
+    winner = (Color.BLACK if score.cp > 0 else Color.WHITE) if score.is_decisive else None
+    return {"cp": score.cp, "winner": color_name(winner), "plies": score.plies}
