@@ -20,8 +20,11 @@ def square(page, number):
 
 
 def centre(page, number):
-    box = page.evaluate("""number => document.querySelector(`.square[data-square="${number}"]`)
-        .getBoundingClientRect()""", int(number))
+    box = page.evaluate(
+        """number => document.querySelector(`.square[data-square="${number}"]`)
+        .getBoundingClientRect()""",
+        int(number),
+    )
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
