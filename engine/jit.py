@@ -5,8 +5,8 @@ Numba turns a mix of signed and unsigned into floats.
 """
 
 import inspect
+import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -14,7 +14,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
-from .kernel_cache import cache_folder
+from .kernel_cache import Locator, cache_root
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Int64Array: TypeAlias = NDArray[np.int64]
@@ -22,6 +22,7 @@ Int64Array: TypeAlias = NDArray[np.int64]
 Record: TypeAlias = Any
 
 CACHE_LINE = 64
+_DECORATING = threading.RLock()
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
@@ -67,10 +68,11 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
 
 
 def _cached(decorator: Any, function: Callable[..., Any], *signature: object, **options: object) -> Any:
-    folder = cache_folder(Path(inspect.getfile(function)))
     # Numba reads this setting as it decorates. It is put back for the sake of the user's own kernels.
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        return decorator(*signature, cache=folder is not None, **_OPTIONS, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    with _DECORATING:
+        users_locators = numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_LOCATOR_CLASSES = f"{Locator.__module__}.{Locator.__name__}"
+        try:
+            return decorator(*signature, cache=cache_root() is not None, **_OPTIONS, **options)(function)
+        finally:
+            numba.config.CACHE_LOCATOR_CLASSES = users_locators

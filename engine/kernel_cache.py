@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 
 import platformdirs
 
@@ -18,14 +19,33 @@ import platformdirs
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def cache_folder(source: Path) -> Path | None:
-    """The folder for the kernels in `source`, or None if there is nowhere to write."""
-    root = _cache_root()
-    return None if root is None else root / f"{source.stem}-{source_digest(source)}"
+class Locator:
+    """Tells Numba where one kernel is cached, through the methods that it asks of a cache locator."""
+
+    def __init__(self, folder: Path, line: int) -> None:
+        self._folder, self._line = folder, line
+
+    @classmethod
+    def from_function(cls, function: FunctionType, source: str) -> "Locator | None":
+        root, path = cache_root(), Path(source)
+        line = function.__code__.co_firstlineno
+        return None if root is None else cls(root / f"{path.stem}-{_source_digest(path)}", line)
+
+    def ensure_cache_path(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
 
 
 @cache
-def source_digest(source: Path) -> str:
+def _source_digest(source: Path) -> str:
     found, waiting = {source}, [source]
     while waiting:
         imported = set(_imports(waiting.pop())) - found
@@ -35,7 +55,8 @@ def source_digest(source: Path) -> str:
 
 
 @cache
-def _cache_root() -> Path | None:
+def cache_root() -> Path | None:
+    """The folder that holds all kernels, or None if there is nowhere to write."""
     root = Path(
         os.environ.get("CROWNHEAD_CACHE") or platformdirs.user_cache_dir("crownhead", appauthor=False)
     )
