@@ -7,7 +7,7 @@ from .engine import Engine
 from .fen import STARTING_FEN
 from .limits import Limits
 
-DEPTH = 17
+DEPTH = 24
 POSITIONS = [
     STARTING_FEN,
     "B:W18,19,21,23,24,26,29,30,31,32:B1,2,3,4,6,7,9,10,11,12",

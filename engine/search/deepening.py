@@ -20,7 +20,6 @@ from ..settings import FULL_SKILL
 from ..tables import EndgameTables
 from .searcher import Searcher
 from .skill import choose_line, skill_depth
-from .state import NO_LIMIT
 from .timing import Budget
 from .transposition import TranspositionTable
 
@@ -47,6 +46,10 @@ class Task:
     hash: TranspositionTable
     tables: EndgameTables | None
     table_pieces: int
+
+    @property
+    def nodes_each(self) -> int | None:
+        return self.limits.nodes and self.limits.nodes // len(self.searchers)
 
 
 class Search:
@@ -144,10 +147,10 @@ class Search:
         task, searcher = self._task, self._task.searchers[0]
         # Depth 1 always runs to its end, so that there is a sensible move however early the stop comes.
         searcher.use_stop_flag(np.zeros(1, np.int64))
-        searcher.limit_nodes(NO_LIMIT)
+        searcher.limit_nodes(None)
         lines, scores = self._search_depth(1, wanted), []
         searcher.use_stop_flag(self._stop_flag)
-        searcher.limit_nodes((task.limits.nodes or NO_LIMIT) // len(task.searchers))
+        searcher.limit_nodes(task.nodes_each)
         for depth in range(1, last_depth):
             scores.append(lines[0].score.cp)
             if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
@@ -156,9 +159,8 @@ class Search:
                 task.report(self._snapshot(lines, depth))
             deeper = self._search_depth(depth + 1, wanted)
             if searcher.aborted:
-                # A line that was finished at the new depth replaces the old one for its move.
-                renewed = {line.moves[0] for line in deeper}
-                return [*deeper, *(line for line in lines if line.moves[0] not in renewed)][:wanted], depth
+                # Scores from two depths do not compare, so only a lone line is renewed part of the way.
+                return deeper if deeper and wanted == 1 else lines, depth
             lines = deeper
         return lines, last_depth
 
@@ -186,7 +188,7 @@ class Search:
     def _help(self, searcher: Searcher) -> None:
         """Search the same root, to no end but what it leaves in the shared hash table."""
         searcher.use_stop_flag(self._stop_flag)
-        searcher.limit_nodes((self._task.limits.nodes or NO_LIMIT) // len(self._task.searchers))
+        searcher.limit_nodes(self._task.nodes_each)
         for depth in range(1, MAX_DEPTH + 1):
             searcher.search(depth)
             if searcher.aborted:

@@ -5,14 +5,16 @@ from numba import from_dtype, int64
 from ..evaluation.evaluate import evaluate
 from ..intrinsics import call_address, popcount
 from ..jit import Record, inline, typed_kernel
-from ..movegen import can_capture, can_step, generate_captures, generate_steps, play
+from ..movegen import can_capture, can_step, generate_captures, play
 from ..score import INFINITY, MAX_EVALUATION, TABLE_WIN, WIN
 from ..tables import PROBE_DRAW, PROBE_UNKNOWN
-from .state import MAX_PLY, STATE
+from .state import STATE
 
-SEARCH_SIGNATURE = int64(from_dtype(STATE), *[int64] * 8)
+STATE_TYPE = from_dtype(STATE)
 # Added to the evaluation of a position that the tables call won but that the search must still convert.
 KNOWN_WIN = 2 * MAX_EVALUATION
+# An advantage that is not being used is worth less, by so many 1024ths for each ply without progress.
+FADE_A_PLY, FADING_PLIES = 4, 80
 
 
 @inline
@@ -42,43 +44,34 @@ def table_score(result: int, ply: int) -> int:
 
 
 @inline
-def static_score(state: Record, own: int, other: int, kings: int, side: int, result: int) -> int:
+def static_score(state: Record, own: int, other: int, kings: int, side: int, result: int, ply: int) -> int:
     known = 0 if result == PROBE_UNKNOWN else result * KNOWN_WIN
-    return known + evaluate(state.evaluator, own, other, kings, side)
+    score = evaluate(state.evaluator, own, other, kings, side)
+    fade = min(state.quiet_plies[ply], FADING_PLIES) * FADE_A_PLY * state.selective
+    return known + score - int(score * fade + 512 >> 10)
 
 
-@typed_kernel(SEARCH_SIGNATURE)
+@typed_kernel(int64(STATE_TYPE, *[int64] * 7))
 def quiesce(
-    state: Record, own: int, other: int, kings: int, side: int, alpha: int, beta: int, threats: int, ply: int
+    state: Record, own: int, other: int, kings: int, side: int, alpha: int, beta: int, ply: int
 ) -> int:
-    """Play out every capture, with no standing pat, and answer up to `threats` threats to capture."""
+    """Play out every capture. They are compulsory, so there is no standing pat."""
     state.nodes += 1
-    start = state.list_starts[ply]
-    if ply >= MAX_PLY - 1:
-        return 0
-    if can_capture(own, other, kings, side):
-        end = generate_captures(own, other, kings, side, state.moves, start)
-    else:
+    if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
             return ply - WIN
+        state.deepest_ply = max(state.deepest_ply, ply)
         result = probe(state, own, other, kings, side)
         if settles(state, result, own, other):
             return table_score(result, ply)
-        state.deepest_ply = max(state.deepest_ply, ply)
-        if threats <= 0 or not can_capture(other, own, kings, side ^ 1):
-            return static_score(state, own, other, kings, side, result)
-        if state.t[12]:
-            static = static_score(state, own, other, kings, side, result)
-            if static - state.t[12] >= beta or static + state.t[13] <= alpha:
-                return static
-        threats -= 1
-        end = generate_steps(own, other, kings, side, state.moves, start)
-    state.list_starts[ply + 1] = end
+        return static_score(state, own, other, kings, side, result, ply)
+    start = state.list_starts[ply]
+    state.list_starts[ply + 1] = end = generate_captures(own, other, kings, side, state.moves, start)
+    state.quiet_plies[ply + 1] = 0
     best = -INFINITY
     for index in range(start, end):
         mover, waiter, crowned = play(own, other, kings, state.moves[index])
-        score = -quiesce(state, mover, waiter, crowned, side ^ 1, -beta, -max(alpha, best), threats, ply + 1)
-        best = max(best, score)
+        best = max(best, -quiesce(state, mover, waiter, crowned, side ^ 1, -beta, -max(alpha, best), ply + 1))
         if best >= beta:
             break
     return best

@@ -1,11 +1,11 @@
 """The line being searched: its counters, its repetitions and its best continuation."""
 
-from ..intrinsics import load_shared, prefetch
+from ..intrinsics import load_shared
 from ..jit import Record, inline
 from ..movegen import captured, origin, play
 from .ordering import CAPTURE_SLOT, step_slot
 from .state import GAME_KEYS
-from .transposition import bucket_address, position_key
+from .transposition import position_key
 
 
 @inline
@@ -17,9 +17,7 @@ def descend(
     reversible = is_step & (kings >> origin(move) & 1)
     quiet = reversible if state.man_moves_are_progress else is_step
     own, other, kings = play(own, other, kings, move)
-    key = position_key(own, other, kings, side ^ 1)
-    prefetch(bucket_address(state, key))
-    state.keys[GAME_KEYS + ply + 1] = key
+    state.keys[GAME_KEYS + ply + 1] = position_key(own, other, kings, side ^ 1)
     state.quiet_plies[ply + 1] = (state.quiet_plies[ply] + 1) * quiet
     state.reversible_plies[ply + 1] = (state.reversible_plies[ply] + 1) * reversible
     state.played[ply + 2] = step_slot(move, side) if is_step else CAPTURE_SLOT

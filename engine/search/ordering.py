@@ -13,6 +13,8 @@ from .state import STEP_SLOTS
 
 CAPTURE_SLOT = STEP_SLOTS - 1
 HISTORY_LIMIT = 1 << 13
+BONUS_A_PLY = 240
+KILLER_BONUS = 8000
 
 _PLACE_BITS = 8
 _HASH_MOVE = 1 << 24
@@ -39,7 +41,7 @@ def rank_steps(state: Record, start: int, end: int, side: int, ply: int, hash_mo
     for place in range(end - start):
         move = state.moves[start + place]
         promise = step_history(state, step_slot(move, side), ply)
-        promise += state.t[10] * (move == killer) + _HASH_MOVE * (place == hash_move)
+        promise += KILLER_BONUS * (move == killer) + _HASH_MOVE * (place == hash_move)
         state.ranks[start + place] = promise << _PLACE_BITS | place
 
 
@@ -67,7 +69,7 @@ def next_place(state: Record, start: int, end: int) -> int:
 @inline
 def learn_from_cut(state: Record, start: int, end: int, best: int, side: int, depth: int, ply: int) -> None:
     """Reward the step that refuted the last move, at the expense of those tried before it."""
-    bonus = min(state.t[11] * depth, HISTORY_LIMIT // 4)
+    bonus = min(BONUS_A_PLY * depth, HISTORY_LIMIT // 4)
     state.killers[ply] = state.moves[start + best]
     last, before = np.uint64(state.played[ply + 1]), np.uint64(state.played[ply])
     for place in range(end - start):

@@ -4,8 +4,10 @@ from ..jit import Record, inline, kernel, subroutine
 from ..score import DECISIVE, INFINITY
 from .alphabeta import search
 from .line import descend, extend_best_line
+from .selectivity import root_reduction
 
 ASPIRATION_DEPTH = 5
+ASPIRATION_WINDOW = 5
 
 
 @kernel
@@ -16,7 +18,7 @@ def search_root(state: Record, depth: int, rank: int) -> None:
     this depth had found a line for it.
     """
     state.line_lengths[0] = 0
-    guess, window = state.root_scores[rank], state.t[27]
+    guess, window = state.root_scores[rank], ASPIRATION_WINDOW
     alpha, beta = -INFINITY, INFINITY
     if state.selective and depth >= ASPIRATION_DEPTH and abs(guess) < DECISIVE:
         alpha, beta = guess - window, guess + window
@@ -39,9 +41,7 @@ def _search_moves(state: Record, depth: int, rank: int, alpha: int, beta: int) -
         own, other, kings = descend(state, state.own, state.other, state.kings, state.side, move, 0)
         score = alpha + 1
         if index > rank:
-            reduced = (
-                depth - 1 - state.selective * (depth >= 4) * (state.t[28] + (index > rank + 2) * state.t[29])
-            )
+            reduced = depth - 1 - root_reduction(state, depth, index - rank)
             score = -search(state, own, other, kings, side, -alpha - 1, -alpha, reduced, 1)
         if score > alpha:
             score = -search(state, own, other, kings, side, -beta, -alpha, depth - 1, 1)

@@ -17,41 +17,6 @@ from .root import search_root
 from .state import GAME_KEYS, NO_LIMIT, STATE
 from .transposition import TranspositionTable, position_key
 
-T = [
-    1,
-    4,
-    25,
-    15,
-    2,
-    300,
-    50,
-    64,
-    1024,
-    0,
-    8000,
-    150,
-    0,
-    0,
-    0,
-    0,
-    10,
-    40,
-    0,
-    0,
-    0,
-    4,
-    -10,
-    40,
-    99,
-    0,
-    2,
-    8,
-    1,
-    0,
-    0,
-    0,
-]
-
 
 @kernel
 def _key(own: int, other: int, kings: int, side: int) -> int:
@@ -64,7 +29,6 @@ class Searcher:
     def __init__(self, network: Network) -> None:
         self.state: Record = aligned_zeros(1, STATE)[0]
         self.state["selective"] = True
-        self.state["t"] = T
         self.state["node_limit"] = NO_LIMIT
         self.state["played"] = CAPTURE_SLOT
         install_network(self.state["evaluator"], network)
@@ -76,8 +40,8 @@ class Searcher:
         self._stop_flag = flag
         self.state["stop_address"] = flag.ctypes.data
 
-    def limit_nodes(self, nodes: int) -> None:
-        self.state["node_limit"] = min(nodes, NO_LIMIT)
+    def limit_nodes(self, nodes: int | None) -> None:
+        self.state["node_limit"] = NO_LIMIT if nodes is None else min(nodes, NO_LIMIT)
 
     def use_hash(self, table: TranspositionTable) -> None:
         self._hash = table

@@ -8,6 +8,8 @@ from ..squares import BOARD_BITS
 
 # Forced moves cost no depth, so a line can be longer than the deepest search.
 MAX_PLY = 320
+# The last of those plies are kept for playing out captures, of which a game has at most 23.
+CAPTURE_PLIES = 24
 # The game's last positions come before the search's own in `keys`: more than any draw rule can reach.
 GAME_KEYS = 128
 # A step is told apart by its two squares, its direction and its side. The last slot stands for any capture.
@@ -30,7 +32,6 @@ STATE = np.dtype(
         ("probe_function", np.int64),
         ("probe_context", np.int64),
         ("table_pieces", np.int64),
-        ("t", np.int64, 32),
         # The root and its moves, best first
         ("own", np.int64),
         ("other", np.int64),

@@ -10,7 +10,7 @@ The move is its place in the generator's list plus one. The high bits of the key
 import numpy as np
 
 from ..errors import SettingError
-from ..intrinsics import load_shared, shift_right, store_shared
+from ..intrinsics import load_shared, prefetch, shift_right, store_shared
 from ..jit import Record, aligned_zeros, inline
 from ..score import DECISIVE
 
@@ -61,6 +61,11 @@ def position_key(own: int, other: int, kings: int, side: int) -> int:
 def bucket_address(state: Record, key: int) -> int:
     address: int = state.hash_address + (shift_right(key, 33) * state.hash_buckets >> 31) * _BUCKET_BYTES
     return address
+
+
+@inline
+def prefetch_entry(state: Record, key: int) -> None:
+    prefetch(bucket_address(state, key))
 
 
 @inline
