@@ -21,6 +21,7 @@ COMMANDS = [
     "perft",
     "serve",
     "tb",
+    "train",
 ]
 
 

@@ -20,6 +20,9 @@ from .samples import VALUE_SCALE, value_of
 
 Floats = NDArray[np.float32]
 
+# Most large errors are tactics that no evaluation could see. They pull no harder than this: Huber's loss.
+ERROR_CAP = 0.15
+
 # The weights of one phase
 LAYERS = np.dtype(
     [
@@ -48,7 +51,7 @@ ACTIVATIONS = np.dtype(
 def accumulate_gradient(
     weights: Record, gradients: Record, work: Record, samples: Record, targets: Floats, learn: bool
 ) -> float:
-    """The samples' summed squared error. With `learn`, half its gradient is added to `gradients`."""
+    """The samples' summed squared error. With `learn`, their loss's gradient is added to `gradients`."""
     loss = 0.0
     # Phase by phase, so that one set of weights stays in the processor's cache.
     for phase in range(len(weights)):
@@ -60,7 +63,8 @@ def accumulate_gradient(
                 loss += error * error
                 if learn:
                     spread = score * score + VALUE_SCALE**2
-                    slope = error * OUTPUT_SCALE * VALUE_SCALE**2 / (spread * np.sqrt(spread))
+                    pull = max(-ERROR_CAP, min(error, ERROR_CAP))
+                    slope = pull * OUTPUT_SCALE * VALUE_SCALE**2 / (spread * np.sqrt(spread))
                     _backward(weights[phase], gradients[phase], work, sample, slope)
     return loss
 

@@ -29,8 +29,8 @@ PLIES_IN_TABLES = 10
 LEAST_WIN = 110
 
 # A test game is called once both sides have agreed for so many plies.
-RESIGN_SCORE, RESIGN_PLIES = 200, 6
-DRAW_SCORE, DRAW_PLIES, DRAW_FROM_PLY = 4, 16, 40
+RESIGN_SCORE, RESIGN_PLIES = 130, 6
+DRAW_SCORE, DRAW_PLIES, DRAW_FROM_PLY = 7, 12, 24
 
 
 @kernel

@@ -24,8 +24,8 @@ from .samples import Samples
 
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.999
-OWN_DECAY = 0.05
-SHARED_DECAY = 0.01
+OWN_DECAY = 0.2
+SHARED_DECAY = 0.03
 
 _SIZE = LAYERS.itemsize // 4
 _INTEGER_SCALES = {"feature_weights": SUM_ONE, "feature_biases": SUM_ONE, "first_weights": FIRST_ONE}
@@ -36,13 +36,13 @@ _LIMITS = {
 }
 # The mean and deviation of each layer's first weights: most units start between their clipping points.
 _STARTS = {
-    "feature_weights": (0.0, 0.08),
+    "feature_weights": (0.0, 0.02),
     "feature_biases": (0.4, 0.1),
     "first_weights": (0.0, 0.1),
     "first_biases": (0.4, 0.0),
     "second_weights": (0.0, 0.2),
     "second_biases": (0.3, 0.0),
-    "output_weights": (0.0, 0.1),
+    "output_weights": (0.0, 0.01),
 }
 
 

@@ -1,0 +1,234 @@
+"""`crownhead train`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from rich.console import Console
+from rich.progress import Progress as ProgressBars
+
+from ...engine.evaluation.network import Network, shipped_network
+from ...engine.parallel import MAX_THREADS, open_workers
+from ..match.statistics import Pentanomial, estimate
+from ..output import json_option, notify, print_json
+
+if TYPE_CHECKING:
+    from ...engine.tables import EndgameTables
+    from ..training.generations import Stage
+    from ..training.selfplay import Progress
+
+COUNT = click.IntRange(1, 10**9)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+NETWORK_HELP = "A network's file, shipped, or blank for one that only counts material."
+
+games_option = click.option("--games", type=COUNT, default=20_000, show_default=True)
+nodes_option = click.option(
+    "--nodes", type=COUNT, default=500, show_default=True, help="Nodes a move, at least."
+)
+epochs_option = click.option("--epochs", type=click.IntRange(1, 10_000), default=4, show_default=True)
+rate_option = click.option(
+    "--rate",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.005,
+    show_default=True,
+    help="The first learning rate.",
+)
+seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), help="[default: every core]")
+tables_option = click.option(
+    "--dir", "tables", type=FOLDER, help="The tables to play with.  [default: the usual]"
+)
+
+
+@click.group("train")
+def command() -> None:
+    """Train the evaluation by self-play. An interrupted command goes on when it is run again."""
+
+
+@command.command("play")
+@click.argument("folder", type=FOLDER)
+@click.option("--network", default="shipped", show_default=True, help=NETWORK_HELP)
+@games_option
+@nodes_option
+@seed_option
+@threads_option
+@tables_option
+def play(
+    folder: Path, network: str, games: int, nodes: int, seed: int, threads: int | None, tables: Path | None
+) -> None:
+    """Play games and keep their samples in FOLDER."""
+    from ..training.selfplay import Player, generate
+
+    player = Player(_network(network), nodes, _tables(tables))
+    with open_workers(threads) as workers, _stages() as stage:
+        shards = generate(folder, player, games, seed, workers, stage("Playing"))
+    click.echo(f"{games:,} games in {len(shards):,} files in {folder}")
+
+
+@command.command("fit")
+@click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The new network."
+)
+@click.option("--start", help="The network to start from: a file, or shipped.  [default: random weights]")
+@epochs_option
+@rate_option
+@seed_option
+@json_option
+def fit(
+    folders: tuple[Path, ...],
+    output: Path,
+    start: str | None,
+    epochs: int,
+    rate: float,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Fit a network to the samples in FOLDERS."""
+    from ..training import fitting
+    from ..training.selfplay import load_samples
+
+    if output.exists():
+        raise click.ClickException(f"{output} exists already: choose another --output")
+    first, schedule = _network(start or "blank"), fitting.Schedule(epochs, rate, seed)
+    with _stages() as stage:
+        done = fitting.fit(load_samples(folders), first, schedule, output, stage("Fitting"))
+    if as_json:
+        print_json(
+            {
+                "network": done.network.name,
+                "samples": done.samples,
+                "loss_before": done.loss_before,
+                "loss": done.loss,
+            }
+        )
+    else:
+        click.echo(
+            f"{done.samples:,} samples; held-out loss went from {done.loss_before:.5f} to {done.loss:.5f}"
+        )
+
+
+@command.command("test")
+@click.argument("new")
+@click.argument("old", default="shipped")
+@click.option("--pairs", type=COUNT, default=1000, show_default=True, help="Pairs of games.")
+@click.option("--nodes", type=COUNT, default=2000, show_default=True, help="Nodes a move.")
+@seed_option
+@threads_option
+@tables_option
+@json_option
+def test(
+    new: str,
+    old: str,
+    pairs: int,
+    nodes: int,
+    seed: int,
+    threads: int | None,
+    tables: Path | None,
+    as_json: bool,
+) -> None:
+    """Play the network NEW against OLD. Each is a file, shipped or blank."""
+    from ..training.duel import duel
+    from ..training.selfplay import Player
+
+    networks, opened = (_network(new), _network(old)), _tables(tables)
+    challenger, champion = (Player(network, nodes, opened) for network in networks)
+    with open_workers(threads) as workers, _stages() as stage:
+        counts = duel(challenger, champion, pairs, seed, workers, stage("Testing"))
+    _print_test(counts, {"network": challenger.network.name}, as_json)
+
+
+@command.command("run")
+@click.argument("folder", type=FOLDER)
+@click.option(
+    "--generations", type=click.IntRange(1, 999), default=10, show_default=True, help="Stop after this one."
+)
+@click.option("--start", default="shipped", show_default=True, help=NETWORK_HELP)
+@games_option
+@nodes_option
+@click.option(
+    "--window", type=COUNT, default=4, show_default=True, help="How many generations' games to fit."
+)
+@epochs_option
+@rate_option
+@click.option("--test-pairs", type=COUNT, default=500, show_default=True)
+@click.option("--test-nodes", type=COUNT, default=2000, show_default=True)
+@seed_option
+@threads_option
+@tables_option
+@json_option
+def run(
+    folder: Path,
+    generations: int,
+    start: str,
+    games: int,
+    nodes: int,
+    window: int,
+    epochs: int,
+    rate: float,
+    test_pairs: int,
+    test_nodes: int,
+    seed: int,
+    threads: int | None,
+    tables: Path | None,
+    as_json: bool,
+) -> None:
+    """Play, fit and test, generation after generation. The champion is FOLDER/best.net."""
+    from ..training import generations as loop
+    from ..training.fitting import Schedule
+    from ..training.selfplay import Player
+
+    first = Player(_network(start), nodes, _tables(tables))
+    plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes)
+    with open_workers(threads) as workers, _stages() as stage:
+        for done in loop.run(folder, first, generations, plan, workers, stage):
+            _print_test(
+                done.test,
+                {"generation": done.number, "network": done.challenger.name, "won": done.won},
+                as_json,
+            )
+
+
+def _network(name: str) -> Network:
+    return Network() if name == "blank" else shipped_network() if name == "shipped" else Network.load(name)
+
+
+def _tables(folder: Path | None) -> EndgameTables:
+    from ...tablebase import Tablebase, open_default_tables
+
+    return open_default_tables(notify) if folder is None else Tablebase(folder)
+
+
+def _print_test(counts: Pentanomial, about: dict[str, object], as_json: bool) -> None:
+    found = estimate(counts)
+    assert found is not None  # a test has at least one pair
+    if as_json:
+        print_json(
+            {
+                **about,
+                "games": 2 * counts.pairs,
+                "pairs": list(counts),
+                "elo": found.elo,
+                "elo_error": found.error,
+            }
+        )
+    else:
+        heading = ", ".join(f"{key} {value}" for key, value in about.items())
+        click.echo(f"{heading}: {found.elo:+.1f} +/- {found.error:.1f} Elo in {2 * counts.pairs:,} games")
+
+
+@contextmanager
+def _stages() -> Iterator[Stage]:
+    """One bar on stderr, which each step takes over in turn."""
+    with ProgressBars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        bar = bars.add_task("Starting", total=None)
+
+        def stage(title: str) -> Progress:
+            bars.reset(bar, description=title)
+            return lambda done, total: bars.update(bar, completed=done, total=total)
+
+        yield stage

@@ -1,0 +1,62 @@
+"""Testing one network against another, at equal nodes, in pairs of games from uneven openings."""
+
+import random
+from itertools import count
+
+from ...engine.board import Board
+from ...engine.parallel import Workers, first_finished
+from ...engine.search.searcher import Searcher
+from ..match.statistics import Pentanomial
+from .games import play_test_game
+from .selfplay import Player, Progress, random_state
+
+UNIT_PAIRS = 25
+OPENING_PLIES = 8
+# An opening is kept if a short search gives one side an edge in this range: enough to play for, not a man.
+SCREEN_DEPTH = 7
+LEAST_EDGE, MOST_EDGE = 8, 55
+
+
+def duel(
+    new: Player, old: Player, pairs: int, seed: int, workers: Workers, progress: Progress
+) -> Pentanomial:
+    """How `new` fares. `old` picks the openings."""
+    players, counts = (workers.share(new), workers.share(old)), Pentanomial()
+    waiting = {
+        workers.submit(play_pairs, *players, min(UNIT_PAIRS, pairs - first), seed, first)
+        for first in range(0, pairs, UNIT_PAIRS)
+    }
+    while waiting:
+        for future in first_finished(waiting):
+            waiting.remove(future)
+            counts = Pentanomial(*map(sum, zip(counts, future.result(), strict=True)))
+        progress(2 * counts.pairs, 2 * pairs)
+    return counts
+
+
+def play_pairs(new: Player, old: Player, pairs: int, seed: int, unit: int) -> Pentanomial:
+    searchers, dice, counts = (new.searcher(), old.searcher()), random_state(seed, unit), Pentanomial()
+    generator = random.Random(int(dice[0]))
+    for _ in range(pairs):
+        opening, lead = _deal(searchers[1], generator), 0
+        for sign in (1, -1):
+            for searcher in searchers:
+                searcher.set_root(opening, [])
+            first, second = searchers[::sign]
+            lead += sign * play_test_game(first.state, second.state, new.nodes, dice)
+        counts = counts.with_pair(1 + lead / 2)
+    return counts
+
+
+def _deal(searcher: Searcher, generator: random.Random) -> Board:
+    searcher.limit_nodes(None)
+    for attempt in count():
+        board = Board()
+        while len(board.move_stack) < OPENING_PLIES:
+            board.push(generator.choice(board.legal_moves))
+        searcher.set_root(board, board.legal_moves)
+        edge = abs([searcher.search(depth)[0] for depth in range(1, SCREEN_DEPTH + 1)][-1])
+        # A network that knows only material sees no small edges, so the demand for one fades.
+        if LEAST_EDGE - attempt // 4 <= edge <= MOST_EDGE + attempt // 4:
+            break
+    return board

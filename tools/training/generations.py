@@ -1,0 +1,80 @@
+"""The whole loop: the champion plays, a challenger learns from the games, and the winner of a test goes on.
+
+A run's folder holds `best.net` and, for each generation, its games, its challenger and its result. A
+generation with a result is finished; any other picks up where it stopped.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...engine.evaluation.network import Network
+from ...engine.parallel import Workers
+from ..match.statistics import Pentanomial
+from .duel import duel
+from .files import load_arrays, save_arrays, write_whole
+from .fitting import Schedule, fit
+from .selfplay import Player, Progress, generate, load_samples
+
+# Gives the progress callback for a step with this title.
+Stage = Callable[[str], Progress]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What each generation does. It learns from the games of the last `window` generations."""
+
+    games: int
+    window: int
+    schedule: Schedule
+    test_pairs: int
+    test_nodes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    number: int
+    challenger: Network
+    test: Pentanomial
+
+    @property
+    def won(self) -> bool:
+        return self.test.score > 0.5
+
+
+def run(
+    folder: Path, first: Player, generations: int, plan: Plan, workers: Workers, stage: Stage
+) -> Iterator[Generation]:
+    """Yield generations 1 to `generations`, finished ones included. `first` is the first champion."""
+    champion = first
+    for number in range(1, generations + 1):
+        home, seed = _home(folder, number), plan.schedule.seed * 10_000 + number
+        challenger, result = home / "challenger.net", home / "result.npz"
+        if not challenger.exists():
+            generate(home / "games", champion, plan.games, seed, workers, stage(f"Generation {number}: play"))
+            recent = range(max(number - plan.window, 0) + 1, number + 1)
+            samples = load_samples(_home(folder, earlier) / "games" for earlier in recent)
+            fit(
+                samples,
+                champion.network,
+                replace(plan.schedule, seed=seed),
+                challenger,
+                stage(f"Generation {number}: fit"),
+            )
+        network = Network.load(challenger)
+        if not result.exists():
+            old = replace(champion, nodes=plan.test_nodes)
+            progress = stage(f"Generation {number}: test")
+            save_arrays(
+                result,
+                pairs=duel(replace(old, network=network), old, plan.test_pairs, seed, workers, progress),
+            )
+        generation = Generation(number, network, Pentanomial(*load_arrays(result, "pairs")[0].tolist()))
+        if generation.won:
+            champion = replace(champion, network=network)
+        write_whole(folder / "best.net", champion.network.to_bytes())
+        yield generation
+
+
+def _home(folder: Path, number: int) -> Path:
+    return folder / f"generation-{number:03}"

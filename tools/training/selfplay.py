@@ -1,0 +1,87 @@
+"""Generating samples by self-play, in shards that each depend only on their seed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...engine.board import Board
+from ...engine.evaluation.network import Network
+from ...engine.jit import Int64Array
+from ...engine.parallel import Workers, first_finished
+from ...engine.search.searcher import Searcher
+from ...engine.search.transposition import TranspositionTable
+from ...engine.settings import TABLE_PIECES
+from ...engine.tables import EndgameTables
+from .files import TrainingError, load_arrays, save_arrays
+from .games import MAX_PLIES, play_training_game
+from .samples import SAMPLE, Samples
+
+SHARD_GAMES = 250
+# Such short searches are fastest with a table that stays in the processor's cache.
+HASH_MB = 1
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """A network, and how it searches: about `nodes` a move."""
+
+    network: Network
+    nodes: int
+    tables: EndgameTables | None = None
+
+    def searcher(self) -> Searcher:
+        searcher = Searcher(self.network)
+        searcher.use_hash(TranspositionTable(HASH_MB))
+        searcher.use_tables(self.tables, TABLE_PIECES.most)
+        return searcher
+
+
+def random_state(*seeds: int) -> Int64Array:
+    return np.random.default_rng(seeds).integers(1 << 62, size=1)
+
+
+def generate(
+    folder: Path, player: Player, games: int, seed: int, workers: Workers, progress: Progress
+) -> list[Path]:
+    """Play whichever shards of these games are not in `folder` yet, and return the files of all."""
+    sizes = [min(SHARD_GAMES, games - first) for first in range(0, games, SHARD_GAMES)]
+    stem = f"{player.network.name}-nodes{player.nodes}-seed{seed}"
+    paths = [folder / f"{stem}-{index:05}x{size}.npz" for index, size in enumerate(sizes)]
+    shared = workers.share(player)
+    waiting = {
+        workers.submit(play_shard, shared, sizes[index], seed, index): index
+        for index, path in enumerate(paths)
+        if not path.exists()
+    }
+    while waiting:
+        progress(games - sum(sizes[index] for index in waiting.values()), games)
+        for future in first_finished(waiting):
+            save_arrays(paths[waiting.pop(future)], samples=future.result())
+    progress(games, games)
+    return paths
+
+
+def play_shard(player: Player, games: int, seed: int, index: int) -> Samples:
+    searcher, random, start = player.searcher(), random_state(seed, index), Board()
+    samples, count = np.zeros(games * MAX_PLIES, SAMPLE), 0
+    for _ in range(games):
+        searcher.set_root(start, [])
+        count += play_training_game(searcher.state, player.nodes, random, samples[count:])
+    return samples[:count].copy()
+
+
+def load_samples(sources: Iterable[Path]) -> Samples:
+    """All the samples in these shards and folders of shards."""
+    shards = []
+    for source in sources:
+        for path in sorted(source.glob("*.npz")) if source.is_dir() else [source]:
+            shards += load_arrays(path, "samples")
+            if shards[-1].dtype != SAMPLE or shards[-1].ndim != 1:
+                raise TrainingError(f"{path} does not hold samples")
+    if not any(map(len, shards)):
+        raise TrainingError("there are no samples to learn from: make some with crownhead train play")
+    return np.concatenate(shards)
