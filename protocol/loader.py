@@ -70,7 +70,7 @@ class EngineLoader:
         if path not in self._tables:
             try:
                 self._tables = {path: Tablebase(path) if path else open_default_tables(self._notify)}
-            except CrownheadError as error:
+            except (CrownheadError, OSError) as error:
                 self.give_up_tables(options, error)
         return self._tables[path]
 
