@@ -13,6 +13,8 @@ from . import arguments as cb
 # An average time is played as a share of a long clock, so that easy moves take less and hard ones more.
 AVERAGED_MOVES = 20
 MOST_TIMES_AVERAGE = 3
+# How much of its share the search uses, over a game
+USE_OF_SHARE = 0.75
 
 
 class Claim(IntEnum):
@@ -74,9 +76,8 @@ def limits_of(seconds: float, info: int, moreinfo: int) -> Limits:
     seconds = max(seconds, 0.0)
     if info & cb.EXACT_TIME:
         return Limits(time=seconds)
-    return Limits(
-        clock=AVERAGED_MOVES * seconds, moves_to_go=AVERAGED_MOVES, time=MOST_TIMES_AVERAGE * seconds
-    )
+    long_clock = AVERAGED_MOVES * seconds / USE_OF_SHARE
+    return Limits(clock=long_clock, moves_to_go=AVERAGED_MOVES, time=MOST_TIMES_AVERAGE * seconds)
 
 
 def claim(board: Board, analysis: Analysis) -> Claim:

@@ -1,6 +1,5 @@
 """What the user has chosen in CheckerBoard's dialogs, which engines must remember for themselves."""
 
-import contextlib
 import json
 import os
 import re
@@ -32,18 +31,22 @@ class Preferences:
         self._path = folder / FILE_NAME
         self._chosen: dict[str, str] = {}
         self._options = DEFAULTS
+        self._unreadable = False
 
     def load(self) -> None:
         try:
             stored = json.loads(self._path.read_bytes())
-            if stored["format"] != FORMAT:
+            if str(stored["format"]) != str(FORMAT):
                 raise SettingError(f"it has format {stored['format']}, and this release reads {FORMAT}")
             for name, value in stored["options"].items():
-                with contextlib.suppress(KeyError):  # an option of a later release
+                try:
                     self._choose(name, str(value))
+                except KeyError:
+                    self._chosen[name] = value  # an option of a later release, which may want it back
         except FileNotFoundError:
             return
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            self._unreadable = True
             raise SettingError(f"cannot read the options in {self._path}: {error}") from None
 
     def get(self, name: str) -> str:
@@ -54,6 +57,9 @@ class Preferences:
 
     def set(self, name: str, value: str) -> None:
         self._choose(name, value)
+        if self._unreadable:
+            self._path.replace(self._path.with_suffix(".unreadable"))
+            self._unreadable = False
         # Written whole and then moved, as the engine is ended without warning when the GUI closes.
         draft = self._path.with_suffix(f".{os.getpid()}.tmp")
         draft.write_text(json.dumps({"format": FORMAT, "options": self._chosen}, indent=2) + "\n")

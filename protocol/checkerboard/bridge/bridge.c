@@ -166,8 +166,7 @@ int WINAPI enginecommand(const char *text, char *reply) {
 
 static void wait_unless_hurried(BOOL hurried) {
     link_wait();
-    if (hurried && link_state() != LINK_DOWN && link_silence_ms() > PLAY_NOW_PATIENCE_MS)
-        link_fail("the engine does not answer. The next move starts it again.");
+    if (hurried && link_state() != LINK_DOWN && link_silence_ms() > PLAY_NOW_PATIENCE_MS) link_fail(SILENT);
 }
 
 static void attempt_search(const char *request, volatile int *play_now) {

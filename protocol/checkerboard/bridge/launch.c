@@ -28,7 +28,7 @@ void launch_init(HMODULE library) {
 static BOOL refuse(char message[MESSAGE_SIZE], const char *problem, const wchar_t *path) {
     char name[3 * PATH_SIZE] = "";
     WideCharToMultiByte(CP_UTF8, 0, path, -1, name, sizeof name, NULL, NULL);
-    snprintf(message, MESSAGE_SIZE, "%s %.300s. Run \"crownhead checkerboard install\" again.", problem, name);
+    snprintf(message, MESSAGE_SIZE, "%s %.300s. " REINSTALL, problem, name);
     return FALSE;
 }
 

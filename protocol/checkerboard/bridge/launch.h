@@ -5,6 +5,7 @@
 #include <windows.h>
 
 enum { TICKET_LENGTH = 32, MESSAGE_SIZE = 500 };
+#define REINSTALL "Run \"crownhead checkerboard install\" again."
 
 void launch_init(HMODULE library);
 

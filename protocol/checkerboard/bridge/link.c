@@ -124,14 +124,12 @@ static void look_for_engine(void) {
     }
     for (int i = 0; i < MAX_CALLERS; i++)
         if (is_readable(callers[i].socket, 0)) hear_caller(&callers[i]);
-    if (link_state() == LINK_STARTING && launch_has_exited())
-        link_fail("the engine ended as it started. Run \"crownhead checkerboard install\" again.");
 }
 
 static void receive(void) {
     int count = recv(engine, inbox + inbox_length, INBOX_SIZE - inbox_length, 0);
     if (count <= 0) {
-        link_fail("the engine has stopped. The next move starts it again.");
+        link_fail(STOPPED);
         return;
     }
     silence_ms = 0;
@@ -142,12 +140,14 @@ static void receive(void) {
         inbox_length -= end + 1 - inbox;
         memmove(inbox, end + 1, inbox_length);
     }
-    if (inbox_length == INBOX_SIZE) link_fail("the engine sent nonsense. The next move starts it again.");
+    if (inbox_length == INBOX_SIZE) link_fail("the engine sent nonsense. " RESTART);
 }
 
 void link_poll(void) {
     if (link_state() == LINK_STARTING) look_for_engine();
     while (is_readable(engine, 0)) receive();
+    if (launch_has_exited())
+        link_fail(link_state() == LINK_UP ? STOPPED : "the engine ended as it started. " REINSTALL);
 }
 
 /* A long gap means that nobody was waiting, or that the computer slept. Neither is the engine's fault. */
@@ -170,16 +170,16 @@ void link_wait(void) {
     link_poll();
     if (silence_ms <= launch_patience_ms()) return;
     if (link_state() == LINK_STARTING)
-        link_fail("the engine did not start. Run \"crownhead checkerboard install\" again.");
+        link_fail("the engine did not start. " REINSTALL);
     else if (link_state() == LINK_UP)
-        link_fail("the engine does not answer. The next move starts it again.");
+        link_fail(SILENT);
 }
 
 void link_send(const char *text) {
     for (int left = strlen(text); left > 0 && link_state() == LINK_UP;) {
         int sent = send(engine, text, left, 0);
         if (sent <= 0) {
-            link_fail("the engine has stopped. The next move starts it again.");
+            link_fail(STOPPED);
             return;
         }
         text += sent;

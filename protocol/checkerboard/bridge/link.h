@@ -6,6 +6,10 @@
 
 #include "launch.h"
 
+#define RESTART "The next move starts it again."
+#define STOPPED "the engine has stopped. " RESTART
+#define SILENT "the engine does not answer. " RESTART
+
 typedef enum { LINK_DOWN, LINK_STARTING, LINK_UP } LinkState;
 typedef void LineHandler(char *line);
 

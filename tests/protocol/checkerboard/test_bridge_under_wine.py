@@ -158,6 +158,11 @@ def test_an_engine_that_is_missing_or_mute_is_explained(open_gui):
     assert "the engine did not start" in gui.status
     assert not list(gui.private.iterdir())
 
+    windows_program = gui.library.parents[1] / "checkerboard64.exe"  # whose end the DLL can see
+    change_settings(gui.library, program=windows_program, patience=PATIENCE)
+    assert gui.play(Board()) == FAILED
+    assert "the engine ended as it started" in gui.status
+
     gui.library.with_suffix(".ini").unlink()
     assert gui.play(Board()) == FAILED
     assert "there are no settings in" in gui.status

@@ -59,7 +59,7 @@ def test_gamehist_counts_only_if_it_leads_to_the_board(history, plies):
 
 def test_the_three_kinds_of_time():
     assert limits_of(2, cb.EXACT_TIME, 0) == Limits(time=2)
-    assert limits_of(2, 0, 0) == Limits(clock=40, moves_to_go=20, time=6)
+    assert limits_of(3, 0, 0) == Limits(clock=80, moves_to_go=20, time=9)
     assert limits_of(9, 1 << 2, 3000 << 16 | 500) == Limits(clock=3, increment=0.5)
     assert limits_of(9, 2 << 2, 3000 << 16 | 500) == Limits(clock=30, increment=5)
     assert limits_of(9, 3 << 2, (40000 << 16 | 10) - (1 << 32)) == Limits(clock=4000, increment=1)
@@ -110,10 +110,13 @@ def test_the_first_format_of_options_opens(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"format": 2}', '{"format": 1, "options": {"Hash": "x"}}'])
-def test_damaged_options_are_named(tmp_path, text):
+def test_damaged_options_are_named_and_kept(tmp_path, text):
     (tmp_path / "options.json").write_text(text)
+    preferences = Preferences(tmp_path)
     with pytest.raises(SettingError, match="cannot read the options in"):
-        Preferences(tmp_path).load()
+        preferences.load()
+    preferences.set("hashsize", "8")
+    assert (tmp_path / "options.unreadable").read_text() == text
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows needs no translation")
