@@ -79,14 +79,15 @@ def _set_aside(file: Path) -> Path:
 
 
 def _open(path: Path, subdir: bool = True, lock: bool = True) -> lmdb.Environment:
-    # LMDB raises a map that is too small to the size of the data.
-    return lmdb.open(str(path), map_size=_SLACK_BYTES, subdir=subdir, lock=lock, mode=0o666, lib_version=0)
+    # The map never shrinks: on Windows the file shrinks with it, which fails while a reader has it mapped.
+    size = (path / DATA_FILE).stat().st_size if subdir else _SLACK_BYTES
+    return lmdb.open(str(path), map_size=size, subdir=subdir, lock=lock, mode=0o666, lib_version=0)
 
 
 def _commit(environment: lmdb.Environment, records: Mapping[bytes, bytes | Bytes]) -> None:
     used = (environment.info()["last_pgno"] + 1) * environment.stat()["psize"]
     needed = used + sum(len(value) + _SLACK_BYTES for value in records.values()) + 2 * _SLACK_BYTES
-    environment.set_mapsize(needed - needed % _SLACK_BYTES)
+    environment.set_mapsize(max(needed - needed % _SLACK_BYTES, environment.info()["map_size"]))
     with environment.begin(write=True) as transaction:
         for key in sorted(records):
             transaction.put(key, bytes(records[key]))
