@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from crownhead.tablebase import open_default_tables
 from support.opponents import build_tiny_library
 
 settings.register_profile(
@@ -24,3 +25,9 @@ def shared():
 def tiny_library(tmp_path_factory):
     """The SPEC of a small CheckerBoard library."""
     return build_tiny_library(tmp_path_factory.mktemp("tiny-library"))
+
+
+@pytest.fixture(scope="session")
+def tables(default_tables_folder):
+    """The tables of up to four pieces, with distances."""
+    return open_default_tables()

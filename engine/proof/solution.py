@@ -1,0 +1,35 @@
+"""What the solver has found."""
+
+from dataclasses import dataclass
+
+from ..analysis import Line
+from ..move import Move
+from ..tables import Result
+from .proof import Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """Proved bounds on the result for the side to move. `opinion` is the engine's, and proves nothing.
+
+    `line` begins with a move that secures `at_least`. It is empty unless a result, or at least a draw,
+    is proved.
+    """
+
+    at_least: Result
+    at_most: Result
+    line: tuple[Move, ...]
+    opinion: Line
+    proof: Proof | None
+    nodes: int
+    seconds: float
+    out_of_memory: bool
+
+    @property
+    def result(self) -> Result | None:
+        """The proved result, or None while the bounds differ."""
+        return self.at_least if self.at_least is self.at_most else None
+
+    @property
+    def best_move(self) -> Move | None:
+        return next(iter(self.line), None)

@@ -1,0 +1,200 @@
+"""Solving a position: four claims could be made of it, and they share the time by how likely each looks."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+
+from ..board import Board, position_of
+from ..engine import Engine
+from ..limits import Limits
+from ..move import Move
+from ..pieces import Color
+from ..position import Position
+from ..rules import legal_moves
+from ..settings import SOLVER_MEMORY_MB
+from ..squares import mask_of
+from ..table_line import table_line
+from ..tables import EndgameTables, Result
+from .proof import Claim, Proof, Strategy, pack_squares
+from .prover import Prover
+from .solution import Solution
+from .styles import ATTACK, REPEAT, SIMPLIFY
+
+# The positions that one claim gets at a turn: a few milliseconds' worth.
+TURN = 20_000
+# The engine looks again, for twice as long, whenever the provers have done this many times its last search.
+FIRST_OPINION_NODES = 20_000
+OPINION_EVERY = 16
+LONGEST_OPINION_NODES = 1_000_000
+# The score at which a win is as likely as not, and the change that makes it e times likelier.
+EVEN_CHANCE_CP = 45
+CHANCE_SCALE_CP = 15
+# The engine may be wrong, so no open claim goes without.
+GREATEST_CHANCE = 0.75
+LEAST_SHARE = 0.04
+# With more pieces than this, the opponent seldom runs out of new positions in time.
+FEW_PIECES = 6
+LONGEST_DRAWN_LINE = 40
+MOST_HASH_MB = 16
+REPORT_SECONDS = 0.25
+
+
+def solve(
+    board: Board,
+    tables: EndgameTables | None,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    memory_mb: int = SOLVER_MEMORY_MB.default,
+    report: Callable[[Solution], None] | None = None,
+) -> Solution:
+    """Search until the result is proved, or `time` seconds, `nodes` positions or the memory run out.
+
+    The board's history and draw rules do not count. `report` is called several times a second.
+    """
+    Limits(time=time, nodes=nodes)  # refuses what a search would
+    solver = Solver(board, tables, memory_mb)
+    reported = 0.0
+    while solver.step() and solver.nodes < (nodes or math.inf) and (time is None or solver.seconds < time):
+        if report and solver.seconds >= reported + REPORT_SECONDS:
+            reported = solver.seconds
+            report(solver.solution())
+    return solver.solution()
+
+
+class Solver:
+    def __init__(self, board: Board, tables: EndgameTables | None, memory_mb: int) -> None:
+        self._board, self._tables = Board(board.fen()), tables
+        hash_mb = min(SOLVER_MEMORY_MB.check(memory_mb) // 16, MOST_HASH_MB)
+        self._memory_limit = memory_mb - hash_mb << 20
+        self._engine = Engine(hash_mb=hash_mb, tables=tables)
+        self._provers = [
+            Prover(position_of(board), Claim(color, style is ATTACK), style, tables)
+            for style in (ATTACK, SIMPLIFY, REPEAT)
+            for color in Color
+        ]
+        self._open = dict.fromkeys(self._provers, 0.0)  # with the turns that each has had, over its share
+        self._proved: dict[Claim, tuple[Prover, Strategy]] = {}
+        self._winning_line: list[Move] = []
+        # A position in the tables is settled here, however short the time.
+        for prover in self._provers:
+            if prover in self._open:
+                self._take_turn(prover, 1)
+        self._started = perf_counter()
+        self._ask_engine(FIRST_OPINION_NODES)
+
+    @property
+    def nodes(self) -> int:
+        return sum(prover.work for prover in self._provers)
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._started
+
+    @property
+    def memory(self) -> int:
+        return sum(prover.memory for prover in self._provers)
+
+    def step(self) -> bool:
+        """Give one prover its turn, if any has something left to try."""
+        waits = {prover: 1 / self._share(prover) for prover in self._open if not prover.is_out_of_memory}
+        if not waits:
+            return False
+        if self._opinion_nodes < min(self.nodes / OPINION_EVERY, LONGEST_OPINION_NODES):
+            self._ask_engine(2 * self._opinion_nodes)
+        prover = min(waits, key=lambda prover: self._open[prover] + waits[prover])
+        self._open[prover] += waits[prover]
+        self._take_turn(prover, TURN)
+        return True
+
+    def solution(self) -> Solution:
+        pieces = 0 if self._tables is None else self._tables.pieces
+        proof = Proof(self._board.fen(), pieces, tuple(strategy for _, strategy in self._proved.values()))
+        return Solution(
+            at_least=proof.at_least,
+            at_most=proof.at_most,
+            line=tuple(self._main_line(proof)),
+            opinion=self._opinion,
+            proof=proof if self._proved else None,
+            nodes=self.nodes,
+            seconds=self.seconds,
+            out_of_memory=bool(self._open) and all(prover.is_out_of_memory for prover in self._open),
+        )
+
+    def _ask_engine(self, nodes: int) -> None:
+        self._opinion_nodes = nodes
+        self._opinion = self._engine.search(self._board, Limits(nodes=nodes)).lines[0]
+
+    def _share(self, prover: Prover) -> float:
+        if prover.claim.must_win:
+            return LEAST_SHARE + self._chance_of_winning(prover.claim.color)
+        # A side that wins has no need to show that it holds the draw.
+        share = LEAST_SHARE + max(1 - sum(map(self._chance_of_winning, Color)), 0)
+        for_repeating = 0.7 if prover.root.piece_count <= FEW_PIECES else 0.2
+        return share * (for_repeating if prover.style is REPEAT else 1 - for_repeating)
+
+    def _chance_of_winning(self, color: Color) -> float:
+        claim, open_claims = Claim(color, True), {prover.claim for prover in self._open}
+        score = self._opinion.score.pov(color)
+        if claim not in open_claims:
+            return 0.0
+        if claim.denial not in open_claims or (score.is_decisive and score.cp > 0):
+            return 1.0
+        return GREATEST_CHANCE * (1 + math.tanh((score.cp - EVEN_CHANCE_CP) / (2 * CHANCE_SCALE_CP))) / 2
+
+    def _take_turn(self, prover: Prover, work: int) -> None:
+        prover.search(work, self._memory_limit - self.memory)
+        claim = prover.claim
+        if prover.proved is None:
+            return
+        if not prover.proved:
+            self._close(claim, Claim(claim.color, True))
+        elif claim.must_win:
+            board = self._board.copy()
+            while move := prover.move(position_of(board)):
+                board.push(move)
+            self._winning_line = list(board.move_stack)
+            self._proved = {claim: (prover, prover.strategy())}
+            self._close(*(other.claim for other in self._open))
+        else:
+            self._proved[claim] = prover, prover.strategy()
+            self._close(claim, claim.denial)
+
+    def _close(self, *claims: Claim) -> None:
+        for prover in list(self._open):
+            prover.is_out_of_memory = False  # there may be room now
+            if prover.claim in claims:
+                prover.release()
+                del self._open[prover]
+
+    def _main_line(self, proof: Proof) -> list[Move]:
+        """Each side follows its strategy, and then the tables."""
+        board = self._board.copy()
+        for winning_move in self._winning_line:
+            board.push(winning_move)
+        seen: set[Position] = set()
+        while (claim := Claim(board.turn, False)) in self._proved and len(seen) < LONGEST_DRAWN_LINE:
+            position, (prover, strategy) = position_of(board), self._proved[claim]
+            move = _listed_move(strategy, position) or prover.capture(position)
+            if move is None or position in seen:
+                break
+            seen.add(position)
+            board.push(move)
+        line = list(board.move_stack)
+        if self._tables is not None and proof.at_least is proof.at_most:
+            if proof.at_least is not Result.DRAW:
+                line += table_line(board, self._tables)
+            if not line:
+                line = list(self._opinion.moves[:1])  # which the tables chose, as they cover the position
+        return line
+
+
+def _listed_move(strategy: Strategy, position: Position) -> Move | None:
+    rows = strategy.rows
+    for column, squares in enumerate(position[:3]):
+        rows = rows[rows[:, column] == pack_squares(squares)]
+    for move in legal_moves(position):
+        changed = mask_of([move.from_square, *move.captures]) ^ mask_of([move.to_square])
+        if pack_squares(changed) in rows[:, 3]:
+            return move
+    return None
