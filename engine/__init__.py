@@ -11,6 +11,7 @@ from .move import Move
 from .outcome import Outcome, Termination
 from .pieces import Color, Piece
 from .score import Score
+from .svg import svg_diagram
 from .tables import Result, Value
 
 if TYPE_CHECKING:
@@ -43,4 +44,5 @@ __all__ = [
     "SettingError",
     "Termination",
     "Value",
+    "svg_diagram",
 ]

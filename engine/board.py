@@ -12,6 +12,7 @@ from .pieces import Color, Piece
 from .position import Position
 from .rules import after, legal_moves
 from .squares import SQUARES, bit_index
+from .svg import svg_diagram
 
 
 class _Ply(NamedTuple):
@@ -139,6 +140,9 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board({self.fen()!r})"
+
+    def _repr_svg_(self) -> str:
+        return svg_diagram(self)
 
     def _codes(self) -> dict[Move, int]:
         if self._legal is None:

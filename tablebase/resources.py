@@ -68,7 +68,7 @@ class MemoryPlan:
     """A limit, shared out between the cache of slices and the units that run at once."""
 
     def __init__(self, materials: Sequence[Material], limit: int | None, threads: int) -> None:
-        allowed = _available_memory() if limit is None else limit
+        allowed = available_memory() if limit is None else limit
         largest = max(_unit_memory(piece) for material in materials for piece in slice_pairs(material))
         # A finished table is held three times over as it is stored: in blocks, in records and in LMDB.
         fixed = _BASE_MEMORY + 3 * max(disk_needed([material], True) for material in materials)
@@ -90,7 +90,7 @@ class MemoryPlan:
         return fits or not running
 
 
-def _available_memory() -> int:
+def available_memory() -> int:
     limits = [int(psutil.virtual_memory().available)]
     for file in map(Path, _CGROUP_LIMITS):  # a container's limit, which psutil does not see
         try:

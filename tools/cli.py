@@ -12,14 +12,20 @@ from ..engine.version import VERSION
 # Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
 # must not wait for what the others need.
 COMMANDS = [
+    "analyse",
+    "annotate",
     "bench",
     "check-engine",
+    "check-proof",
     "checkerboard",
+    "diagram",
     "engine",
     "match",
     "pdn",
     "perft",
+    "playouts",
     "serve",
+    "solve",
     "tb",
     "train",
 ]

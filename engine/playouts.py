@@ -1,0 +1,112 @@
+"""Random games, and their shape."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from .board import Board, position_of
+from .draws import DrawRules
+from .errors import SettingError
+from .intrinsics import popcount
+from .jit import Int64Array, Record, inline, kernel
+from .movegen import MAX_MOVES, captured, generate_moves, origin, play
+from .rng import random_below
+from .squares import MAX_PIECES
+
+_QUIET_LIMIT = DrawRules.FORTY_MOVE.ply_limit or 0
+# A piece restarts the count at most eight times: by seven steps as a man, and by being taken.
+_LONGEST_GAME = _QUIET_LIMIT * (2 * MAX_PIECES * 8 + 1)
+_DRAWN = 2  # after the two colours
+_GAMES_A_CALL = 20_000  # Ctrl-C is heard only between calls
+
+_TALLY = np.dtype(
+    [
+        ("random", np.int64, 1),
+        ("winners", np.int64, 3),
+        ("lengths", np.int64, _LONGEST_GAME + 1),
+        ("turns_by_pieces_taken", np.int64, MAX_PIECES + 1),
+        ("choices", np.int64),
+        ("forced", np.int64),
+        ("forced_captures", np.int64),
+        ("moves", np.int64, MAX_MOVES),
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Playouts:
+    """Lengths are in plies. A forced turn has one legal move, and `branching` is the moves a turn."""
+
+    games: int
+    black_wins: int
+    white_wins: int
+    draws: int
+    plies: int
+    median_length: int
+    length_90th_percentile: int
+    longest_game: int
+    capture_share: float
+    forced_share: float
+    forced_share_of_captures: float
+    branching: float
+    multiple_jumps: int
+    longest_jump: int
+
+
+def playouts(games: int, *, seed: int = 0, board: Board | None = None) -> Playouts:
+    """Play games in which every legal move is equally likely, from the start or the position on `board`.
+
+    They are drawn by the `forty-move` rule. A seed gives the same games on every machine.
+    """
+    if games < 1:
+        raise SettingError(f"games must be a number from 1 up, not {games}")
+    tally = np.zeros(1, _TALLY)[0]
+    tally["random"] = random.Random(str(seed)).getrandbits(63)
+    for played in range(0, games, _GAMES_A_CALL):
+        _play_games(tally, *position_of(board or Board()), min(_GAMES_A_CALL, games - played))
+    taken, finished_by = tally["turns_by_pieces_taken"], tally["lengths"].cumsum()
+    plies, captures = int(taken.sum()), int(taken[1:].sum())
+    black_wins, white_wins, draws = tally["winners"].tolist()
+    return Playouts(
+        games=games,
+        black_wins=black_wins,
+        white_wins=white_wins,
+        draws=draws,
+        plies=plies,
+        median_length=int(finished_by.searchsorted(games / 2)),
+        length_90th_percentile=int(finished_by.searchsorted(games * 9 / 10)),
+        longest_game=int(finished_by.searchsorted(games)),
+        capture_share=captures / max(plies, 1),
+        forced_share=int(tally["forced"]) / max(plies, 1),
+        forced_share_of_captures=int(tally["forced_captures"]) / max(captures, 1),
+        branching=int(tally["choices"]) / max(plies, 1),
+        multiple_jumps=int(taken[2:].sum()),
+        longest_jump=int(np.flatnonzero(taken).max(initial=0)),
+    )
+
+
+@kernel
+def _play_games(tally: Record, own: int, other: int, kings: int, side: int, games: int) -> None:
+    for _ in range(games):
+        _play_game(tally, tally.moves, own, other, kings, side)
+
+
+@inline
+def _play_game(tally: Record, moves: Int64Array, own: int, other: int, kings: int, side: int) -> None:
+    length = quiet = 0
+    count = generate_moves(own, other, kings, side, moves, 0)
+    while count and quiet < _QUIET_LIMIT:
+        move = moves[random_below(tally.random, count)]
+        taken = popcount(captured(move))
+        tally.turns_by_pieces_taken[taken] += 1
+        tally.choices += count
+        tally.forced += count == 1
+        tally.forced_captures += count == 1 and taken > 0
+        quiet = quiet + 1 if taken == 0 and kings >> origin(move) & 1 else 0
+        own, other, kings = play(own, other, kings, move)
+        side ^= 1
+        length += 1
+        count = generate_moves(own, other, kings, side, moves, 0)
+    tally.winners[_DRAWN if count else side ^ 1] += 1
+    tally.lengths[length] += 1

@@ -1,0 +1,84 @@
+"""Annotating games on all cores. The unit of work is a move, so one game is enough to fill them."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from ...engine.board import Board
+from ...engine.engine import Engine
+from ...engine.errors import SettingError
+from ...engine.limits import Limits
+from ...engine.move import Move
+from ...engine.parallel import first_finished, open_workers
+from ...engine.pdn.game import Game
+from ...engine.tables import EndgameTables
+from .notes import with_notes
+from .review import Review, review_move
+
+DEFAULT_LIMITS = Limits(nodes=300_000)
+HASH_MB = 16
+# Later games are begun while fewer moves than this are waiting for each thread.
+MOVES_AHEAD = 8
+
+
+@dataclass(frozen=True, slots=True)
+class AnnotatedGame:
+    """A copy of a game with the notes written in, and a review of each move of its main line."""
+
+    game: Game
+    reviews: tuple[Review, ...]
+
+
+def annotate(
+    games: Iterable[Game],
+    tables: EndgameTables | None,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    threads: int | None = None,
+    report: Callable[[Review], None] | None = None,
+) -> Iterator[AnnotatedGame]:
+    """The games in their order. `limits` is for each search, and `report` is told of each move in turn."""
+    if not limits.is_bounded:
+        raise SettingError("annotating needs a limit of depth, nodes or time")
+    engines = threading.local()
+
+    def review(board: Board, move: Move) -> Review:
+        if not hasattr(engines, "own"):
+            engines.own = Engine(tables=tables, hash_mb=HASH_MB)
+        return review_move(engines.own, tables, board, move, limits)
+
+    with open_workers(threads) as workers:
+        begun: deque[tuple[Game, list[Future[Review]]]] = deque()
+        for game in games:
+            begun.append((game, [workers.submit(review, *turn) for turn in _turns(game)]))
+            while (
+                sum(len(futures) + 1 for _, futures in begun) - len(begun[0][1]) > MOVES_AHEAD * workers.count
+            ):
+                yield _finish(*begun.popleft(), report)
+        while begun:
+            yield _finish(*begun.popleft(), report)
+
+
+def _turns(game: Game) -> Iterator[tuple[Board, Move]]:
+    if not game.moves:
+        return  # its FEN may be the fault that left it with none
+    board = game.start()
+    for node in game.moves:
+        if node.setup:
+            board = Board(node.setup)
+        yield board.copy(), node.move
+        board.push(node.move)
+
+
+def _finish(
+    game: Game, futures: list[Future[Review]], report: Callable[[Review], None] | None
+) -> AnnotatedGame:
+    reviews = []
+    for future in futures:
+        first_finished([future])
+        reviews.append(future.result())
+        if report:
+            report(reviews[-1])
+    return AnnotatedGame(with_notes(game, reviews), tuple(reviews))

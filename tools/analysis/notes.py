@@ -1,0 +1,55 @@
+"""Writing reviews into a game, around what is already there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...engine.pdn.game import GLYPHS, Game, Node
+from ...engine.pieces import Color
+from ...engine.score import Score
+from ...engine.version import NAME, VERSION
+from .review import Judgement, Review
+
+VARIATION_PLIES = 10
+MARKS = {Judgement.INACCURACY: "?!", Judgement.MISTAKE: "?", Judgement.BLUNDER: "??"}
+
+
+def with_notes(game: Game, reviews: Sequence[Review]) -> Game:
+    tags = dict(game.tags)
+    tags.setdefault("Annotator", f"{NAME} {VERSION}")
+    moves = [_noted(node, review) for node, review in zip(game.moves, reviews, strict=True)]
+    return replace(game, tags=tags, moves=moves)
+
+
+def score_text(score: Score) -> str:
+    """From Black's side, as the result is."""
+    score = score.pov(Color.BLACK)
+    if not score.is_decisive:
+        return str(score)
+    wins = f"{Color.BLACK if score.cp > 0 else Color.WHITE} wins"
+    return (
+        wins if score.plies is None else f"{wins} in {score.plies} {'ply' if score.plies == 1 else 'plies'}"
+    )
+
+
+def verdict_text(review: Review) -> str:
+    """What is wrong with a move that has a judgement."""
+    assert review.judgement is not None
+    better = review.best.moves[0]
+    if review.throws_away:
+        return f"Blunder: this provably throws away the {review.throws_away}, which {better} keeps."
+    return f"{review.judgement.capitalize()}: {better} was better."
+
+
+def _noted(node: Node, review: Review) -> Node:
+    note, nags, variations = score_text(review.score), list(node.nags), list(node.variations)
+    if review.judgement:
+        note = f"{note}. {verdict_text(review)}"
+        if (glyph := GLYPHS[MARKS[review.judgement]]) not in nags:
+            nags.append(glyph)
+        better = [Node(move) for move in review.best.moves[:VARIATION_PLIES]]
+        better[0].comment = score_text(review.best.score)
+        if better not in variations:
+            variations.append(better)
+    # A game that is annotated twice does not say everything twice.
+    comment = node.comment if node.comment.endswith(note) else f"{node.comment} {note}".lstrip()
+    return replace(node, comment=comment, nags=nags, variations=variations)

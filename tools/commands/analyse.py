@@ -1,0 +1,115 @@
+"""`crownhead analyse`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.analysis import Analysis, Line
+from ...engine.limits import MAX_DEPTH, Limits
+from ...engine.settings import HASH_MB, MULTIPV, THREADS
+from ...engine.tables import EndgameTables, Result
+from ..output import json_option, print_json
+from .common import line_text, open_tables, showing_status
+from .tb.common import folder_option
+
+if TYPE_CHECKING:
+    from ...engine.board import Board
+
+DEFAULT_SECONDS = 10
+SHOWN_PLIES = 12
+
+
+@click.command("analyse")
+@click.argument("fen")
+@click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="Stop at this depth.")
+@click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds.  [default: 10, unless --depth]")
+@click.option("--multipv", type=click.IntRange(1, MULTIPV.most), default=3, show_default=True, help="Lines.")
+@click.option("--threads", type=click.IntRange(1, THREADS.most), default=THREADS.default, show_default=True)
+@click.option(
+    "--hash", "hash_mb", type=click.IntRange(1, HASH_MB.most), default=HASH_MB.default, help="Megabytes."
+)
+@folder_option
+@json_option
+def command(
+    fen: str,
+    depth: int | None,
+    seconds: float | None,
+    multipv: int,
+    threads: int,
+    hash_mb: int,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
+    """Show the best lines of the position FEN as the search deepens. Ctrl-C ends it early."""
+    from ...engine.board import Board
+
+    board = Board(fen)
+    limits = Limits(depth=depth, time=DEFAULT_SECONDS if seconds is None and depth is None else seconds)
+    tables = open_tables(folder)
+    if not as_json:
+        click.echo(f"{board}\n\n{board.outcome() or f'{board.turn} to move'}\n")
+    found: list[Analysis] = []
+    with showing_status("Loading the engine") as show:
+        from ..analysis import analyse
+
+        def report(analysis: Analysis) -> None:
+            found.append(analysis)
+            show(_text(board, tables, analysis))
+
+        try:
+            analyse(board, tables, limits, multipv=multipv, threads=threads, hash_mb=hash_mb, report=report)
+        except KeyboardInterrupt:
+            if not found:
+                raise
+    if as_json:
+        print_json(_fields(board, tables, found[-1]))
+    elif found[-1].best_move:
+        click.echo(_text(board, tables, found[-1]))
+
+
+def _table_result(board: Board, tables: EndgameTables, line: Line) -> Result | None:
+    from ..analysis.lines import move_value
+
+    if not line.moves:
+        return Result.LOSS
+    value = move_value(board, line.moves[0], tables)
+    return None if value is None else value.result
+
+
+def _fields(board: Board, tables: EndgameTables, analysis: Analysis) -> dict[str, object]:
+    lines = [
+        {
+            "moves": [str(move) for move in line.moves],
+            "cp": line.score.cp,
+            "plies": line.score.plies,
+            "result": _table_result(board, tables, line),
+        }
+        for line in analysis.lines
+    ]
+    return {
+        "fen": board.fen(),
+        "bestmove": analysis.best_move and str(analysis.best_move),
+        "depth": analysis.depth,
+        "lines": lines,
+        "nodes": analysis.nodes,
+        "seconds": analysis.seconds,
+    }
+
+
+def _text(board: Board, tables: EndgameTables, analysis: Analysis) -> str:
+    values = []
+    for line in analysis.lines:
+        result = _table_result(board, tables, line)
+        exact = result if line.score.plies is None else line.score
+        values.append(str(line.score) if result is None else f"{exact} (exact)")
+    width = max(map(len, values))
+    rows = [
+        f"  {value:>{width}}  {line_text(line.moves[:SHOWN_PLIES])}{' ...' * (len(line.moves) > SHOWN_PLIES)}"
+        for value, line in zip(values, analysis.lines, strict=True)
+    ]
+    return "\n".join(
+        [f"Depth {analysis.depth}: {analysis.nodes:,} positions in {analysis.seconds:.2f} s", *rows]
+    )

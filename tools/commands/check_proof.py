@@ -1,0 +1,44 @@
+"""`crownhead check-proof`."""
+
+from pathlib import Path
+
+import click
+
+from ..output import json_option, print_json
+from .common import open_tables, showing_status
+from .tb.common import folder_option
+
+
+@click.command("check-proof")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@folder_option
+@json_option
+def command(file: Path, folder: Path | None, as_json: bool) -> None:
+    """Check a proof that `solve` saved, with the rules and the tables alone."""
+    from ...engine.board import Board
+    from ...engine.proof import Proof, ProofError, check_proof
+    from ...engine.proof.proof import describe_bounds
+
+    try:
+        proof = Proof.load(file)
+        tables = open_tables(folder)
+        with showing_status("Checking") as show:
+            check_proof(
+                proof, tables, report=lambda moves: show(f"Checked {moves:,} of {proof.size:,} moves")
+            )
+    except ProofError as error:
+        if not as_json:
+            raise
+        print_json({"ok": False, "error": str(error), "fails_at": error.fen})
+        raise SystemExit(1) from None
+    at_least, at_most = proof.at_least, proof.at_most
+    if as_json:
+        bounds = {
+            "result": at_least if at_least is at_most else "unknown",
+            "at_least": at_least,
+            "at_most": at_most,
+        }
+        print_json({"ok": True, "fen": proof.fen, **bounds, "proof_size": proof.size})
+    else:
+        verdict = f"{describe_bounds(at_least, at_most)} for {Board(proof.fen).turn}"
+        click.echo(f"The proof holds: {proof.fen} is {verdict}.")

@@ -1,0 +1,33 @@
+"""`crownhead diagram`."""
+
+from pathlib import Path
+
+import click
+
+from ...engine.pieces import Color
+
+
+@click.command("diagram")
+@click.argument("fen")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.  [default: standard output]",
+)
+@click.option(
+    "--bottom",
+    type=click.Choice(Color, case_sensitive=False),
+    default="white",
+    help="The side that plays up the page.  [default: white]",
+)
+def command(fen: str, output: Path | None, bottom: Color) -> None:
+    """Draw the position FEN as SVG."""
+    from ...engine.board import Board
+    from ...engine.svg import svg_diagram
+
+    diagram = svg_diagram(Board(fen), bottom=bottom)
+    if output is None:
+        click.echo(diagram, nl=False)
+    else:
+        output.write_text(diagram, encoding="utf-8")

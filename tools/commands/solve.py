@@ -1,0 +1,120 @@
+"""`crownhead solve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.pieces import Color
+from ...engine.settings import SOLVER_MEMORY_MB
+from ...engine.tables import Result
+from ..output import json_option, notify, print_json
+from .common import line_text, open_tables, output_file, require_folder_of, showing_status
+from .tb.common import folder_option, memory_option
+
+if TYPE_CHECKING:
+    from ...engine.proof import Solution
+
+DEFAULT_SECONDS = 60
+
+
+@click.command("solve")
+@click.argument("fen")
+@click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds.  [default: 60, unless --nodes]")
+@click.option("--nodes", type=click.IntRange(1), help="Give up after this many positions.")
+@memory_option
+@click.option("--proof", "proof_file", type=output_file, help="Save the proof of whatever is proved.")
+@folder_option
+@json_option
+def command(
+    fen: str,
+    seconds: float | None,
+    nodes: int | None,
+    memory: int | None,
+    proof_file: Path | None,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
+    """Prove the position FEN won, lost or drawn. Ctrl-C gives what is proved so far."""
+    from ...engine.board import Board
+
+    board, memory_mb = Board(fen), _memory_mb(memory)
+    require_folder_of(proof_file)
+    if seconds is None and nodes is None:
+        seconds = DEFAULT_SECONDS
+    tables = open_tables(folder)
+    solution = None
+    with showing_status("Loading the solver") as show:
+        from ...engine.proof import solve
+
+        def report(so_far: Solution) -> None:
+            nonlocal solution
+            solution = so_far
+            proved = _bounds(so_far) or "nothing"
+            show(f"{so_far.seconds:.0f} s, {so_far.nodes:,} positions: {proved} proved so far")
+
+        try:
+            solution = solve(board, tables, time=seconds, nodes=nodes, memory_mb=memory_mb, report=report)
+        except KeyboardInterrupt:
+            if solution is None:
+                raise
+    if as_json:
+        print_json({"fen": board.fen(), **_fields(solution)})
+    else:
+        click.echo("\n".join([str(board), "", *_text(solution, board.turn)]))
+    if proof_file and solution.proof:
+        solution.proof.save(proof_file)
+    elif proof_file:
+        notify(f"Nothing is proved, so {proof_file} was not written.")
+
+
+def _memory_mb(limit: int | None) -> int:
+    from ...tablebase.resources import available_memory
+
+    if limit is None:
+        return max(min(available_memory() * 3 // 4 >> 20, SOLVER_MEMORY_MB.most), SOLVER_MEMORY_MB.least)
+    if limit >> 20 < SOLVER_MEMORY_MB.least:
+        raise click.BadParameter(f"it must be at least {SOLVER_MEMORY_MB.least}MiB", param_hint="--memory")
+    return min(limit >> 20, SOLVER_MEMORY_MB.most)
+
+
+def _bounds(solution: Solution) -> str | None:
+    from ...engine.proof.proof import describe_bounds
+
+    return describe_bounds(solution.at_least, solution.at_most)
+
+
+def _fields(solution: Solution) -> dict[str, object]:
+    opinion = solution.opinion
+    return {
+        "result": solution.result or "unknown",
+        "at_least": solution.at_least,
+        "at_most": solution.at_most,
+        "bestmove": solution.best_move and str(solution.best_move),
+        "line": [str(move) for move in solution.line],
+        "opinion": {"cp": opinion.score.cp, "moves": [str(move) for move in opinion.moves]},
+        "proof_size": solution.proof and solution.proof.size,
+        "nodes": solution.nodes,
+        "seconds": solution.seconds,
+        "out_of_memory": solution.out_of_memory,
+    }
+
+
+def _text(solution: Solution, turn: Color) -> list[str]:
+    lines = [f"Result:     {solution.result or 'unknown'}, with {turn} to move"]
+    if solution.result is None:
+        lines[0] += f" ({'out of memory' if solution.out_of_memory else 'the search was cut short'})"
+        lines.append(f"Proved:     {_bounds(solution) or 'nothing'}")
+    if solution.line:
+        name = "Best try: " if solution.result is Result.LOSS else "Key move: "
+        lines += [f"{name}  {solution.best_move}", f"Main line:  {line_text(solution.line)}"]
+    if solution.result is None:
+        opinion = solution.opinion
+        lines.append(f"Engine's opinion, not proved:  {opinion.score}  {line_text(opinion.moves)}")
+    searched = f"Searched:   {solution.nodes:,} positions in {solution.seconds:.2f} s"
+    return [
+        *lines,
+        f"{searched}; moves in the proof: {solution.proof.size:,}" if solution.proof else searched,
+    ]
