@@ -16,7 +16,9 @@ def faults(spec, *steps, timeout=PATIENCE):
     return {result.name: result.fault for result in results if result.fault}
 
 
-@pytest.mark.parametrize("protocol", ["ugi", "hub", pytest.param("uci", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "protocol", ["hub", *(pytest.param(name, marks=pytest.mark.slow) for name in ("ugi", "uci"))]
+)
 def test_crownhead_passes(protocol):
     finished = crownhead(
         "check-engine", f'cmd="{CROWNHEAD}" proto={protocol}', "--timeout", PATIENCE, "--json"

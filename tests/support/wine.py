@@ -2,6 +2,9 @@
 
 import os
 import re
+import shutil
+import subprocess
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -13,10 +16,47 @@ from crownhead.protocol.client.process import LineProcess
 from support.commands import PATIENCE
 from support.opponents import wait_until
 
+# The host's exit status when it cannot load its DLL
+NO_LIBRARY = 2
+
 
 def cannot_run(reason):
     """CI has installed everything, so there a skip would hide a fault."""
     (pytest.fail if os.environ.get("CROWNHEAD_TEST_REQUIRE_WINE") else pytest.skip)(reason)
+
+
+def _quietly(*command):
+    nothing = subprocess.DEVNULL
+    return subprocess.run(command, stdin=nothing, stdout=nothing, stderr=nothing, timeout=PATIENCE).returncode
+
+
+def host_runs(host):
+    return _quietly("wine", host, "no such library") == NO_LIBRARY
+
+
+@contextmanager
+def own_prefix(prefix, host):
+    """Filling a prefix takes half a minute and a gigabyte, so an empty one is used where Wine allows."""
+    stamp = prefix / ".update-timestamp"
+    stamp.write_text("disable")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WINEPREFIX", str(prefix))
+        patch.setenv("WINEDEBUG", "-all")
+        patch.setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")
+        patch.setenv("WINEBOOTSTRAPMODE", "1")  # Wine then loads its own libraries from where they are
+        patch.delenv("DISPLAY", raising=False)
+        _quietly("wineserver", "-p60")  # or it would restart for each test
+        try:
+            if not host_runs(host):
+                patch.delenv("WINEBOOTSTRAPMODE")
+                stamp.unlink()
+                _quietly("wineserver", "-k")
+                _quietly("wine", "wineboot")
+            yield
+        finally:
+            _quietly("wineserver", "-k")
+            _quietly("wineserver", "-w")
+            shutil.rmtree(prefix)
 
 
 def change_settings(library, **settings):

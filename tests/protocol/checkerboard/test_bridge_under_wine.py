@@ -1,6 +1,5 @@
 """The real DLL, installed by the real command, with the native engine behind it."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -19,36 +18,16 @@ from crownhead.protocol.checkerboard.compiler import find_compiler
 from crownhead.protocol.checkerboard.game import Claim
 from support.commands import PATIENCE, crownhead_json
 from support.opponents import wait_until
-from support.wine import Gui, cannot_run, change_settings
+from support.wine import Gui, cannot_run, change_settings, host_runs, own_prefix
 
 FAILED = (None, Claim.UNKNOWN)
 
 
 @pytest.fixture(scope="module")
-def wine(tmp_path_factory):
-    """A prefix of our own. To spare making one, name another in CROWNHEAD_TEST_WINEPREFIX."""
+def installed(tmp_path_factory):
+    """A folder with our host, under CheckerBoard's name, and the bridge, in both widths."""
     if not shutil.which("wine"):
         cannot_run("Wine is not installed, so the CheckerBoard bridge cannot be run")
-    scratch = tmp_path_factory.mktemp("wine")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WINEPREFIX", os.environ.get("CROWNHEAD_TEST_WINEPREFIX", str(scratch / "prefix")))
-        patch.setenv("WINEDEBUG", "-all")
-        patch.setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")
-        patch.delenv("DISPLAY", raising=False)
-        Path(os.environ["WINEPREFIX"]).mkdir(exist_ok=True)
-        subprocess.run(["wineserver", "--persistent=60"], check=False)  # or it restarts for each test
-        subprocess.run(
-            ["wine", "wineboot"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=PATIENCE
-        )
-        yield
-        subprocess.run(["wineserver", "--kill"], check=False)
-        subprocess.run(["wineserver", "--wait"], check=False, timeout=PATIENCE)
-    shutil.rmtree(scratch)  # a prefix takes over a gigabyte
-
-
-@pytest.fixture(scope="module")
-def installed(wine, tmp_path_factory):
-    """A folder with our host, under CheckerBoard's name, and the bridge, in both widths."""
     folder = tmp_path_factory.mktemp("installed")
     source = Path(support.__file__).with_name("bridge_host.c")
     for bits in (64, 32):
@@ -59,7 +38,8 @@ def installed(wine, tmp_path_factory):
         subprocess.run([*compiler, source, "-o", folder / f"checkerboard{bits}.exe"], check=True)
     results = crownhead_json("checkerboard", "install", folder, "--options-dir", folder / "options")
     assert [Path(result["library"]).name for result in results] == ["crownhead64.dll", "crownhead32.dll"]
-    return folder
+    with own_prefix(tmp_path_factory.mktemp("wine"), folder / "checkerboard64.exe"):
+        yield folder
 
 
 @pytest.fixture
@@ -81,9 +61,9 @@ def open_gui(installed, tmp_path):
         wait_until(lambda gui=gui: not gui.engines())  # however the GUI ends
 
 
-@pytest.mark.parametrize("bits", [64, 32])
+@pytest.mark.parametrize("bits", [64, pytest.param(32, marks=pytest.mark.slow)])
 def test_a_game_with_play_now_a_call_during_a_search_and_a_killed_engine(open_gui, installed, bits):
-    if bits == 32 and subprocess.run(["wine", installed / "checkerboard32.exe", "none"]).returncode != 2:
+    if bits == 32 and not host_runs(installed / "checkerboard32.exe"):
         cannot_run("this Wine does not run 32-bit programs")
     gui, board = open_gui(bits), Board()
     assert gui.command("get gametype") == "21"
