@@ -34,6 +34,8 @@ def read_records(data: bytes) -> list[Json]:
     games = list(read_games(io.BytesIO(data)))
     if not games:
         raise RefusalError("there is no game in that text", HTTPStatus.BAD_REQUEST)
+    if games[0].error and all(game.error and not game.moves for game in games):
+        raise games[0].error  # rather than replace the user's game with an empty one
     return [
         {
             "fen": game.tags.get("FEN") or STARTING_FEN,

@@ -1,3 +1,5 @@
+from contextlib import ExitStack, contextmanager
+
 import pytest
 
 from support.browser import CHROMIUM, CHROMIUM_FLAGS
@@ -25,27 +27,35 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture
-def visitor(browser, server):
-    """Opens a page as a new person would. No page may throw, or ask anything of another host."""
-    contexts, faults = [], []
-
-    def open_page(url=server.url, **options):
-        options = {"reduced_motion": "reduce", "viewport": {"width": 920, "height": 600}, **options}
-        contexts.append(context := browser.new_context(base_url=url, **options))
+@contextmanager
+def new_visitor(browser, url, **options):
+    """A page with storage of its own. It may not throw, or ask anything of another host."""
+    options = {"reduced_motion": "reduce", "viewport": {"width": 920, "height": 620}, **options}
+    with browser.new_context(base_url=url, **options) as context:
         context.set_default_timeout(PAGE_PATIENCE_MS)
-        page = context.new_page()
+        page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: url in request.url or faults.append(request.url))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
+        yield page
     assert not faults
 
 
 @pytest.fixture
-def page(visitor):
-    return visitor()
+def visitor(browser, server):
+    with ExitStack() as stack:
+        yield lambda url=server.url, **options: stack.enter_context(new_visitor(browser, url, **options))
+
+
+@pytest.fixture(scope="module")
+def window(browser, server):
+    with new_visitor(browser, server.url) as page:
+        yield page
+
+
+@pytest.fixture
+def page(window):
+    """One window serves many tests, as opening one costs more than most of them do."""
+    yield window
+    window.evaluate("localStorage.clear(), sessionStorage.clear()")
+    window.goto("about:blank")

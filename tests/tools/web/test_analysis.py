@@ -1,8 +1,13 @@
+import asyncio
 import json
 
 import pytest
 
+from crownhead.engine import Board
 from crownhead.engine.pdn import parse_games
+from crownhead.tablebase import DamagedTableError, Tablebase
+from crownhead.tools.web.engines import EnginePool
+from crownhead.tools.web.probe_route import probe as answer_for
 from support.commands import crownhead_json
 from support.web import FIRST_POSITION, await_message, refusal
 
@@ -39,6 +44,24 @@ def test_the_probe_route_never_guesses(server, fen, status, message):
     assert message in response.json()["error"]
 
 
+def test_with_damaged_tables_the_probe_says_so_and_the_engine_plays_on(server, default_tables_folder, caplog):
+    class Damaged(Tablebase):
+        def _value(self, *position):
+            super()._value(*position)  # what no table covers is still only missing
+            raise DamagedTableError("a block fails its checksum")
+
+    async def best_move(tables):
+        return (await EnginePool(1, tables).start(Board(FIRST_POSITION), 0.01)).best_move
+
+    with Damaged(default_tables_folder) as tables:
+        assert answer_for(tables, FIRST_POSITION) == (
+            {"fen": FIRST_POSITION, "error": "a block fails its checksum"},
+            500,
+        )
+        assert asyncio.run(best_move(tables)) in Board(FIRST_POSITION).legal_moves
+    assert "searching without tables" in caplog.text
+
+
 def test_scores_are_blacks_whoever_is_to_move(server):
     with server.socket("/analysis") as socket:
         for fen, sign in (("W:W21-32:B1-8", -1), ("B:W21-32:B1-8", -1), ("W:W25-32:B1-12", 1)):
@@ -70,6 +93,7 @@ def test_a_faulty_game_loads_as_far_as_its_fault(server):
     assert [step["move"] for step in record["moves"]] == ["11-15", "22-18"]
     assert "must capture" in record["error"]
     assert refusal(read_pdn(server, " \n")) == (400, "there is no game in that text")
+    assert "this is not PDN" in refusal(read_pdn(server, "Dear Ada"))[1]
 
 
 def test_a_game_played_on_the_analysis_board_is_saved_with_its_position_and_result(server):

@@ -1,9 +1,11 @@
 import random
+import re
 
 from playwright.sync_api import expect
 
-from crownhead.engine import Board
+from crownhead.engine import Board, DrawRules
 from crownhead.engine.pdn import parse_games
+from crownhead.engine.settings import SKILL
 from support.browser import button, centre, drag, listed_moves, marked, pieces, play, square, start_game
 from support.web import Server
 
@@ -73,6 +75,22 @@ def test_two_browsers_play_over_the_link_through_a_restart(visitor, tmp_path):
         button(white, "Are you sure?").click()
         expect(black.locator("#headline")).to_have_text("You win")
         expect(watcher.locator("#detail")).to_have_text("White resigned.")
+
+
+def test_the_form_offers_every_level_and_draw_rule_and_deals_an_opening(page):
+    page.goto("/")
+    rules = page.get_by_label("Draw rules")
+    assert rules.evaluate("list => [...list.options].map(option => option.value)") == list(DrawRules)
+    assert page.get_by_role("slider").evaluate("range => [+range.min, +range.max]") == [
+        SKILL.least,
+        SKILL.most,
+    ]
+    page.get_by_label("Same device").check()
+    rules.select_option("fifty-move")
+    page.get_by_label("Opening").select_option("three-move")
+    button(page, "Start the game").click()
+    expect(page.locator("#terms")).to_have_text(re.compile(r"Three-move opening no\. \d+ · 50-move rule"))
+    expect(listed_moves(page)).to_have_count(3)
 
 
 def test_a_forced_double_jump_is_shown_entered_by_hops_and_sent_once(page):

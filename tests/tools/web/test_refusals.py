@@ -5,8 +5,10 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from crownhead.tools.cli import main
 from crownhead.tools.web.settings import MAX_ANALYSES, MAX_PDN_BYTES, MAX_REQUEST_BYTES
 from support.commands import PATIENCE, crownhead
 from support.web import Server, await_message, moves_of, refusal
@@ -102,6 +104,13 @@ def test_analysis_at_its_limit_refuses_more_and_stalls_no_game(server):
 
         running[0].send(json.dumps({"moves": ["11-15"]}))
         await_message(running[0], lambda report: report["fen"].startswith("W"))
+
+
+def test_without_its_extra_the_command_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    result = CliRunner().invoke(main, ["serve"])
+    assert result.exit_code == 1
+    assert 'the board needs uvicorn: run pip install ".[web]"' in result.stderr
 
 
 def test_a_small_server_from_start_to_ctrl_c(tmp_path):

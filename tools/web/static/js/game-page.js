@@ -110,7 +110,9 @@ function render() {
 async function takeSeat({ seats, ending }) {
   if (seatIn(id) || ending || !(seats.black.free || seats.white.free)) return;
   try {
-    keepSeat(await post(`/games/${id}/join`, { name: memory.get("choices")?.name ?? "" }));
+    const seated = await post(`/games/${id}/join`, { name: memory.get("choices")?.name ?? "" });
+    keepSeat(seated);
+    return seated.game;
   } catch (error) {
     if (error.status !== 409) throw error; // somebody else was quicker, so this visitor watches
   }
@@ -122,12 +124,12 @@ async function open() {
     byId("again").hidden = false;
     throw error;
   });
-  await reporting(takeSeat)(first);
+  const joined = await takeSeat(first).catch((error) => tell(error.message));
   seat = seatIn(id) ?? seat;
   board.turnTo(seat.colors[0] ?? "black");
   wireActions(first, act);
   watchGestures(board, () => entry);
-  receive(first);
+  receive(joined ?? first);
   // A phone that has slept can be slow to notice that its connection is dead.
   document.addEventListener("visibilitychange", () => document.hidden || get(`/games/${id}`).then(receive, () => {}));
   connect(`/games/${id}/watch`, {

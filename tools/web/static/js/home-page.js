@@ -9,7 +9,7 @@ import { capital, opponent, resultWords } from "./words.js";
 
 const LEVELS = [
   [20, "Full strength"],
-  [13, "Master"],
+  [13, "Very strong"],
   [8, "Strong"],
   [4, "Steady"],
   [2, "Casual"],
