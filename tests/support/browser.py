@@ -3,7 +3,9 @@
 import re
 import shutil
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same browser without its windows, and takes far less time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

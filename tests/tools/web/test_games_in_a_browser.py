@@ -3,9 +3,10 @@ import re
 
 from playwright.sync_api import expect
 
-from crownhead.engine import Board, DrawRules
+from crownhead.engine import Board, Color, DrawRules
 from crownhead.engine.pdn import parse_games
 from crownhead.engine.settings import SKILL
+from crownhead.tools.web.views import outcome_reason
 from support.browser import button, centre, drag, listed_moves, marked, pieces, play, square, start_game
 from support.web import Server
 
@@ -27,8 +28,10 @@ def test_a_whole_game_against_the_computer(page):
 
     expect(listed_moves(page)).to_have_text(list(map(str, board.move_stack)))
     assert shows(page, board)
-    expect(page.locator("#headline")).to_have_text("Black wins")
-    expect(page.locator("#detail")).to_have_text(f"White has {board.outcome().termination}.")
+    outcome = board.outcome()  # nearly always the computer's win, but its level has an element of chance
+    headline = {Color.BLACK: "Black wins", Color.WHITE: "You win", None: "Draw"}[outcome.winner]
+    expect(page.locator("#headline")).to_have_text(headline)
+    expect(page.locator("#detail")).to_have_text(f"{outcome_reason(outcome, board)}.")
 
     with page.expect_download() as download:
         page.get_by_role("link", name="Save PDN").click()
