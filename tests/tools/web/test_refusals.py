@@ -55,7 +55,7 @@ def test_other_pages_can_neither_post_nor_listen(server, origin):
         ("{}", "bad mode: "),
         ('{"mode": "local", "name": "\\ud800"}', "bad request: "),
         (json.dumps({"mode": "local", "name": "x" * 41}), "bad name: String should have at most 40"),
-        ('{"mode": "local", "draw_rules": "some"}', "bad draw_rules: "),
+        ('{"mode": "local", "color": "red"}', "bad color: "),
         ('{"mode": "computer", "skill": 21}', "Skill must be from 0 to 20"),
         ('{"mode": "local", "start": "position", "fen": "B:W33:B1"}', "bad FEN"),
         ('{"mode": "local", "start": "position", "fen": "B:W18:B"}', "that game is already over"),
