@@ -32,7 +32,7 @@ class Prover:
     """`proved` is None until the claim is proved or refuted."""
 
     def __init__(self, root: Position, claim: Claim, style: Style, tables: EndgameTables | None) -> None:
-        self.root, self.claim, self.style = root, claim, style
+        self._root, self.claim = root, claim
         self.proved: bool | None = None
         self.is_out_of_memory = False
         self._state: Record = aligned_zeros(1, STATE)[0]
@@ -63,7 +63,7 @@ class Prover:
         """Look at about `work` more positions, with up to `spare_bytes` more memory."""
         outcome = advance(self._state, self._nodes, *self._stacks, self.work + work)
         if outcome == SETTLED:
-            self.proved = bool(self._nodes[find(self._nodes, *self.root)]["cost"] == PROVED)
+            self.proved = bool(self._nodes[find(self._nodes, *self._root)]["cost"] == PROVED)
         elif outcome == FULL:
             self._make_room(spare_bytes)
 
@@ -71,7 +71,7 @@ class Prover:
         """The moves that make good a proved claim."""
         del self._stacks
         queue = np.empty(self._state["stored"], np.int32)
-        queue[0] = find(self._nodes, *self.root)
+        queue[0] = find(self._nodes, *self._root)
         needed = queue[: _gather(self._state, self._nodes, queue)]
         rows = np.empty((len(needed), 4), np.uint32)
         return Strategy(self.claim, rows[: _write_rows(self._state, self._nodes, needed, rows)].copy())

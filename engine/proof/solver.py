@@ -18,7 +18,7 @@ from ..tables import EndgameTables, Result
 from .proof import Claim, Proof, Strategy, pack_squares
 from .prover import Prover
 from .solution import Solution
-from .styles import ATTACK, REPEAT, SIMPLIFY
+from .styles import style_shares
 
 # The positions that one claim gets at a turn: a few milliseconds' worth.
 TURN = 20_000
@@ -32,8 +32,6 @@ CHANCE_SCALE_CP = 15
 # The engine may be wrong, so no open claim goes without.
 GREATEST_CHANCE = 0.75
 LEAST_SHARE = 0.04
-# With more pieces than this, the opponent seldom runs out of new positions in time.
-FEW_PIECES = 6
 LONGEST_DRAWN_LINE = 40
 MOST_HASH_MB = 16
 REPORT_SECONDS = 0.25
@@ -68,11 +66,13 @@ class Solver:
         hash_mb = min(SOLVER_MEMORY_MB.check(memory_mb) // 16, MOST_HASH_MB)
         self._memory_limit = memory_mb - hash_mb << 20
         self._engine = Engine(hash_mb=hash_mb, tables=tables)
-        self._provers = [
-            Prover(position_of(board), Claim(color, style is ATTACK), style, tables)
-            for style in (ATTACK, SIMPLIFY, REPEAT)
+        root = position_of(board)
+        self._provers = {
+            Prover(root, Claim(color, must_win), style, tables): share
+            for must_win in (True, False)
+            for style, share in style_shares(must_win, root.piece_count).items()
             for color in Color
-        ]
+        }
         self._open = dict.fromkeys(self._provers, 0.0)  # with the turns that each has had, over its share
         self._proved: dict[Claim, tuple[Prover, Strategy]] = {}
         self._winning_line: list[Move] = []
@@ -127,11 +127,10 @@ class Solver:
 
     def _share(self, prover: Prover) -> float:
         if prover.claim.must_win:
-            return LEAST_SHARE + self._chance_of_winning(prover.claim.color)
-        # A side that wins has no need to show that it holds the draw.
-        share = LEAST_SHARE + max(1 - sum(map(self._chance_of_winning, Color)), 0)
-        for_repeating = 0.7 if prover.root.piece_count <= FEW_PIECES else 0.2
-        return share * (for_repeating if prover.style is REPEAT else 1 - for_repeating)
+            chance = self._chance_of_winning(prover.claim.color)
+        else:  # a side that wins has no need to show that it holds the draw
+            chance = max(1 - sum(map(self._chance_of_winning, Color)), 0)
+        return (LEAST_SHARE + chance) * self._provers[prover]
 
     def _chance_of_winning(self, color: Color) -> float:
         claim, open_claims = Claim(color, True), {prover.claim for prover in self._open}

@@ -1,6 +1,6 @@
 """The ways of going about a proof. They decide only where the search looks, never what counts as proved.
 
-The weights were tuned by SPSA for the least work on endings of four to eight pieces.
+The weights were chosen, mostly by SPSA, for the least work on endings of four to ten pieces.
 """
 
 from typing import NamedTuple
@@ -44,6 +44,15 @@ ATTACK = Style(
     for_own_turn=-0.5, for_threat=0.0, new_ground=0.1,
 )  # fmt: skip
 
+# Follow forcing lines whatever they give up. It ignores the score, as a plain proof-number search does, or
+# a line that only looks won would stay cheap for ever and keep the right first move waiting.
+SACRIFICE = Style(
+    dearest_weight=1.0, others_weight=1.0, focus=1.0, patience=1.5, in_use_price=0.6, explored_price=0.45,
+    contentment=0.0, par_score=0.0, per_man_short=0.0, per_man_over=0.0, per_piece=0.0, per_reply=0.3,
+    per_own_king=0.0, per_step_to_opponent=0.0, per_step_to_centre=0.0, per_step_to_crown=0.0,
+    for_own_turn=0.0, for_threat=0.0, new_ground=0.1,
+)  # fmt: skip
+
 # Hold a draw by forcing exchanges into the tables. Such proofs are small, where they exist.
 SIMPLIFY = Style(
     dearest_weight=1.2, others_weight=2.0, focus=0.6, patience=1.25, in_use_price=0.55, explored_price=0.5,
@@ -59,3 +68,15 @@ REPEAT = Style(
     per_own_king=-1.5, per_step_to_opponent=0.28, per_step_to_centre=0.65, per_step_to_crown=-0.15,
     for_own_turn=0.0, for_threat=0.0, new_ground=0.5,
 )  # fmt: skip
+
+# With more pieces than this, the opponent seldom runs out of new positions in time.
+FEW_PIECES = 5
+
+
+def style_shares(must_win: bool, pieces: int) -> dict[Style, float]:
+    """The styles in which to try a claim, and the share of its time that each gets."""
+    if must_win:
+        return {ATTACK: 0.6, SACRIFICE: 0.4}
+    if pieces <= FEW_PIECES:
+        return {SIMPLIFY: 0.3, SACRIFICE: 0.05, REPEAT: 0.65}
+    return {SIMPLIFY: 0.75, SACRIFICE: 0.15, REPEAT: 0.1}

@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from ...engine.pdn import Game
     from ..analysis import AnnotatedGame
 
+MAX_GAME = 1_000_000_000
+
 
 @click.command("annotate")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("-o", "--output", type=output_file, help="The file to write.  [default: standard output]")
 @click.option("--chart", type=output_file, help="Draw the scores as SVG. A second game goes to NAME-2.svg.")
-@click.option("--game", "only", type=click.IntRange(1), help="Take only the game with this number.")
+@click.option("--game", "only", type=click.IntRange(1, MAX_GAME), metavar="N", help="Take only this game.")
 @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="The depth of each search.")
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each search.  [default: 300000]")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds for each search.")
@@ -73,7 +75,9 @@ def command(
         target = stack.enter_context(open(output, "wb")) if output else sys.stdout.buffer
         for index, annotated in enumerate(games):
             text = format_game(annotated.game)
-            if output or not as_json:
+            if not (output or as_json) and sys.stdout.isatty():
+                print(text, end="")  # above the status line
+            elif output or not as_json:
                 target.write(text.encode())
                 target.flush()  # so that an interruption loses no finished game
             if as_json:
@@ -92,11 +96,7 @@ def command(
 def _games(file: Path, only: int | None) -> Iterator[Game]:
     from ...engine.pdn import read_games
 
-    return (
-        read_games(file)
-        if only is None
-        else islice(read_games(file), min(only, sys.maxsize) - 1, min(only, sys.maxsize))
-    )
+    return read_games(file) if only is None else islice(read_games(file), only - 1, only)
 
 
 def _count_moves(file: Path, only: int | None) -> int:

@@ -1,5 +1,6 @@
 """What the commands that analyse a position share."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -47,7 +48,7 @@ def showing_status(first: str) -> Iterator[Callable[[str], None]]:
     console = Console(stderr=True)
     if console.is_terminal:
         spinner = Spinner("line", first)
-        with Live(spinner, console=console, transient=True, redirect_stdout=False):
+        with Live(spinner, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
             yield lambda status: spinner.update(text=Text(status))
         return
     logged = time.monotonic()

@@ -55,6 +55,13 @@ def test_a_win_beyond_the_tables_is_played_out_to_the_end(tables):
     check_proof(solution.proof, tables)
 
 
+@pytest.mark.parametrize("fen", ["W:W28,K16,K17,K32:B3,8,18,K20", "B:WK7,22,28,31:B16,K23,26,K29"])
+def test_a_win_that_starts_with_a_sacrifice_is_found_quickly(fen, tables):
+    solution = solve(Board(fen), tables, nodes=1_000_000)
+    assert solution.result is Result.WIN
+    check_proof(solution.proof, tables)
+
+
 @pytest.mark.slow
 def test_the_book_draw_of_three_against_two(tables):
     solution = solve(Board("B:WK22,K23:B13,K14,K15"), tables, nodes=50_000_000)
