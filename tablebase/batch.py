@@ -1,17 +1,16 @@
 """Probing NumPy arrays of positions."""
 
 import numpy as np
-from numba import int64
 from numpy.typing import ArrayLike, NDArray
 
 from ..engine.errors import FenError
-from ..engine.intrinsics import pointer
-from ..engine.jit import Int64Array, inline, kernel, typed_kernel
-from ..engine.movegen import MAX_MOVES, can_capture, count_steps, generate_captures, play
+from ..engine.jit import Int64Array, inline, kernel
+from ..engine.movegen import can_capture, count_steps
 from ..engine.position import Position
-from .materials import MAX_TABLE_PIECES
-from .probe import NO_TABLE, UNREADABLE, read_cell
-from .runs import DRAW, LOSS, WIN
+from ..engine.resolve import RESOLVE_MOVES, resolve
+from ..engine.tables import PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN, CompiledProbe
+from .probe import cell_number
+from .table import BLOCK_BITS
 
 _BLACK_CROWNS, _WHITE_CROWNS = 0xF << 28, 0xF
 
@@ -22,7 +21,7 @@ def checked_positions(black: ArrayLike, white: ArrayLike, kings: ArrayLike, turn
     if any(each.size and each.dtype.kind not in "iub" for each in given):
         raise FenError("a batch of positions must be arrays of integers")
     try:
-        positions = np.array(np.broadcast_arrays(*given), np.int64)
+        positions = np.array(np.broadcast_arrays(*given), np.int64, order="C")
     except ValueError:
         raise FenError(f"the arrays of a batch differ in shape: {[each.shape for each in given]}") from None
     blacks, whites, crowned, turns = positions.reshape(4, -1)
@@ -38,17 +37,30 @@ def checked_positions(black: ArrayLike, white: ArrayLike, kings: ArrayLike, turn
     return positions
 
 
-def probe_all(context: int, positions: Int64Array) -> NDArray[np.int8] | Position:
-    """The results, or else the first position that could not be read."""
-    results = np.empty(positions.shape[1:], np.int8)
+def probe_all(probe: CompiledProbe, positions: Int64Array) -> NDArray[np.int8] | Position:
+    """The results, or else a position that could not be read."""
     flat = positions.reshape(4, -1)
-    moves = np.empty(MAX_TABLE_PIECES * MAX_MOVES, np.int64)
-    done = _probe_all(context, moves.ctypes.data, flat, results.reshape(-1))
-    return results if done == results.size else Position(*_position(*flat[:, done].tolist()))
+    # Most of a probe's time goes in waiting for memory, so positions in the same block are taken together.
+    blocks = np.empty(flat.shape[1], np.uint16)
+    _find_blocks(probe.context, flat, blocks)
+    order = np.argsort(blocks, kind="stable")
+    flat, found, moves = (
+        flat.take(order, axis=1),
+        np.empty(len(order), np.int8),
+        np.empty(RESOLVE_MOVES, np.int64),
+    )
+    done = _probe_all(probe.function, probe.context, moves.ctypes.data, flat, found)
+    if done < len(found):
+        return Position(*map(int, _position(flat, done)))
+    results = np.empty_like(found)
+    results[order] = found
+    return results.reshape(positions.shape[1:])
 
 
 @inline
-def _position(black: int, white: int, kings: int, turn: int) -> tuple[int, int, int, int]:
+def _position(positions: Int64Array, index: int) -> tuple[int, int, int, int]:
+    black, white, kings = positions[0, index], positions[1, index], positions[2, index]
+    turn = positions[3, index]
     own, other = (white, black) if turn else (black, white)
     return _add_ghosts(own), _add_ghosts(other), _add_ghosts(kings), turn
 
@@ -58,43 +70,28 @@ def _add_ghosts(squares: int) -> int:
     return squares & 0xFF | (squares & 0xFF00) << 1 | (squares & 0xFF0000) << 2 | (squares & 0xFF000000) << 3
 
 
-@typed_kernel(int64(int64, int64, int64, int64, int64, int64))
-def _result(context: int, moves: int, own: int, other: int, kings: int, side: int) -> int:
-    if not can_capture(own, other, kings, side):
-        return read_cell(context, own, other, kings, side) & UNREADABLE
-    best = LOSS
-    count = generate_captures(own, other, kings, side, pointer(moves, np.int64), 0)
-    for number in range(count):
-        their, our, crowned = play(own, other, kings, pointer(moves, np.int64)[number])
-        reply = _result(context, moves + 8 * count, their, our, crowned, 1 - side) if their else LOSS
-        if reply == UNREADABLE:
-            return UNREADABLE
-        if reply == LOSS:
-            return WIN
-        best = max(best, WIN - reply)
-    return best
+@kernel
+def _find_blocks(context: int, positions: Int64Array, blocks: NDArray[np.uint16]) -> None:
+    """Only the low bits of each block's number, which sort fastest and group them well enough."""
+    for index in range(len(blocks)):
+        own, other, kings, side = _position(positions, index)
+        blocks[index] = cell_number(context, own, other, kings, side) >> BLOCK_BITS
 
 
 @kernel
-def _probe_all(context: int, moves: int, positions: Int64Array, results: NDArray[np.int8]) -> int:
+def _probe_all(probe: int, context: int, moves: int, positions: Int64Array, results: NDArray[np.int8]) -> int:
     for index in range(len(results)):
-        black, white, kings, turn = (
-            positions[0, index],
-            positions[1, index],
-            positions[2, index],
-            positions[3, index],
-        )
-        own, other, kings, side = _position(black, white, kings, turn)
+        own, other, kings, side = _position(positions, index)
         captures = can_capture(own, other, kings, side)
         if not captures and count_steps(own, other, kings, side) == 0:
-            result = LOSS
+            result = PROBE_LOSS
         elif other == 0:
-            result = WIN
-        elif captures and read_cell(context, own, other, kings, side) == NO_TABLE:
-            result = UNREADABLE
+            result = PROBE_WIN
+        elif captures and cell_number(context, own, other, kings, side) == 0:
+            result = PROBE_UNKNOWN  # its captures may lead into the tables, but it is not in them
         else:
-            result = _result(context, moves, own, other, kings, side)
-        if result == UNREADABLE:
+            result = resolve(probe, context, moves, own, other, kings, side)
+        if result == PROBE_UNKNOWN:
             return index
-        results[index] = result - DRAW
+        results[index] = result
     return len(results)

@@ -55,7 +55,7 @@ def build_tables(
                 disk = disk_needed(todo, not wdl_only)
                 check_disk(path, disk)
                 notify(
-                    f"building {sum(map(pair_positions, todo)):,} positions in {path}, with up to about "
+                    f"building {sum(map(pair_positions, todo)):,} positions in {path}, with at most about "
                     f"{size_text(disk)} of disk and {size_text(plan.peak)} of memory"
                 )
                 _build(path, todo, not wdl_only, workers, plan, progress)
@@ -75,10 +75,16 @@ def _wanted(pieces: int | None, materials: Iterable[Material | str]) -> list[Mat
 
 
 def _unbuilt(snapshot: Snapshot, wanted: list[Material], distances: bool) -> list[Material]:
-    built = {
-        material for material in snapshot.materials if not distances or snapshot.table(material).distances
-    }
-    return [material for material in wanted if not {material, material.swapped()} <= built]
+    return [material for material in wanted if _lacking(snapshot, material, distances)]
+
+
+def _lacking(snapshot: Snapshot, material: Material, distances: bool) -> list[Material]:
+    """Which of a material and its swap have to be stored."""
+    return [
+        each
+        for each in {material, material.swapped()}
+        if each not in snapshot.materials or (distances and snapshot.table(each).distances is None)
+    ]
 
 
 def _build(
@@ -105,7 +111,7 @@ def _build(
 
     for material, solved in Schedule(workers, plan, distances, load).run(todo, advance):
         records: dict[bytes, bytes] = {}
-        for each in {material, material.swapped()}:
+        for each in _lacking(snapshot, material, distances):
             slices = [solved[piece] for piece in slices_of(each)]
             records |= write_table(each, total([s.tally for s in slices]), [s.packed for s in slices])
         # A table that gains distances keeps its results where they are, since engines may be reading them.

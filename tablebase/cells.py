@@ -1,5 +1,7 @@
 """A slice in memory: one int16 for each cell."""
 
+import mmap
+from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
@@ -18,3 +20,16 @@ HOLE = -1
 UNPACKED = 1 << 14
 # and if it is a win, its distance has still to be found from its moves.
 UNMEASURED = 1 << 13
+
+_OWN_PAGES_BYTES = 1 << 17
+
+
+def new_cells(count: int) -> Cells:
+    """Large slices get pages of their own. On the heap, they would leave gaps as big as the whole cache."""
+    if 2 * count < _OWN_PAGES_BYTES:
+        return np.empty(count, np.int16)
+    pages = mmap.mmap(-1, 2 * count, access=mmap.ACCESS_COPY)
+    if advice := getattr(mmap, "MADV_HUGEPAGE", None):
+        with suppress(OSError):
+            pages.madvise(advice)
+    return np.frombuffer(pages, np.int16)

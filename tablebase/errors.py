@@ -11,6 +11,10 @@ class DamagedTableError(TablebaseError):
     """Stored bytes are not those that were written."""
 
 
+class FolderBusyError(TablebaseError):
+    """Another build has the folder."""
+
+
 class MissingTableError(TablebaseError, KeyError):
     """No table covers the position."""
 

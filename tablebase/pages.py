@@ -77,7 +77,8 @@ def is_other_lmdb(data: mmap) -> bool:
     metas = read_metas(data)
     if metas:
         return len(metas) == 2 and metas[0].version == metas[1].version != _DATA_VERSION
-    return _MAGIC.to_bytes(4, "little") in data[:_META_BYTES]
+    # Where a 32-bit machine puts the magic number, and where LMDB 1.0 does.
+    return _MAGIC.to_bytes(4, "little") in (data[12:16], data[24:28])
 
 
 class Walk:

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
+from numba import int64
 
 from ..engine.intrinsics import load_shared, pointer, popcount, store_shared
-from ..engine.jit import callback, inline, kernel
+from ..engine.jit import callback, inline, typed_kernel
 from ..engine.tables import PROBE_LOSS, PROBE_UNKNOWN
 from .index import locate, new_slots, slot_of
 from .runs import result_at
@@ -54,25 +55,14 @@ class Directory:
         return self._tables[number], block - self._first_blocks[number], cell
 
 
-@kernel
-def read_cell(context: int, own: int, other: int, kings: int, side: int) -> int:
-    """Both sides must have pieces. The result means nothing if the mover has a capture."""
+@inline
+def cell_number(context: int, own: int, other: int, kings: int, side: int) -> int:
+    """A position's cell, counted through all the tables, or 0 if it has none."""
     words = pointer(context, np.int64)
-    if popcount(own | other) > words[_PIECES]:
-        return NO_TABLE
+    if popcount(own | other) > words[_PIECES] or own == 0 or other == 0:
+        return 0
     _, first_block, cell = locate(words[_SLOTS], own, other, kings, side)
-    if first_block == 0:
-        return NO_TABLE
-    cell += first_block << BLOCK_BITS
-    entry = words[_BLOCKS] + 8 * _BLOCK_WORDS * (cell >> BLOCK_BITS)
-    address, size = pointer(entry, np.int64)[_ADDRESS], pointer(entry, np.int64)[_SIZE]
-    checksum = load_shared(entry + 8 * _CHECKSUM)
-    if checksum >= 0:
-        checksum = store_shared(
-            entry + 8 * _CHECKSUM, _SOUND if _crc32(address, size) == checksum else _BROKEN
-        )
-    result = result_at(address, size, cell & BLOCK_CELLS - 1) if checksum == _SOUND else UNREADABLE
-    return cell << RESULT_BITS | result
+    return (first_block << BLOCK_BITS) + cell
 
 
 @inline
@@ -81,6 +71,23 @@ def _crc32(address: int, size: int) -> int:
     for index in range(size):
         crc = _CRC_STEP[(crc ^ pointer(address, np.uint8)[index]) & 255] ^ crc >> 8
     return crc ^ _CRC_BITS
+
+
+@typed_kernel(int64(int64, int64, int64, int64, int64))
+def read_cell(context: int, own: int, other: int, kings: int, side: int) -> int:
+    """The result means nothing if the mover has a capture."""
+    cell = cell_number(context, own, other, kings, side)
+    if cell == 0:
+        return NO_TABLE
+    entry = pointer(context, np.int64)[_BLOCKS] + 8 * _BLOCK_WORDS * (cell >> BLOCK_BITS)
+    address, size = pointer(entry, np.int64)[_ADDRESS], pointer(entry, np.int64)[_SIZE]
+    checksum = load_shared(entry + 8 * _CHECKSUM)
+    if checksum >= 0:
+        checksum = store_shared(
+            entry + 8 * _CHECKSUM, _SOUND if _crc32(address, size) == checksum else _BROKEN
+        )
+    result = result_at(address, size, cell & BLOCK_CELLS - 1) if checksum == _SOUND else UNREADABLE
+    return cell << RESULT_BITS | result
 
 
 @callback

@@ -14,7 +14,7 @@ from ..engine.move import Move
 from ..engine.position import Position
 from ..engine.rules import after, legal_moves
 from ..engine.tables import CompiledProbe, Result, Value
-from .errors import MissingTableError, TablebaseError
+from .errors import DamagedTableError, MissingTableError
 from .folder import Folder, default_folder, folder_path
 from .materials import MAX_TABLE_PIECES, Material, material_of
 from .probe import NO_TABLE, UNREADABLE, Directory, read_cell
@@ -110,10 +110,10 @@ class Tablebase:
         """
         from . import batch  # only those who use it wait for it to compile
 
-        answer = batch.probe_all(self._directory.context, batch.checked_positions(black, white, kings, turn))
+        answer = batch.probe_all(self._directory, batch.checked_positions(black, white, kings, turn))
         if isinstance(answer, Position):
             self._value(answer)  # raises the error that says why
-            raise TablebaseError(f"cannot read {format_fen(answer)}")
+            raise DamagedTableError(f"the block that holds {format_fen(answer)} fails its checksum")
         return answer
 
     def stats(self) -> list[TableStats]:

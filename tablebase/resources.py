@@ -15,8 +15,8 @@ from .materials import Army, Material, Slice, armies_of, slice_pairs
 _BASE_MEMORY = 350_000_000
 # Enough for every five-piece slice and for the six-piece material that crownings lead to.
 _CACHE_MEMORY = 1_200_000_000
-# A little above what six pieces take.
-_RESULT_BYTES, _DISTANCE_BYTES = 0.025, 0.19
+# Bytes a position: a little above what five and six pieces take.
+_RESULT_BYTES, _DISTANCE_BYTES = 0.022, 0.15
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..engine.jit import inline, kernel
 from ..engine.movegen import MAX_MOVES
-from .cells import DRAWN, UNMEASURED, UNPACKED, Cells
+from .cells import DRAWN, UNMEASURED, UNPACKED, Cells, new_cells
 from .index import new_slots, slice_in, slot_of
 from .materials import MAX_TABLE_PIECES, Slice
 from .runs import (
@@ -58,7 +58,9 @@ class SliceCache:
                 self._size -= self._slices.popitem(last=False)[1].nbytes
 
 
-_cache_of_this_process = lru_cache(maxsize=1)(SliceCache)
+@lru_cache(maxsize=1)
+def _cache_of_this_process(capacity: int, name: str) -> SliceCache:
+    return SliceCache(capacity, name)
 
 
 class Shelf:
@@ -101,7 +103,7 @@ def absent(slot: int) -> int:
 
 def unpack_slice(piece: Slice, packed: PackedSlice) -> Cells:
     """A slice with its four axes, from its blocks."""
-    flat = np.empty(piece.cells, np.int16)
+    flat = new_cells(piece.cells)
     win = UNPACKED | 1 | (UNMEASURED if packed.distances else 0)
     for number, results in enumerate(packed.results):
         cells = flat[number * BLOCK_CELLS : (number + 1) * BLOCK_CELLS]

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from .table import DISTANCES, HEADER, RESULTS, Table, key_of, read_table, record
 FORMAT_VERSION = 1
 FORMAT_KEY = b"format"
 _MAGIC = b"Crownhead tablebase\0"
+_TABLE_KEY = re.compile(rb"[%b][\0-\x0c]{4}" % (HEADER + RESULTS + DISTANCES))
 _ATTEMPTS = 1000
 
 
@@ -103,12 +105,10 @@ class Snapshot:
 
     def _looks_like_ours(self) -> bool:
         """Whether what is left of a file without a sound format record shows it to be Crownhead's."""
-        for key, value in self.records.items():
-            if key[:1] == HEADER and unseal(key, value.tobytes()) is not None:
-                return True
-            if value[: len(_MAGIC)].tobytes() == _MAGIC:
-                return True
-        return False
+        return any(
+            _TABLE_KEY.match(key) or value[: len(_MAGIC)].tobytes() == _MAGIC
+            for key, value in self.records.items()
+        )
 
     def _foreign(self) -> TablebaseError:
         return TablebaseError(

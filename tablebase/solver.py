@@ -7,7 +7,7 @@ import numpy as np
 
 from ..engine.position import Position
 from ..engine.squares import mask_of
-from .cells import HOLE, PLIES, Cells
+from .cells import HOLE, PLIES, Cells, new_cells
 from .index import axes_of
 from .materials import ROW_SQUARES, Army, Slice
 from .packing import pack_slice
@@ -31,7 +31,8 @@ def solve_pair(
     # Both halves have White's axes first, so that a move and its result lie close together.
     half = piece.twin()
     size, chunks = half.cells, -(-half.cells // CHUNK)
-    cells = np.full(chunks * CHUNK, HOLE, np.int16), np.full(chunks * CHUNK, HOLE, np.int16)
+    cells = new_cells(chunks * CHUNK), new_cells(chunks * CHUNK)
+    cells[0][size:] = cells[1][size:] = HOLE
     lead_rows = _lead_row(black), Position(_lead_row(white), 0, 0, 0).flipped().own
     Shelf(cache, distances, tables, loose).run(
         seed_cells, np.zeros(1, np.int64), axes_of(half), lead_rows, cells

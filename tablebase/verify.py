@@ -90,5 +90,7 @@ def _faults(table: Table, findings: list["Finding"]) -> Iterator[str]:
     if failing := [finding for finding in findings if finding.failed]:
         count, fen = sum(finding.failed for finding in failing), format_fen(failing[0].first_failure)
         yield f"the table {material} has wrong values: {count:,} fail their proof, the first at {fen}"
+    elif table.tally.longest_win and not counted.longest_win:
+        yield f"the distances of {material} cannot be proved until the tables that it leads to have theirs"
     elif counted[:4] != table.tally[:4] or sum(counted[:3]) != material.positions:
         yield f"the table {material} has counts or a longest win that its values do not bear out"

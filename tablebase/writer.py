@@ -10,7 +10,7 @@ import filelock
 import lmdb
 
 from .cells import Bytes
-from .errors import TablebaseError
+from .errors import FolderBusyError, TablebaseError
 from .folder import DATA_FILE
 from .snapshot import FORMAT_KEY, Snapshot, format_record, sound_tables
 
@@ -30,7 +30,7 @@ def sole_writer(folder: Path, wait: bool, notify: Callable[[str], None]) -> Iter
             lock.acquire(blocking=False)
         except filelock.Timeout:
             if not wait:
-                raise TablebaseError(f"another build is running in {folder}") from None
+                raise FolderBusyError(f"another build is running in {folder}") from None
             notify(f"waiting for another build in {folder}")
             lock.acquire()
     try:

@@ -112,7 +112,7 @@ class Search:
             return self._publish(Analysis((Line(Score.ending_in(0, task.board.turn, won=False), ()),)))
         advice = Advice(task.moves)
         if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
-            advice = consult(task.board, task.tables, task.moves, task.multipv)
+            advice = consult(task.board, task.tables, task.moves, task.multipv, self._has_time_for_tables)
         if advice.lines:
             seconds = time.perf_counter() - self._started
             hits = advice.table_hits
@@ -141,6 +141,11 @@ class Search:
             chosen = choose_line(lines, task.skill, random.Random())
             lines = [chosen, *(line for line in lines if line is not chosen)]
         return self._publish(self._snapshot(lines, depth))
+
+    def _has_time_for_tables(self) -> bool:
+        """They get part of the move's time, since a search may have to follow."""
+        allowed = min(self._budget.share, self._budget.deadline) / 2
+        return not self._stop_flag[0] and time.perf_counter() - self._clock_started < allowed
 
     def _deepen(self, last_depth: int, wanted: int) -> tuple[list[Line], int]:
         """The best `wanted` lines and their depth. Every depth but the last is reported from here."""

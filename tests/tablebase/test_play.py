@@ -1,0 +1,161 @@
+"""How the engine plays with tables."""
+
+import random
+import subprocess
+from contextlib import suppress
+from functools import cache
+from itertools import product
+
+import pytest
+
+from crownhead.engine import Board, Engine, IllegalMoveError, Limits, Move, Result
+from crownhead.protocol.client import EngineClient, EngineSpec
+from support.commands import CROWNHEAD, PATIENCE
+from support.endings import FIRST_POSITION, endings, spoil_record
+
+QUICK = Limits(depth=4)
+
+
+@cache
+def engine_with(tables):
+    return Engine(tables=tables, hash_mb=4)
+
+
+def best_move(tables, board):
+    return engine_with(tables).search(board, QUICK).best_move
+
+
+def play_out(board, choose, tables):
+    """The side to move plays `choose` against the longest defence, which stalls wherever it has a choice."""
+    winner = board.turn
+    while board.outcome() is None:
+        if board.turn is winner:
+            board.push(choose(board))
+        else:
+            moves = tables.probe_moves(board)
+            longest = [move for move, value in moves if value == moves[0][1]]
+            board.push(max(longest, key=lambda move: board.piece_at(move.from_square).king))
+    return board.outcome().winner is winner
+
+
+def wins_examples_through_the_protocol(tables, pieces):
+    with EngineClient(
+        EngineSpec(command=(CROWNHEAD,), options={"TablebasePath": str(tables.folder)})
+    ) as client:
+        for material, ending in endings(pieces).items():
+            board = Board(ending.example)
+            assert play_out(board, lambda board: client.play(board, QUICK, timeout=PATIENCE).move, tables)
+            assert len(board.move_stack) == ending.longest_win_plies, material
+
+
+def test_the_longest_win_of_every_material_takes_exactly_its_plies(tables):
+    wins_examples_through_the_protocol(tables, 4)
+
+
+@pytest.mark.slow
+def test_so_does_that_of_every_five_piece_material(five_piece_tables):
+    wins_examples_through_the_protocol(five_piece_tables, 5)
+
+
+def test_the_score_is_the_exact_distance(tables):
+    lines = engine_with(tables).search(Board(FIRST_POSITION), QUICK, multipv=6).lines
+    assert [line.score.mate for line in lines] == [31, 33, 33, 35, -1, -1]
+
+
+@pytest.mark.parametrize("rules", ["acf", "none"])
+@pytest.mark.parametrize("fen", [FIRST_POSITION, "W:WK26,K27:B21,K25", "B:W29,30:B2,15", "B:WK1,29:BK12,17"])
+def test_wins_are_converted_without_distances(tables, wdl_tables, fen, rules):
+    assert play_out(Board(fen, draw_rules=rules), lambda board: best_move(wdl_tables, board), tables)
+
+
+def test_a_draw_is_held_against_any_moves(tables, wdl_tables):
+    generator = random.Random(1)
+    for own_tables in (tables, wdl_tables):
+        board = Board("B:WK19,K23:B12,K28")
+        while board.outcome() is None:
+            board.push(best_move(own_tables, board))
+            assert tables.probe(board).result is Result.DRAW
+            if board.outcome() is None:
+                board.push(
+                    generator.choice([m for m, v in tables.probe_moves(board) if v.result is Result.DRAW])
+                )
+
+
+def shuffled(fen, plies):
+    """The position with that many plies on the counter, after a king of each side has gone to and fro."""
+    for first, second in product(range(4), repeat=2):
+        board = Board(fen, draw_rules="forty-move")
+        with suppress(IllegalMoveError, IndexError):
+            steps = [board.push(board.legal_moves[choice]).path for choice in (first, second)]
+            cycle = [Move(path) for path in (steps[0][::-1], steps[1][::-1], *steps)]
+            for ply in range(plies - 2):
+                board.push(cycle[ply % 4])
+            if board.quiet_plies == plies:
+                return board
+    return None
+
+
+def keeps_the_win(board, move, winner, tables):
+    """Whether every defence after `move` lets the winner restart the counter in a won position."""
+    board.push(move)
+    if outcome := board.outcome():
+        kept = outcome.winner is winner
+    elif tables.probe(board).result is not (Result.WIN if board.turn is winner else Result.LOSS):
+        kept = False
+    else:
+        replies = (keeps_the_win(board, reply, winner, tables) for reply in board.legal_moves)
+        kept = board.quiet_plies == 0 or (any(replies) if board.turn is winner else all(replies))
+    board.pop()
+    return kept
+
+
+def test_near_the_limit_the_winner_beats_the_counter_and_the_loser_runs_it_out(tables, wdl_tables):
+    generator, rescued = random.Random(2), 0
+    for _ in range(400):
+        black, white, man = generator.sample(range(5, 29), 3)
+        board = shuffled(f"{generator.choice('BW')}:WK{white}:B{man},K{black}", 76)
+        if board is None or (result := tables.probe(board).result) is Result.DRAW:
+            continue
+        winner = board.turn if result is Result.WIN else board.turn.opponent
+        kept = [move for move in board.legal_moves if keeps_the_win(board, move, winner, tables)]
+        good = kept if result is Result.WIN else [move for move in board.legal_moves if move not in kept]
+        if good:
+            assert best_move(tables, board) in good, board
+            assert best_move(wdl_tables, board) in good, board
+            rescued += tables.probe_moves(board)[0][0] not in good
+    assert rescued
+
+
+def played(fen, moves):
+    board = Board(fen)
+    for move in moves.split():
+        board.push(move)
+    return board
+
+
+def test_the_winner_steers_round_a_third_repetition(tables):
+    board = played("B:WK16,K18:BK32", "32-28 18-15 28-32 15-18 32-28 18-15 28-32")
+    assert str(tables.probe_moves(board)[0][0]) == "15-18"
+    assert str(best_move(tables, board)) != "15-18"
+    assert play_out(board, lambda board: best_move(tables, board), tables)
+
+
+def test_the_loser_takes_a_third_repetition(tables):
+    board = played("W:WK16,K18:BK28", "18-15 28-32 15-18 32-28 18-15 28-32 15-18")
+    analysis = engine_with(tables).search(board, QUICK)
+    assert (str(analysis.best_move), analysis.score.cp) == ("32-28", 0)
+
+
+def test_damaged_tables_mean_a_warning_and_play_without_them(folder):
+    spoil_record(folder, b"R", "KvKK")
+    paths = [folder, folder / "absent"]
+    script = "".join(
+        f"setoption name TablebasePath value {path}\nposition fen B:WK14:BK1,K2\ngo depth 3\n"
+        for path in paths
+    )
+    output = subprocess.run(
+        [CROWNHEAD], input=script, capture_output=True, text=True, timeout=PATIENCE
+    ).stdout
+    assert output.count("playing without tables") == output.count("bestmove ") == 2
+    assert "KvKK is damaged" in output
+    assert "bestmove none" not in output
