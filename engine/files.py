@@ -22,3 +22,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def write_whole(path: str | os.PathLike[str], contents: bytes) -> None:
+    with replacing(path) as file:
+        file.write(contents)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from ...engine.files import write_whole
 from ..session import Session
 from .compiler import BridgeError, build_bridge
 
@@ -64,24 +65,15 @@ def _place(library: Path, code: bytes, private: Path) -> None:
     settings = _SETTINGS.format(library=library.name, program=sys.executable, folder=private)
     try:
         library.parent.mkdir(exist_ok=True)
-        _replace(library, code)
+        write_whole(library, code)
         # Windows reads a path of any letters only from UTF-16.
         text = settings.replace("\n", "\r\n").encode("utf-16-le", "replace")
-        _replace(library.with_suffix(".ini"), codecs.BOM_UTF16_LE + text)
+        write_whole(library.with_suffix(".ini"), codecs.BOM_UTF16_LE + text)
     except PermissionError:
         raise BridgeError(
             f"cannot write {library}: close CheckerBoard, and if it is under Program Files, run this command"
             " as administrator"
         ) from None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f"{path.name}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _widths_of_programs(home: Path) -> set[int]:

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ...engine.errors import SettingError, quote
+from ...engine.files import write_whole
 from ...engine.settings import MULTIPV
 from ..options import Options, find_option
 
@@ -61,9 +62,7 @@ class Preferences:
             self._path.replace(self._path.with_suffix(".unreadable"))
             self._unreadable = False
         # Written whole and then moved, as the engine is ended without warning when the GUI closes.
-        draft = self._path.with_suffix(f".{os.getpid()}.tmp")
-        draft.write_text(json.dumps({"format": FORMAT, "options": self._chosen}, indent=2) + "\n")
-        draft.replace(self._path)
+        write_whole(self._path, json.dumps({"format": FORMAT, "options": self._chosen}, indent=2).encode())
 
     @property
     def all_scores(self) -> bool:

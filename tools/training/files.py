@@ -1,7 +1,5 @@
 """The files of a training run. Each appears whole or not at all, so a run can be killed at any moment."""
 
-import io
-import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...engine.errors import CrownheadError
+from ...engine.files import replacing
 
 FORMAT_VERSION = 1
 
@@ -18,21 +17,11 @@ class TrainingError(CrownheadError):
     """Training cannot go on with the files that it was given."""
 
 
-def write_whole(path: Path, contents: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        unfinished.write_bytes(contents)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
 def save_arrays(path: Path, **arrays: ArrayLike) -> None:
     """Write NumPy's `.npz`, a zip file with a checksum for each array, and the format version in it."""
-    packed = io.BytesIO()
-    np.savez(packed, allow_pickle=False, version=FORMAT_VERSION, **arrays)
-    write_whole(path, packed.getvalue())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        np.savez(file, allow_pickle=False, version=FORMAT_VERSION, **arrays)
 
 
 def load_arrays(path: Path, *names: str) -> list[NDArray[Any]]:

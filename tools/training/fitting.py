@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.evaluation.network import Network
-from .files import TrainingError, load_arrays, save_arrays, write_whole
+from ...engine.files import write_whole
+from .files import TrainingError, load_arrays, save_arrays
 from .model import Model
 from .samples import SAMPLE, Samples, targets_of
 from .selfplay import Progress

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...engine.evaluation.network import Network
+from ...engine.files import write_whole
 from ...engine.parallel import Workers
 from ..match.statistics import Pentanomial
 from .duel import duel
-from .files import load_arrays, save_arrays, write_whole
+from .files import load_arrays, save_arrays
 from .fitting import Schedule, fit
 from .selfplay import Player, Progress, generate, load_samples
 
