@@ -8,6 +8,7 @@ The move is its place in the generator's list plus one. The high bits of the key
 """
 
 import numpy as np
+import psutil
 
 from ..errors import SettingError
 from ..intrinsics import load_shared, prefetch, shift_right, store_shared
@@ -30,10 +31,10 @@ _MIX_1, _MIX_2, _MIX_3 = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53
 class TranspositionTable:
     def __init__(self, megabytes: int) -> None:
         self.buckets = (megabytes << 20) // _BUCKET_BYTES
-        try:
-            self.entries = aligned_zeros(self.buckets * _BUCKET_ENTRIES, np.int64)
-        except MemoryError:
-            raise SettingError(f"there is not enough memory for a hash table of {megabytes} MB") from None
+        # Most systems would grant the memory, and then kill the process for using it.
+        if megabytes << 20 > psutil.virtual_memory().available:
+            raise SettingError(f"there is not enough free memory for a hash table of {megabytes} MB")
+        self.entries = aligned_zeros(self.buckets * _BUCKET_ENTRIES, np.int64)
         self.clear()  # takes the page faults now and not on the clock
 
     def clear(self) -> None:
