@@ -20,7 +20,7 @@ _TREE = struct.Struct("<IHHQQQQQ")  # page size, flags, depth, three counts of p
 _TAIL = struct.Struct("<QQ")  # the last page, the transaction
 _NODE = struct.Struct("<IHH")  # a size or a child, flags, the key's size
 _META_BYTES = _PAGE.size + _META.size + 2 * _TREE.size + _TAIL.size
-_BRANCH, _LEAF, _OVERFLOW = 1, 2, 4
+_BRANCH, _LEAF, _OVERFLOW, _META_PAGE = 1, 2, 4, 8
 _BIG_VALUE = 1
 _KEY_FLAGS, _INTEGER_KEYS = 0x7F, 0x08
 _NO_PAGE = (1 << 64) - 1
@@ -64,12 +64,19 @@ def read_metas(data: mmap) -> list[Meta]:
 
 def _read_meta(data: mmap, start: int) -> Meta | None:
     page = data[start : start + _META_BYTES]
-    if len(page) < _META_BYTES or _META.unpack_from(page, _PAGE.size)[0] != _MAGIC:
+    if len(page) < _META_BYTES or _PAGE.unpack_from(page)[2] != _META_PAGE:
+        return None
+    if _META.unpack_from(page, _PAGE.size)[0] != _MAGIC:
         return None
     trees = [_TREE.unpack_from(page, _PAGE.size + _META.size + number * _TREE.size) for number in range(2)]
     last_page, transaction = _TAIL.unpack_from(page, _META_BYTES - _TAIL.size)
     free, main = (_Tree(*tree[:3], *tree[6:]) for tree in trees)
     return Meta(transaction, _META.unpack_from(page, _PAGE.size)[1], last_page, free, main)
+
+
+def _follows(older: Meta, newer: Meta) -> bool:
+    in_step = newer.transaction - older.transaction <= 1 and newer.last_page >= older.last_page
+    return in_step and newer.free.page_size == older.free.page_size
 
 
 def is_other_lmdb(data: mmap) -> bool:
@@ -94,9 +101,7 @@ class Walk:
             self.faults.append(
                 "it is truncated or is not an LMDB file" if not metas else "a meta page is broken"
             )
-        elif (
-            abs(metas[0].transaction - metas[1].transaction) > 1 or len({m.free.page_size for m in metas}) > 1
-        ):
+        elif not _follows(min(metas), max(metas)):
             self.faults.append("its meta pages disagree")
         if metas:
             self._walk(data, max(metas))
@@ -106,6 +111,8 @@ class Walk:
         needed = (meta.last_page + 1) * self._page_size
         if len(data) < needed:
             self.faults.append(f"it is truncated: {len(data):,} of {needed:,} bytes are there")
+        if meta.main.page_size:  # only the free tree's field is used
+            self.faults.append("a meta page is broken")
         self._claimed = bytearray(min(needed, len(data)) // self._page_size)
         self._claimed[:2] = b"\1\1"
         self.values = self._tree(meta.main, integer_keys=False)
