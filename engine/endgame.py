@@ -11,7 +11,7 @@ from .conversion import Conversion
 from .move import Move
 from .position import Position
 from .score import TABLE_WIN, Score
-from .tables import EndgameTables, Result, Value
+from .tables import EndgameTables, Result, Value, value_before
 
 # How far a line from the tables is followed. Each ply costs a few dozen look-ups.
 LINE_PLIES = 4
@@ -94,8 +94,7 @@ def _options(board: Board, tables: EndgameTables, moves: Sequence[Move]) -> list
         board.pop()
         if reply is None:
             return None
-        value = Value(reply.result.opposite, None if reply.plies is None else reply.plies + 1)
-        options.append(_Option(move, value, position, is_progress))
+        options.append(_Option(move, value_before(reply), position, is_progress))
     return options
 
 

@@ -52,7 +52,8 @@ class Score:
     def __str__(self) -> str:
         if not self.is_decisive:
             return f"{self.cp / 100:+.2f}"
-        result = "win" if self.cp > 0 else "loss"
-        if self.plies is None:
-            return result
-        return f"{result} in {self.plies} {'ply' if self.plies == 1 else 'plies'}"
+        return with_distance("win" if self.cp > 0 else "loss", self.plies)
+
+
+def with_distance(result: str, plies: int | None) -> str:
+    return result if plies is None else f"{result} in {plies} {'ply' if plies == 1 else 'plies'}"

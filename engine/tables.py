@@ -36,6 +36,11 @@ class Value:
     plies: int | None = None
 
 
+def value_before(reply: Value) -> Value:
+    """What a move is worth to its maker, given the value of the position that it leads to."""
+    return Value(reply.result.opposite, None if reply.plies is None else reply.plies + 1)
+
+
 class CompiledProbe(Protocol):
     """One thread's way into the tables from compiled code. The addresses hold while this object lives."""
 

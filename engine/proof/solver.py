@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from ..board import Board, position_of
+from ..endgame import perfect_play
 from ..engine import Engine
 from ..limits import Limits
 from ..move import Move
@@ -13,7 +14,6 @@ from ..position import Position
 from ..rules import legal_moves
 from ..settings import SOLVER_MEMORY_MB
 from ..squares import mask_of
-from ..table_line import table_line
 from ..tables import EndgameTables, Result
 from .proof import Claim, Proof, Strategy, pack_squares
 from .prover import Prover
@@ -182,7 +182,7 @@ class Solver:
         line = list(board.move_stack)
         if self._tables is not None and proof.at_least is proof.at_most:
             if proof.at_least is not Result.DRAW:
-                line += table_line(board, self._tables)
+                line += perfect_play(board, self._tables)
             if not line:
                 line = list(self._opinion.moves[:1])  # which the tables chose, as they cover the position
         return line

@@ -13,7 +13,6 @@ from ...engine.squares import squares_in
 
 COLORS = {Color.BLACK: 2, Color.WHITE: 1}
 MAN, KING = 4, 8
-ENGLISH_GAME_TYPE = "21"
 MAX_COMMAND_LENGTH = 255
 
 # The bits of `info`.

@@ -9,6 +9,7 @@ from typing import Any
 from ...engine.board import Board, position_of
 from ...engine.errors import SettingError, quote
 from ...engine.limits import Limits
+from ...engine.pdn.game import ENGLISH_GAME_TYPE
 from ...engine.pieces import Color
 from ...engine.score import Score
 from ..checkerboard import arguments as cb
@@ -42,7 +43,7 @@ class CheckerBoardDialect(Dialect):
 
     def greet(self, timeout: float) -> str:
         game_type = self._command("get gametype", timeout)
-        if game_type not in (None, "", cb.ENGLISH_GAME_TYPE):
+        if game_type not in (None, "", ENGLISH_GAME_TYPE):
             raise EngineStartError(f"plays game type {quote(game_type)}, not English draughts (21)")
         return self._command("name", timeout) or ""
 
@@ -59,9 +60,8 @@ class CheckerBoardDialect(Dialect):
                 and self._command(f"get {name.lower()}", timeout) != value
             ):
                 raise EngineStartError(f"refused {quote(command)}")
-        self._search(
-            Board(), _WARM_UP, timeout
-        )  # engines load their books and databases in their first search
+        # Engines load their books and databases in their first search.
+        self._search(Board(), _WARM_UP, timeout)
 
     def new_game(self, timeout: float) -> None:
         self._command("get gametype", timeout)  # shows that the host is still there

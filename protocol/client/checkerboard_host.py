@@ -22,23 +22,13 @@ _MOVE_SIZE = 1 << 10  # room for a CBmove, which English engines need not fill i
 class Library:
     def __init__(self, path: str) -> None:
         if sys.platform == "win32":
-            library = ctypes.WinDLL(
-                path, winmode=0
-            )  # the old search order, which finds DLLs in the working folder
+            # The old search order finds DLLs in the working folder.
+            library = ctypes.WinDLL(path, winmode=0)
         else:
             library = ctypes.CDLL(path)
         self._getmove, self._enginecommand = library.getmove, library.enginecommand
-        pointer, integer = ctypes.c_void_p, ctypes.c_int
-        self._getmove.argtypes = [
-            pointer,
-            integer,
-            ctypes.c_double,
-            pointer,
-            pointer,
-            integer,
-            integer,
-            pointer,
-        ]
+        pointer, integer, double = ctypes.c_void_p, ctypes.c_int, ctypes.c_double
+        self._getmove.argtypes = [pointer, integer, double, pointer, pointer, integer, integer, pointer]
         # Engines keep these two pointers between calls.
         self._status = ctypes.create_string_buffer(_TEXT_SIZE)
         self._play_now = ctypes.c_int(0)

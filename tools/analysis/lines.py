@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from ...engine.analysis import Analysis, Line
 from ...engine.board import Board
+from ...engine.endgame import perfect_play
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.move import Move
 from ...engine.score import Score
 from ...engine.settings import HASH_MB, MULTIPV, THREADS
-from ...engine.table_line import table_line
-from ...engine.tables import EndgameTables, Result, Value
+from ...engine.tables import EndgameTables, Result, Value, value_before
 
 
 def analyse(
@@ -43,9 +43,7 @@ def analyse(
 def move_value(board: Board, move: Move, tables: EndgameTables | None) -> Value | None:
     """What the tables say that a move is worth to its maker, the move itself counted."""
     reply = None if tables is None else tables.lookup(board_after(board, move))
-    if reply is None:
-        return None
-    return Value(reply.result.opposite, None if reply.plies is None else reply.plies + 1)
+    return None if reply is None else value_before(reply)
 
 
 def board_after(board: Board, move: Move) -> Board:
@@ -59,4 +57,4 @@ def _perfect_line(board: Board, move: Move, tables: EndgameTables) -> Line | Non
     if value is None or value.plies is None:
         return None
     score = Score.ending_in(value.plies, board.turn, won=value.result is Result.WIN)
-    return Line(score, (move, *table_line(board_after(board, move), tables)))
+    return Line(score, (move, *perfect_play(board_after(board, move), tables)))

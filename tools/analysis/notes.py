@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...engine.pdn.game import GLYPHS, Game, Node
 from ...engine.pieces import Color
-from ...engine.score import Score
+from ...engine.score import Score, with_distance
 from ...engine.version import NAME, VERSION
 from .review import Judgement, Review
 
@@ -25,10 +25,7 @@ def score_text(score: Score) -> str:
     score = score.pov(Color.BLACK)
     if not score.is_decisive:
         return str(score)
-    wins = f"{Color.BLACK if score.cp > 0 else Color.WHITE} wins"
-    return (
-        wins if score.plies is None else f"{wins} in {score.plies} {'ply' if score.plies == 1 else 'plies'}"
-    )
+    return with_distance(f"{Color.BLACK if score.cp > 0 else Color.WHITE} wins", score.plies)
 
 
 def verdict_text(review: Review) -> str:

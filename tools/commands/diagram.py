@@ -5,16 +5,12 @@ from pathlib import Path
 import click
 
 from ...engine.pieces import Color
+from .common import output_file
 
 
 @click.command("diagram")
 @click.argument("fen")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write.  [default: standard output]",
-)
+@click.option("-o", "--output", type=output_file, help="The file to write.  [default: standard output]")
 @click.option(
     "--bottom",
     type=click.Choice(Color, case_sensitive=False),

@@ -11,8 +11,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from ...engine import Board, DrawRules
-from ...engine.analysis import Analysis
+from ...engine import Analysis, Board, DrawRules
 from ...engine.fen import STARTING_FEN
 from ...engine.openings import Opening
 from ...tablebase import Tablebase

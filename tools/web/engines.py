@@ -6,10 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from ...engine import Board, CrownheadError, Limits
-from ...engine.analysis import Analysis
-from ...engine.engine import Engine
-from ...engine.search.deepening import Report, Search
+from ...engine import Analysis, Board, CrownheadError, Engine, Limits, Search
+from ...engine.search.deepening import Report
 from ...engine.settings import FULL_SKILL
 from ...engine.tables import EndgameTables
 

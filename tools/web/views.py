@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ...engine import Board, Color, Move, Outcome, Score, Termination
-from ...engine.analysis import Analysis
+from ...engine import Analysis, Board, Color, Move, Outcome, Score, Termination
 from ...engine.squares import SQUARES
 
 Json = dict[str, Any]
