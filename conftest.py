@@ -1,11 +1,16 @@
-"""Keeps the tests, and the examples in the docs, out of the user's own data folder."""
+"""What the tests and the examples in the docs share."""
 
 import pytest
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Two for the whole suite, as each more would compile the same kernels again. None for chosen files."""
+    return 0 if config.option.file_or_dir else 2
+
+
 @pytest.fixture(scope="session", autouse=True)
 def default_tables_folder(tmp_path_factory):
-    """Where engines under test find their tables. The first one to start builds them."""
+    """Where engines under test find their tables, apart from the user's. The first one builds them."""
     folder = tmp_path_factory.mktemp("default-tables")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CROWNHEAD_TABLEBASE", str(folder))
