@@ -1,5 +1,6 @@
 """The options that every dialect offers, whatever it calls them."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -58,7 +59,7 @@ class Option:
             return _SWITCHES[text.lower()]
         if "\0" in text:
             raise SettingError(f"{self.name} cannot hold a NUL character")
-        return "" if text == EMPTY else text.strip('"')
+        return "" if text == EMPTY else os.path.expanduser(text.strip('"'))  # every text is a path
 
 
 def _number(field: str, bounds: Setting) -> Option:

@@ -14,9 +14,9 @@ DATA_FILE = "data.mdb"
 def default_folder() -> Path:
     """`$CROWNHEAD_TABLEBASE`, or else a place in the user's data folder."""
     if configured := os.environ.get("CROWNHEAD_TABLEBASE"):
-        return Path(configured).expanduser()
+        return Path(os.path.expanduser(configured))
     return platformdirs.user_data_path("crownhead", appauthor=False) / "tablebase"
 
 
 def folder_path(folder: Folder | None) -> Path:
-    return default_folder() if folder is None else Path(folder).expanduser()
+    return default_folder() if folder is None else Path(os.path.expanduser(folder))

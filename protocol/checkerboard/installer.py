@@ -37,7 +37,7 @@ def install_bridge(
     notify: Callable[[str], None] = lambda message: None,
 ) -> list[Path]:
     """Install a DLL for each of `bits`, or else for each CheckerBoard in `folder`, and return their paths."""
-    home = Path(folder).expanduser().absolute()
+    home = _absolute(folder)
     if not home.is_dir():
         raise BridgeError(f"there is no folder {home}: give the one that holds CheckerBoard")
     home = home.parent if home.name.lower() == ENGINES else home
@@ -47,17 +47,21 @@ def install_bridge(
     if not widths:
         notify(f"warning: there is no CheckerBoard program in {home}; taking it to be 64-bit")
     engines = next((path for path in home.iterdir() if path.name.lower() == ENGINES), home / ENGINES)
-    options = Path(options_folder or platformdirs.user_config_path("crownhead", False) / "checkerboard")
+    options = _absolute(options_folder or platformdirs.user_config_path("crownhead", False) / "checkerboard")
     libraries = []
     for width in sorted(widths or {64}, reverse=True):
         library = engines / f"crownhead{width}.dll"
-        _place(library, build_bridge(width, notify), options.expanduser().absolute() / library.stem)
+        _place(library, build_bridge(width, notify), options / library.stem)
         libraries.append(library)
     notify("preparing the engine")
     session = Session(notify)
     session.prepare()  # compiles the kernels, so that the first move does not wait for that
     session.close()
     return libraries
+
+
+def _absolute(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path)).absolute()
 
 
 def _place(library: Path, code: bytes, private: Path) -> None:

@@ -268,6 +268,32 @@ def test_the_search_probes_the_tables_unless_they_are_turned_off(engine):
     assert field(engine.go("setoption name TablebasePieces value 0", "go depth 10")[-2], "tbhits") == "0"
 
 
+def test_a_folder_under_the_home_of_nobody_is_only_a_missing_one(engine):
+    (warning,) = engine.ask("setoption name TablebasePath value ~no-such-user/tables")
+    assert warning.startswith("info string warning: there are no tables in ")
+
+
+def test_once_it_is_ready_nothing_is_compiled_or_imported_on_the_clock(tables):
+    script = f"""
+import sys
+from queue import SimpleQueue
+from numba.core.event import install_recorder
+from crownhead.engine import Limits
+from crownhead.protocol.session import Session
+
+session, found = Session(lambda message: None), SimpleQueue()
+session.prepare()
+modules = set(sys.modules)
+with install_recorder("numba:compiler_lock") as compiling:
+    for fen in ["{FIRST_POSITION}", "W:WK19,K23,30:B1,12,K28"]:
+        session.set_position(fen, [])
+        session.search(Limits(depth=10), lambda analysis: None, found.put)
+        assert found.get().table_hits
+print(compiling.buffer, set(sys.modules) - modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[] set()"
+
+
 @pytest.mark.parametrize("contents", [None, b"not a database" * 1000])
 def test_missing_or_damaged_tables_mean_a_warning_and_play_without_them(engine, tmp_path, contents):
     folder = tmp_path / "my  tables"

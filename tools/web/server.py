@@ -32,7 +32,8 @@ def serve(
 ) -> None:
     """Serve the board until interrupted. Port 0 takes any free one, and `notify` is told the address."""
     default_games = platformdirs.user_data_path("crownhead", appauthor=False) / "games.sqlite"
-    with _listen(host, port) as listener, closing(Store(Path(games or default_games).expanduser())) as store:
+    file = Path(os.path.expanduser(games or default_games))
+    with _listen(host, port) as listener, closing(Store(file)) as store:
         notify("Preparing the engine and its tables. The first time, this takes about a minute.")
         app = create_app(store, tables or _default_tables(notify), [host, *allowed_hosts], max_games)
         config = uvicorn.Config(
