@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .diagram import text_diagram
 from .draws import DrawRules
-from .errors import AmbiguousMoveError, IllegalMoveError
+from .errors import AmbiguousMoveError, IllegalMoveError, SettingError
 from .fen import STARTING_FEN, format_fen, parse_fen
 from .move import Move, fitting_moves, parse_squares
 from .outcome import Outcome, Termination
@@ -60,7 +60,7 @@ class Board:
 
     def piece_at(self, square: int) -> Piece | None:
         if square not in SQUARES:
-            raise ValueError(f"there is no square {square}: squares run from 1 to 32")
+            raise SettingError(f"there is no square {square}: squares run from 1 to 32")
         return position_of(self).piece_at(square)
 
     def pieces(self) -> dict[int, Piece]:

@@ -20,7 +20,7 @@ class AmbiguousMoveError(CrownheadError, ValueError):
 
 
 class SettingError(CrownheadError, ValueError):
-    """A limit or an option has a value that it cannot take."""
+    """A limit, an option or an argument has a value that it cannot take."""
 
 
 def quote(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..errors import quote
 from .game import UNFINISHED
-from .tokens import MAX_COMMENT_LENGTH, RESULT_PATTERN, TAG_PATTERN, Kind, Token
+from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, RESULT_PATTERN, TAG_PATTERN, Kind, Token
 
 MAX_GAME_TOKENS = 100_000
 MAX_GAME_TEXT = 2_000_000
@@ -69,7 +69,9 @@ class GameText:
             self.tokens.clear()
         elif kind is Kind.TAG:
             name, value = _tag(token)
-            self.tags[name], self.tag_lines[name] = value, token.line
+            self.tags[name], self.tag_lines[name] = value[:MAX_TAG_LENGTH], token.line
+            if len(value) > MAX_TAG_LENGTH:  # the pattern counts a backslash and the next letter as one
+                self._fail(token, f"the {quote(name)} tag is longer than {MAX_TAG_LENGTH:,} characters")
         elif kind is Kind.BROKEN_TAG and not self.has_play:
             self._fail(token, f'{quote(token.text)} is not a tag: write [Name "value"]')
         elif kind is not Kind.RESULT:  # within a variation it is only a remark

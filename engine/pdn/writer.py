@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..board import Board
-from ..errors import FenError
+from ..errors import FenError, SettingError, quote
 from ..move import Move
 from .game import ENGLISH_GAME_TYPE, GLYPHS, MAX_NESTING, UNFINISHED, Game, Node
 from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, TAG_PATTERN
@@ -35,7 +35,7 @@ def format_game(game: Game) -> str:
 
 def _line(nodes: list[Node], board: Board, ply: int, depth: int) -> list[str]:
     if depth > MAX_NESTING:
-        raise ValueError(f"variations are nested more than {MAX_NESTING} deep")
+        raise SettingError(f"variations are nested more than {MAX_NESTING} deep")
     words: list[str] = []
     for index, node in enumerate(nodes):
         if node.setup:
@@ -83,9 +83,9 @@ def _comment(text: str) -> list[str]:
 
 def _tag(name: str, value: str) -> str:
     if not _TAG_NAME.fullmatch(name):
-        raise ValueError(f"{name!r} cannot be the name of a tag")
+        raise SettingError(f"{quote(name)} cannot be the name of a tag")
     if len(value) > MAX_TAG_LENGTH:
-        raise ValueError(f"the {name} tag is longer than {MAX_TAG_LENGTH:,} characters")
+        raise SettingError(f"the {name} tag is longer than {MAX_TAG_LENGTH:,} characters")
     escaped = _CONTROL.sub(" ", value).replace("\\", "\\\\").replace('"', '\\"')
     return f'[{name} "{escaped}"]\n'
 

@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from pydantic import Field
 
-from ...engine import Board, CrownheadError
+from ...engine import Board
 from ...engine.fen import STARTING_FEN
 from ...engine.pdn import Game, Node, format_game, read_games
 from .errors import RefusalError
@@ -55,10 +55,7 @@ def write_record(data: bytes) -> str:
     game = Game(tags, _nodes(record.moves, board), record.comment)
     if "Result" not in record.tags:
         tags["Result"] = Game.from_board(game.end()).result
-    try:
-        return format_game(game)
-    except ValueError as error:
-        raise CrownheadError(f"the game cannot be written: {error}") from None
+    return format_game(game)
 
 
 def _line_view(nodes: list[Node]) -> list[Json]:

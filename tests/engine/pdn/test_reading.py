@@ -130,6 +130,7 @@ def test_later_moves_settle_a_short_jump(later, path):
         ('[Event "x"] 11-15 (9-12) 23-19 *', "illegal move 9-12"),
         ('[Event "x"] 11-15 ' + "(9-13 " * 5000 + ")" * 5000 + " *", "nested more than 50 deep"),
         ('[Event "x"] {' + "x" * 300_000 + "} *", "limit of 100,000 characters"),
+        ('[Site "' + "\\a" * 2500 + '"] 11-15 *', "tag is longer than 4,000 characters"),
         ("[Event x] 11-15 *", "is not a tag"),
         ('[FEN "B:W1:B5"] *', "crowning row"),
         ('[GameType "20,W,10,10,N2,0"] 32-28 *', "International draughts (10x10)"),
@@ -149,6 +150,7 @@ def test_a_bad_game_is_reported_and_its_neighbours_are_read(bad, message):
     assert (game.error.game, game.error.line) == (2, 4)
     assert message in game.error.message
     assert (before.error, after.error, len(before.moves), len(after.moves)) == (None, None, 4, 4)
+    assert len(parse_games(format_game(game))) == 1
 
 
 def test_what_follows_a_fault_is_not_lost():

@@ -7,7 +7,7 @@ from draughts.PDN import PDNReader
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crownhead.engine import Board
+from crownhead.engine import Board, CrownheadError
 from crownhead.engine.pdn import Game, Node, format_game, parse_games
 from crownhead.tools.match import Match, Player, run_match
 
@@ -73,6 +73,12 @@ def test_users_text_stays_text(text):
     assert (read.error, list(read.tags), read.end().fen()) == (None, ["Black"], board.fen())
     if text.isprintable():
         assert read.tags["Black"] == text
+
+
+@pytest.mark.parametrize(("name", "value"), [("Two words", ""), ("Site", "x" * 4001)], ids=["name", "value"])
+def test_a_tag_that_would_not_read_back_is_refused(name, value):
+    with pytest.raises(CrownheadError, match=name):
+        format_game(Game({name: value}))
 
 
 def test_pydraughts_reads_what_we_write(tmp_path):
