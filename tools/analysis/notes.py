@@ -47,6 +47,10 @@ def _noted(node: Node, review: Review) -> Node:
         better[0].comment = score_text(review.best.score)
         if better not in variations:
             variations.append(better)
-    # A game that is annotated twice does not say everything twice.
-    comment = node.comment if node.comment.endswith(note) else f"{node.comment} {note}".lstrip()
-    return replace(node, comment=comment, nags=nags, variations=variations)
+    return replace(node, comment=_followed_by(node.comment, note), nags=nags, variations=variations)
+
+
+def _followed_by(comment: str, note: str) -> str:
+    if comment.endswith(note):  # a game that is annotated twice does not say everything twice
+        return comment
+    return f"{comment}{';' * comment[-1:].isalnum()} {note}".lstrip()

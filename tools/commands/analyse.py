@@ -43,7 +43,7 @@ def command(
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    """Show the best lines of the position FEN as the search deepens. Ctrl-C ends it early."""
+    """Show the best lines of the position FEN. They change as the search deepens, until Ctrl-C or a limit."""
     from ...engine.board import Board
 
     board = Board(fen)

@@ -47,7 +47,7 @@ def command(
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    """Write the games of FILE again with scores, marks for mistakes and the better lines."""
+    """Mark the mistakes in the games of FILE. They are written again with scores and the better lines."""
     from ...engine.pdn import format_game
 
     limits = Limits(depth=depth, nodes=nodes, time=seconds)

@@ -14,7 +14,7 @@ from .tb.common import folder_option
 @folder_option
 @json_option
 def command(file: Path, folder: Path | None, as_json: bool) -> None:
-    """Check a proof that `solve` saved, with the rules and the tables alone."""
+    """Check a proof that `solve` saved. This uses the rules and the tables alone."""
     from ...engine.board import Board
     from ...engine.proof import Proof, ProofError, check_proof
     from ...engine.proof.proof import describe_bounds

@@ -71,7 +71,7 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Play engines against each other and estimate the difference in strength.
+    """Play engines against each other, and compare their strength.
 
     A SPEC takes cmd, args, dir, name, proto (ugi, uci, hub or checkerboard) and option.NAME, and limits
     of its own: tc, movetime, depth and nodes.

@@ -18,7 +18,7 @@ def command() -> None:
 @click.argument("file", type=click.File("rb"))
 @json_option
 def check(file: IO[bytes], as_json: bool) -> None:
-    """Replay every game in FILE (- for standard input) and report the bad ones."""
+    """Replay every game in FILE and report the bad ones. A FILE of - is standard input."""
     from ...engine.pdn import read_games
 
     games = plies = bad_games = 0

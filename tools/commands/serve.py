@@ -39,7 +39,7 @@ def command(
     max_games: int,
     folder: Path | None,
 ) -> None:
-    """Serve a board for the browser: play the engine or a friend, and explore the tables."""
+    """Serve a board for the browser. Play the engine or a friend, and explore the tables."""
     if missing := [package for package in WEB_PACKAGES if not find_spec(package)]:
         raise CrownheadError(
             f'the board needs {", ".join(missing)}: run pip install ".[web]" in Crownhead\'s folder'

@@ -43,7 +43,7 @@ def test_what_the_file_had_is_kept_and_the_original_is_untouched(tables):
     assert back.tags.items() >= game.tags.items()
     first = back.moves[0]
     assert (back.comment, first.nags, first.variations) == ("Before", [1], game.moves[0].variations)
-    assert first.comment.startswith("Usual ")
+    assert first.comment.startswith("Usual; ")
 
 
 def test_neither_threads_nor_a_second_pass_change_the_notes(tables):
