@@ -26,6 +26,7 @@ from ..simd import (
 )
 from ..squares import BOARD_BITS
 from .network import Network
+from .patterns import ARRANGEMENTS, PATTERN_DIGITS, PATTERN_LANES, PATTERNS
 from .shape import (
     FEATURES,
     FIRST,
@@ -35,6 +36,7 @@ from .shape import (
     MAN_VALUE,
     OUTPUT_SCALE,
     PAIRS,
+    PATTERN_ONE,
     PHASE_OF_PIECE_COUNT,
     PHASES,
     PRODUCT_SHIFT,
@@ -46,11 +48,12 @@ from .shape import (
 
 EVALUATOR = np.dtype(
     [
-        ("weights", WEIGHTS),
         ("sums", np.int16, (PHASES, 2, WIDTH)),
         ("seen", np.int64, (PHASES, 2, 4)),  # own, other, kings and padding
         ("products", np.int16, PAIRS),
         ("first", np.float32, FIRST),
+        ("numbers", np.int16, (PHASES, 2, PATTERN_LANES)),
+        ("weights", WEIGHTS),
     ]
 )
 
@@ -64,7 +67,7 @@ def install_network(evaluator: Record, network: Network) -> None:
     weights = np.frombuffer(network.weights, WEIGHTS)[0]
     evaluator["weights"] = weights
     evaluator["sums"] = weights["feature_biases"][:, np.newaxis]
-    evaluator["seen"] = 0
+    evaluator["seen"] = evaluator["numbers"] = 0
 
 
 @subroutine
@@ -75,7 +78,7 @@ def evaluate(evaluator: Record, own: int, other: int, kings: int, side: int) -> 
     clipped = minimum(maximum(sums, 0), SUM_ONE)
     products = part(clipped, 0, PAIRS) * part(clipped, PAIRS, PAIRS)
     store(evaluator.products, 0, shift_down(products, PRODUCT_SHIFT))
-    store(evaluator.first, 0, _first_layer(evaluator, phase))
+    store(evaluator.first, 0, clip(_first_layer(evaluator, phase) + _patterns(evaluator, phase, side)))
     score = material(own, other, kings) + int(_output(evaluator, phase) * np.float32(OUTPUT_SCALE))
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
@@ -106,15 +109,19 @@ def _update_sums(evaluator: Record, phase: int, own: int, other: int, kings: int
     changed = (own ^ old_own) | (other ^ old_other) | (kings ^ old_kings)
     gone, come = changed & (old_own | old_other), changed & (own | other)
     sums = load(evaluator.sums, slot * WIDTH, WIDTH)
+    numbers = load(evaluator.numbers, slot * PATTERN_LANES, PATTERN_LANES)
     while gone:
-        row = phase * FEATURES + feature(trailing_zeros(gone), old_other, old_kings, side)
-        sums -= load(rows, row * WIDTH, WIDTH)
+        row = feature(trailing_zeros(gone), old_other, old_kings, side)
+        sums -= load(rows, (phase * FEATURES + row) * WIDTH, WIDTH)
+        numbers -= load(PATTERN_DIGITS, row * PATTERN_LANES, PATTERN_LANES)
         gone &= gone - 1
     while come:
-        row = phase * FEATURES + feature(trailing_zeros(come), other, kings, side)
-        sums += load(rows, row * WIDTH, WIDTH)
+        row = feature(trailing_zeros(come), other, kings, side)
+        sums += load(rows, (phase * FEATURES + row) * WIDTH, WIDTH)
+        numbers += load(PATTERN_DIGITS, row * PATTERN_LANES, PATTERN_LANES)
         come &= come - 1
     store(evaluator.sums, slot * WIDTH, sums)
+    store(evaluator.numbers, slot * PATTERN_LANES, numbers)
     return sums
 
 
@@ -128,7 +135,16 @@ def _first_layer(evaluator: Record, phase: int) -> Vector:
         factors = load(weights.first_weights, (phase * PAIRS + start) * FIRST, _GROUP_WEIGHTS)
         sums += add_pairs(convert(inputs, np.int32) * convert(factors, np.int32))
     outputs = convert(add_pairs(add_pairs(sums)), np.float32) * _FIRST_SCALE
-    return clip(outputs + load(weights.first_biases, phase * FIRST, FIRST))
+    return outputs + load(weights.first_biases, phase * FIRST, FIRST)
+
+
+@inline
+def _patterns(evaluator: Record, phase: int, side: int) -> Vector:
+    numbers, sums = evaluator.numbers[phase, side], zeros(np.int16, FIRST)
+    for pattern in range(PATTERNS):
+        row = pattern * ARRANGEMENTS + numbers[pattern]
+        sums += convert(load(evaluator.weights.pattern_weights, row * FIRST, FIRST), np.int16)
+    return convert(sums, np.float32) * np.float32(1 / PATTERN_ONE)
 
 
 @inline

@@ -1,14 +1,16 @@
 """The shape of the network, which the kernel, the weights file and the trainer share.
 
     pieces -> WIDTH sums -> PAIRS products of two clipped sums -> FIRST -> SECOND -> 1
+    patterns -> a row of a table for each -----------------------^
 
-There is one such network for each phase of the game, and its output corrects a plain count of material.
+Each phase of the game has its own layers, and all share the table. The output corrects a count of material.
 The board is always seen from the mover's side, so both colours get the same evaluation.
 """
 
 import numpy as np
 
 from ..squares import BOARD_BITS
+from .patterns import ARRANGEMENTS, PATTERNS
 
 WIDTH = 256
 PAIRS = WIDTH // 2
@@ -31,6 +33,8 @@ MAX_FEATURE_WEIGHT = 4.0
 PRODUCT_SHIFT = 2
 FIRST_ONE = 256
 MAX_FIRST_WEIGHT = 3.0
+PATTERN_ONE = 127
+MAX_PATTERN_WEIGHT = 1.0
 # The first layer takes this many products at a time, and its weights are stored to match.
 GROUP = 8
 
@@ -43,5 +47,6 @@ WEIGHTS = np.dtype(
         ("second_weights", "<f4", (PHASES, FIRST, SECOND)),
         ("second_biases", "<f4", (PHASES, SECOND)),
         ("output_weights", "<f4", (PHASES, SECOND)),
+        ("pattern_weights", "i1", (PATTERNS, ARRANGEMENTS, FIRST)),
     ]
 )

@@ -4,18 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.evaluation.evaluate import clip, feature, material
+from ...engine.evaluation.patterns import ARRANGEMENTS, PATTERN_DIGITS, PATTERN_LANES, PATTERNS
 from ...engine.evaluation.shape import (
     FEATURES,
     FIRST,
     OUTPUT_SCALE,
     PAIRS,
     PHASE_OF_PIECE_COUNT,
+    PHASES,
     SECOND,
     WIDTH,
 )
 from ...engine.intrinsics import popcount, trailing_zeros
 from ...engine.jit import Record, inline, kernel
-from ...engine.simd import Vector, equal, load, store, total
+from ...engine.simd import Vector, equal, load, store, total, zeros
 from .samples import VALUE_SCALE, value_of
 
 Floats = NDArray[np.float32]
@@ -35,6 +37,9 @@ LAYERS = np.dtype(
         ("output_weights", np.float32, SECOND),
     ]
 )
+NETWORK = np.dtype(
+    [("phases", LAYERS, PHASES), ("pattern_weights", np.float32, (PATTERNS, ARRANGEMENTS, FIRST))]
+)
 # What the forward pass leaves for the backward one. The layers hold their sums before clipping.
 ACTIVATIONS = np.dtype(
     [
@@ -43,6 +48,8 @@ ACTIVATIONS = np.dtype(
         ("first", np.float32, FIRST),
         ("second", np.float32, SECOND),
         ("sum_slopes", np.float32, WIDTH),
+        ("first_slopes", np.float32, FIRST),
+        ("numbers", np.int16, PATTERN_LANES),
     ]
 )
 
@@ -54,36 +61,57 @@ def accumulate_gradient(
     """The samples' summed squared error. With `learn`, their loss's gradient is added to `gradients`."""
     loss = 0.0
     # Phase by phase, so that one set of weights stays in the processor's cache.
-    for phase in range(len(weights)):
+    for phase in range(PHASES):
         for index in range(len(samples)):
             sample = samples[index]
             if PHASE_OF_PIECE_COUNT[popcount(sample.own | sample.other)] == phase:
-                score = _forward(weights[phase], work, sample)
+                score = _forward(weights, phase, work, sample)
                 error = value_of(score) - targets[index]
                 loss += error * error
                 if learn:
-                    spread = score * score + VALUE_SCALE**2
-                    pull = max(-ERROR_CAP, min(error, ERROR_CAP))
-                    slope = pull * OUTPUT_SCALE * VALUE_SCALE**2 / (spread * np.sqrt(spread))
-                    _backward(weights[phase], gradients[phase], work, sample, slope)
+                    _backward(
+                        weights.phases[phase], gradients.phases[phase], work, sample, _slope(score, error)
+                    )
+                    _backward_to_patterns(gradients.pattern_weights, work)
     return loss
 
 
 @inline
-def _forward(layers: Record, work: Record, sample: Record) -> float:
+def _slope(score: float, error: float) -> float:
+    """How hard a sample pulls on the output.
+
+    The squared error's own slope dies away as the cube of a large score. This one falls only as the score,
+    or the network would never learn which of two won positions is nearer the end.
+    """
+    pull = max(-ERROR_CAP, min(error, ERROR_CAP))
+    return float(pull * OUTPUT_SCALE / np.sqrt(score * score + VALUE_SCALE**2))
+
+
+@inline
+def _pattern_row(work: Record, pattern: int) -> int:
+    return int(pattern * ARRANGEMENTS + work.numbers[pattern]) * FIRST
+
+
+@inline
+def _forward(weights: Record, phase: int, work: Record, sample: Record) -> float:
+    layers, numbers = weights.phases[phase], zeros(np.int16, PATTERN_LANES)
     sums, pieces = load(layers.feature_biases, 0, WIDTH), sample.own | sample.other
     while pieces:
         row = feature(trailing_zeros(pieces), sample.other, sample.kings, 0)
         sums += load(layers.feature_weights, row * WIDTH, WIDTH)
+        numbers += load(PATTERN_DIGITS, row * PATTERN_LANES, PATTERN_LANES)
         pieces &= pieces - 1
+    store(work.numbers, 0, numbers)
+    first = load(layers.first_biases, 0, FIRST)
+    for pattern in range(PATTERNS):
+        first += load(weights.pattern_weights, _pattern_row(work, pattern), FIRST)
+    store(work.first, 0, first)
     store(work.sums, 0, sums)
     products = clip(load(work.sums, 0, PAIRS)) * clip(load(work.sums, PAIRS, PAIRS))
     store(work.products, 0, products)
     second = load(layers.second_biases, 0, SECOND)
     for unit in range(FIRST):
-        work.first[unit] = layers.first_biases[unit] + total(
-            products * load(layers.first_weights, unit * PAIRS, PAIRS)
-        )
+        work.first[unit] += total(products * load(layers.first_weights, unit * PAIRS, PAIRS))
         second += load(layers.second_weights, unit * SECOND, SECOND) * _clip_number(work.first[unit])
     store(work.second, 0, second)
     output: float = total(clip(second) * load(layers.output_weights, 0, SECOND))
@@ -107,6 +135,7 @@ def _backward(layers: Record, gradient: Record, work: Record, sample: Record, sl
         unit_slope = total(second_slopes * load(layers.second_weights, row, SECOND))
         unit_slope *= np.float32(active == work.first[unit])
         gradient.first_biases[unit] += unit_slope
+        work.first_slopes[unit] = unit_slope
         row = unit * PAIRS
         store(gradient.first_weights, row, load(gradient.first_weights, row, PAIRS) + products * unit_slope)
         product_slopes += load(layers.first_weights, row, PAIRS) * unit_slope
@@ -120,6 +149,13 @@ def _backward(layers: Record, gradient: Record, work: Record, sample: Record, sl
         row = feature(trailing_zeros(pieces), sample.other, sample.kings, 0) * WIDTH
         store(gradient.feature_weights, row, load(gradient.feature_weights, row, WIDTH) + sum_slopes)
         pieces &= pieces - 1
+
+
+@inline
+def _backward_to_patterns(gradient: Floats, work: Record) -> None:
+    for pattern in range(PATTERNS):
+        row = _pattern_row(work, pattern)
+        store(gradient, row, load(gradient, row, FIRST) + load(work.first_slopes, 0, FIRST))
 
 
 @inline

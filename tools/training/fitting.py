@@ -66,7 +66,9 @@ def fit(samples: Samples, start: Network, schedule: Schedule, output: Path, prog
         order = np.random.default_rng([schedule.seed, epoch]).permutation(split)
         for batch in order[: batches * size].reshape(batches, size):
             share = min((model.steps + 1) / WARM_UP_STEPS, 1 - model.steps / last_step)
-            model.learn(rows.take(batch).view(SAMPLE), targets.take(batch), schedule.rate * share)
+            model.learn(
+                rows.take(batch).view(SAMPLE), targets.take(batch), schedule.rate * share, share / batches
+            )
             progress(model.steps, last_step)
         save_arrays(checkpoint, memory=model.memory, steps=model.steps)
 

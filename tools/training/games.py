@@ -1,32 +1,34 @@
 """Whole games in compiled code, so that Python costs nothing when a move takes a tenth of a millisecond."""
 
 from ...engine.bitboard import flip
+from ...engine.intrinsics import popcount
 from ...engine.jit import Int64Array, Record, inline, kernel, subroutine
 from ...engine.limits import MAX_DEPTH
 from ...engine.movegen import can_capture, generate_moves
 from ...engine.rng import random_below
-from ...engine.score import DECISIVE
-from ...engine.search.leaves import KNOWN_WIN, probe
+from ...engine.score import DECISIVE, TABLE_WIN
+from ...engine.search.leaves import probe
 from ...engine.search.line import descend, is_drawn
 from ...engine.search.root import search_root
 from ...engine.search.state import GAME_KEYS
 from ...engine.search.transposition import AGES
-from ...engine.tables import PROBE_UNKNOWN
+from ...engine.tables import PROBE_DRAW, PROBE_UNKNOWN
 
 MAX_PLIES = 300
 
 # Self-play strays from the best move, at these rates in percent, to meet what a search will meet.
-OPENING_PLIES = 10
-STRAY_IN_OPENING = 55
-STRAY_LATER = 6
+RANDOM_PLIES, OPENING_PLIES = 3, 10
+STRAY_IN_OPENING = 45
+STRAY_LATER = 5
 STRAY_IN_TABLES = 25
-# It ends where there is little more to learn.
-SHUFFLING_PLIES = 20
-LOPSIDED_SCORE = 80
-LOPSIDED_TOTAL = 1800  # of such scores in a row
-PLIES_IN_TABLES = 10
-# A position that the tables call won is labelled at least this, whatever the network thought of it.
-LEAST_WIN = 110
+# It ends where there is little more to learn: after so many plies without progress, more if one side leads,
+SHUFFLING_PLIES, SHUFFLING_PLIES_WITH_A_LEAD, LEAD = 14, 30, 40
+# after so many scores in a row this large, though some games go on to show how a man's lead ends,
+LOPSIDED_SCORE, LOPSIDED_SAMPLES = 85, 7
+PLAYED_OUT_PERCENT, PLAYED_OUT_SCORE, PLAYED_OUT_PIECES = 25, 170, 8
+# or after so many samples in the tables, where a draw counts for several.
+SAMPLES_IN_TABLES, DRAW_COUNTS_FOR = 24, 4
+NODES_IN_TABLES = 40
 
 # A test game is called once both sides have agreed for so many plies.
 RESIGN_SCORE, RESIGN_PLIES = 130, 6
@@ -36,29 +38,33 @@ DRAW_SCORE, DRAW_PLIES, DRAW_FROM_PLY = 7, 12, 24
 @kernel
 def play_training_game(state: Record, nodes: int, random: Int64Array, samples: Record) -> int:
     """Play on from the state's root, write up to `MAX_PLIES` samples and return their number."""
-    count = lopsided = in_tables = 0
+    count = lopsided = in_tables = score = 0
     linked_side = -1  # the mover in the last sample, for as long as only best moves have followed it
+    played_out = random_below(random, 100) < PLAYED_OUT_PERCENT
     for ply in range(MAX_PLIES):
-        if not _list_moves(state, random) or state.quiet_plies[0] >= SHUFFLING_PLIES:
+        patience = SHUFFLING_PLIES_WITH_A_LEAD if abs(score) >= LEAD else SHUFFLING_PLIES
+        if not _list_moves(state, random) or (state.quiet_plies[0] >= patience and not in_tables):
             break
         own, other, kings, side = state.own, state.other, state.kings, state.side
-        score = _think(state, nodes, 8 * nodes) if state.root_count > 1 else 0
-        if state.root_count > 1 and not can_capture(own, other, kings, side):
-            result = probe(state, own, other, kings, side)
-            in_tables += result != PROBE_UNKNOWN
-            label = _label(score, result)
-            if linked_side >= 0:
-                samples[count - 1].link = 1 if side == linked_side else -1
-            _write_sample(samples[count], own, other, kings, side, label)
-            count += 1
-            linked_side = side
-            lopsided = lopsided + min(abs(label), 250) if abs(label) >= LOPSIDED_SCORE else 0
-            if lopsided >= LOPSIDED_TOTAL or in_tables >= PLIES_IN_TABLES:
-                break
-        rate = STRAY_IN_OPENING if ply < OPENING_PLIES else STRAY_IN_TABLES if in_tables else STRAY_LATER
         move = state.root_moves[0]
-        if state.root_count > 1 and random_below(random, 100) < rate and _stray(state, score, random):
-            move, linked_side = state.root_moves[0], -1
+        if state.root_count > 1 and ply >= RANDOM_PLIES:
+            effort = min(nodes, NODES_IN_TABLES) if in_tables else nodes
+            score, move = _think(state, effort, 8 * nodes), state.root_moves[0]
+            if not can_capture(own, other, kings, side):
+                result = probe(state, own, other, kings, side)
+                if result != PROBE_UNKNOWN:
+                    score = score if abs(score) >= DECISIVE else result * TABLE_WIN
+                    in_tables += DRAW_COUNTS_FOR if result == PROBE_DRAW else 1
+                if linked_side >= 0:
+                    samples[count - 1].link = 1 if side == linked_side else -1
+                _write_sample(samples[count], own, other, kings, side, score)
+                count, linked_side = count + 1, side
+                lopsided = lopsided + 1 if _is_lopsided(score, popcount(own | other), played_out) else 0
+                # A winner's sample takes its distance from the next one, so it must not be the last.
+                if score < DECISIVE and (lopsided >= LOPSIDED_SAMPLES or in_tables >= SAMPLES_IN_TABLES):
+                    break
+            if _strays(state, score, ply, in_tables > 0, random):
+                move, linked_side = state.root_moves[0], -1
         if _advance(state, move):
             break
     return count
@@ -116,12 +122,22 @@ def _think(state: Record, enough_nodes: int, most_nodes: int) -> int:
 
 
 @inline
-def _stray(state: Record, best_score: int, random: Int64Array) -> bool:
-    """Put a random move first and say whether to play it. The more it loses, the less likely that is."""
+def _is_lopsided(score: int, pieces: int, played_out: bool) -> bool:
+    if played_out:
+        return abs(score) >= PLAYED_OUT_SCORE and pieces > PLAYED_OUT_PIECES
+    return abs(score) >= LOPSIDED_SCORE
+
+
+@inline
+def _strays(state: Record, best_score: int, ply: int, in_tables: bool, random: Int64Array) -> bool:
+    """Whether to play a random move, which is then put first. The more it loses, the less likely that is."""
+    rate = STRAY_IN_OPENING if ply < OPENING_PLIES else STRAY_IN_TABLES if in_tables else STRAY_LATER
+    if random_below(random, 100) >= rate or abs(best_score) >= DECISIVE:
+        return False
     state.root_moves[0] = state.root_moves[1 + random_below(random, state.root_count - 1)]
     state.root_count = 1
     tolerance = 1000 // (1 + random_below(random, 100))
-    return _think(state, 48, 1000) >= best_score - tolerance or abs(best_score) >= DECISIVE
+    return in_tables or _think(state, 48, 1000) >= best_score - tolerance
 
 
 @subroutine
@@ -137,14 +153,6 @@ def _advance(state: Record, move: int) -> bool:
     state.quiet_plies[0], state.reversible_plies[0] = state.quiet_plies[1], state.reversible_plies[1]
     state.played[0], state.played[1] = state.played[1], state.played[2]
     return drawn
-
-
-@inline
-def _label(score: int, result: int) -> int:
-    """The search's score, brought into line with the tables where they cover the position."""
-    if result == PROBE_UNKNOWN or abs(score) >= DECISIVE:
-        return score
-    return result * max(result * score - KNOWN_WIN, LEAST_WIN)
 
 
 @inline

@@ -13,19 +13,23 @@ from ...engine.evaluation.shape import (
     GROUP,
     MAX_FEATURE_WEIGHT,
     MAX_FIRST_WEIGHT,
+    MAX_PATTERN_WEIGHT,
     PAIRS,
+    PATTERN_ONE,
     PHASES,
     SUM_ONE,
     WEIGHTS,
 )
 from ...engine.jit import aligned_zeros, kernel
-from .backprop import ACTIVATIONS, LAYERS, Floats, accumulate_gradient
+from .backprop import ACTIVATIONS, LAYERS, NETWORK, Floats, accumulate_gradient
 from .samples import Samples
 
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.999
-OWN_DECAY = 0.2
-SHARED_DECAY = 0.03
+# How fast each kind of weight fades, in an epoch at the full learning rate
+OWN_DECAY = 0.6
+SHARED_DECAY = 0.1
+PATTERN_DECAY = 1.5
 
 _SIZE = LAYERS.itemsize // 4
 _INTEGER_SCALES = {"feature_weights": SUM_ONE, "feature_biases": SUM_ONE, "first_weights": FIRST_ONE}
@@ -47,12 +51,12 @@ _STARTS = {
 
 
 class Model:
-    """`memory` holds all that learning has done: the parts, shared one last, and Adam's two averages."""
+    """`memory` holds all that learning has done: the parts and the patterns, and Adam's two averages."""
 
     def __init__(self, memory: Floats, steps: int = 0) -> None:
         self.memory, self.steps = memory, steps
-        self._weights = aligned_zeros(PHASES, LAYERS)
-        self._gradients = aligned_zeros(PHASES, LAYERS)
+        self._weights = aligned_zeros(1, NETWORK)
+        self._gradients = aligned_zeros(1, NETWORK)
         self._work = aligned_zeros(1, ACTIVATIONS)[0]
         self._limits = np.empty(1, LAYERS)
         for name in _STARTS:
@@ -62,7 +66,7 @@ class Model:
     @classmethod
     def random(cls, seed: int) -> "Model":
         memory, generator = _blank_memory(), np.random.default_rng(seed)
-        shared = memory[0, PHASES].view(LAYERS)
+        shared = _parts(memory)[0, PHASES].view(LAYERS)
         for name, (mean, deviation) in _STARTS.items():
             shared[name] = generator.normal(mean, deviation, shared[name].shape)
         return cls(memory)
@@ -76,45 +80,61 @@ class Model:
                 values.swapaxes(1, 2).reshape(PHASES, FIRST, PAIRS) if name == "first_weights" else values
             )
         memory = _blank_memory()
-        memory[0, PHASES] = _flat(layers).mean(axis=0)
-        memory[0, :PHASES] = _flat(layers) - memory[0, PHASES]
+        parts = _parts(memory)[0]
+        parts[PHASES] = _flat(layers).mean(axis=0)
+        parts[:PHASES] = _flat(layers) - parts[PHASES]
+        _patterns(memory)[0] = stored["pattern_weights"].ravel() / PATTERN_ONE
         return cls(memory)
 
     def to_network(self) -> Network:
         stored = np.zeros(1, WEIGHTS)
         for name in _STARTS:
-            values = self._weights[name]
+            values = self._weights["phases"][name]
             if name == "first_weights":
                 values = values.reshape(PHASES, FIRST, PAIRS // GROUP, GROUP).swapaxes(1, 2)
             stored[name] = np.round(values * _INTEGER_SCALES[name]) if name in _INTEGER_SCALES else values
+        stored["pattern_weights"] = np.round(self._weights["pattern_weights"] * PATTERN_ONE)
         return Network(stored.tobytes())
 
     def loss(self, samples: Samples, targets: Floats) -> float:
         """The mean squared error."""
-        return accumulate_gradient(self._weights, self._gradients, self._work, samples, targets, False) / len(
-            samples
-        )
+        return self._run(samples, targets, learn=False)
 
-    def learn(self, samples: Samples, targets: Floats, rate: float) -> float:
-        """Take one step of AdamW, and return the mean squared error before it."""
-        loss = accumulate_gradient(self._weights, self._gradients, self._work, samples, targets, True)
+    def learn(self, samples: Samples, targets: Floats, rate: float, decay: float) -> None:
+        """Take one step of AdamW. `decay` is how much of an epoch's decay falls to this step."""
+        self._run(samples, targets, learn=True)
         self.steps += 1
-        unbias = (1 - VARIANCE_MEMORY**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps)
-        gradients = _flat(self._gradients)
-        for part, gradient in enumerate([*gradients, gradients.sum(axis=0)]):
-            decay = SHARED_DECAY if part == PHASES else OWN_DECAY
-            weights, mean, variance = self.memory[:, part]
-            _adam(weights, mean, variance, gradient, np.float32(rate * unbias), np.float32(1 - rate * decay))
-        gradients.fill(0)
+        step = np.float32(rate * (1 - VARIANCE_MEMORY**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps))
+        gradients = _flat(self._gradients["phases"][0])
+        for memory, gradient, fading in (
+            *((_parts(self.memory)[:, phase], gradients[phase], OWN_DECAY) for phase in range(PHASES)),
+            (_parts(self.memory)[:, PHASES], gradients.sum(axis=0), SHARED_DECAY),
+            (_patterns(self.memory), self._gradients["pattern_weights"].ravel(), PATTERN_DECAY),
+        ):
+            _adam(memory[0], memory[1], memory[2], gradient, step, np.float32(1 - decay * fading))
         self._combine_parts()
-        return loss / len(samples)
+
+    def _run(self, samples: Samples, targets: Floats, learn: bool) -> float:
+        total = accumulate_gradient(self._weights[0], self._gradients[0], self._work, samples, targets, learn)
+        return total / len(samples)
 
     def _combine_parts(self) -> None:
-        _add_within(self.memory[0], _flat(self._limits)[0], _flat(self._weights))
+        _add_within(_parts(self.memory)[0], _flat(self._limits)[0], _flat(self._weights["phases"][0]))
+        patterns = self._weights["pattern_weights"].ravel()
+        np.clip(_patterns(self.memory)[0], -MAX_PATTERN_WEIGHT, MAX_PATTERN_WEIGHT, out=patterns)
 
 
 def _blank_memory() -> Floats:
-    return np.zeros((3, PHASES + 1, _SIZE), np.float32)
+    return np.zeros((3, NETWORK.itemsize // 4 + _SIZE), np.float32)
+
+
+def _parts(memory: Floats) -> Floats:
+    """Each phase's own part, and then the shared one."""
+    return memory[:, : (PHASES + 1) * _SIZE].reshape(3, PHASES + 1, _SIZE)
+
+
+def _patterns(memory: Floats) -> Floats:
+    return memory[:, (PHASES + 1) * _SIZE :]
 
 
 def _flat(layers: Samples) -> Floats:
@@ -125,8 +145,10 @@ def _flat(layers: Samples) -> Floats:
 def _adam(
     weights: Floats, mean: Floats, variance: Floats, gradient: Floats, rate: np.float32, kept: np.float32
 ) -> None:
+    """Uses up the gradient. The tiny term keeps the averages of unused weights from slow denormals."""
     for index in range(len(weights)):
-        slope = gradient[index]
+        slope = gradient[index] + np.float32(1e-15)
+        gradient[index] = 0
         mean[index] += np.float32(1 - MOMENTUM) * (slope - mean[index])
         variance[index] += np.float32(1 - VARIANCE_MEMORY) * (slope * slope - variance[index])
         weights[index] = weights[index] * kept - rate * mean[index] / (

@@ -17,6 +17,8 @@ VALUE_SCALE = 60.0
 DISCOUNT = 0.999
 # About how far ahead a self-play search sees
 HORIZON = 8
+# About how long a win in the tables takes, for when nothing tells
+PLIES_IN_TABLES = 40
 
 
 @inline
@@ -38,8 +40,10 @@ def _blend_backwards(samples: Record, foresight: float, targets: NDArray[np.floa
     for index in range(len(samples) - 1, -1, -1):
         sample = samples[index]
         value = _searched_value(sample.score)
-        if sample.link:
-            value += foresight * (sample.link * DISCOUNT * later - value)
+        if sample.link and abs(sample.score) <= TABLE_WIN:
+            # A proved result lacks only its distance, which the rest of the game shows.
+            weight = 1.0 if abs(sample.score) >= DECISIVE else foresight
+            value += weight * (sample.link * DISCOUNT * later - value)
         targets[index] = later = value
 
 
@@ -47,5 +51,5 @@ def _blend_backwards(samples: Record, foresight: float, targets: NDArray[np.floa
 def _searched_value(score: int) -> float:
     if abs(score) < DECISIVE:
         return value_of(score) * DISCOUNT**HORIZON
-    plies = WIN - abs(score) if abs(score) > TABLE_WIN else TABLE_WIN - abs(score) + HORIZON
+    plies = WIN - abs(score) if abs(score) > TABLE_WIN else TABLE_WIN - abs(score) + PLIES_IN_TABLES
     return float(np.sign(score) * DISCOUNT**plies)

@@ -8,8 +8,12 @@ import numpy as np
 
 from ...engine.board import Board
 from ...engine.evaluation.network import Network
+from ...engine.fen import format_fen
 from ...engine.jit import Int64Array
 from ...engine.parallel import Workers, first_finished
+from ...engine.pieces import Color
+from ...engine.position import Position
+from ...engine.score import DECISIVE, WIN
 from ...engine.search.searcher import Searcher
 from ...engine.search.transposition import TranspositionTable
 from ...engine.settings import TABLE_PIECES
@@ -71,7 +75,19 @@ def play_shard(player: Player, games: int, seed: int, index: int) -> Samples:
     for _ in range(games):
         searcher.set_root(start, [])
         count += play_training_game(searcher.state, player.nodes, random, samples[count:])
+    if player.tables is not None:
+        _measure_losses(samples[:count], player.tables)
     return samples[:count].copy()
+
+
+def _measure_losses(samples: Samples, tables: EndgameTables) -> None:
+    """Give each loss in the tables its distance. Wins would cost ten times as much, and follow from these."""
+    covered = np.bitwise_count(samples["own"] | samples["other"]) <= tables.pieces
+    for index in np.flatnonzero(covered & (samples["score"] <= -DECISIVE)):
+        own, other, kings, *_ = samples[index].item()
+        value = tables.lookup(Board(format_fen(Position(own, other, kings, Color.BLACK))))
+        if value is not None and value.plies is not None:
+            samples["score"][index] = value.plies - WIN
 
 
 def load_samples(sources: Iterable[Path]) -> Samples:

@@ -7,7 +7,8 @@ from crownhead.engine.fen import format_fen
 from crownhead.engine.jit import aligned_zeros
 from crownhead.engine.parallel import open_workers
 from crownhead.engine.position import Position
-from crownhead.tools.training.backprop import ACTIVATIONS, ERROR_CAP, LAYERS, accumulate_gradient
+from crownhead.engine.score import TABLE_WIN, WIN
+from crownhead.tools.training.backprop import ACTIVATIONS, ERROR_CAP, LAYERS, NETWORK, accumulate_gradient
 from crownhead.tools.training.duel import duel
 from crownhead.tools.training.files import TrainingError
 from crownhead.tools.training.fitting import Schedule, fit
@@ -41,6 +42,12 @@ def test_a_target_blends_in_later_scores_only_along_best_play():
     assert alone[1] == pytest.approx(0.7, abs=0.01)
 
 
+def test_a_proved_win_takes_its_distance_from_the_measured_loss_that_follows():
+    game = np.zeros(3, SAMPLE)
+    game["score"], game["link"] = [TABLE_WIN, 60 - WIN, 0], [-1, -1, 0]
+    assert targets_of(game, 0.5)[:2] == pytest.approx([DISCOUNT**61, -(DISCOUNT**60)])
+
+
 def test_the_trainer_and_the_engine_compute_the_same_network(samples):
     model = Model.from_network(shipped_network())
     for network in (shipped_network(), model.to_network()):
@@ -48,16 +55,20 @@ def test_the_trainer_and_the_engine_compute_the_same_network(samples):
         assert model.loss(samples[:500], engine_values(network, samples[:500])) < 2e-4
 
 
-@pytest.mark.parametrize("layer", LAYERS.names)
-def test_the_gradient_is_the_slope_of_the_loss(samples, layer):
-    weights, batch = Model.random(0)._weights, samples[:40]
-    gradients, work = aligned_zeros(len(weights), LAYERS), aligned_zeros(1, ACTIVATIONS)[0]
+@pytest.mark.parametrize("layer", [*LAYERS.names, "pattern_weights"])
+def test_the_gradient_is_the_slope_of_the_loss_in_level_positions(samples, layer):
+    def part(network):
+        return (network["phases"] if layer in LAYERS.names else network)[layer]
+
+    batch = samples[np.bitwise_count(samples["own"]) == np.bitwise_count(samples["other"])]
+    batch, weights = batch[batch["kings"] == 0][:40], Model.random(0)._weights[0]
+    gradients, work = aligned_zeros(1, NETWORK)[0], aligned_zeros(1, ACTIVATIONS)[0]
     targets = engine_values(Model.random(0).to_network(), batch) - np.float32(ERROR_CAP / 2)
     accumulate_gradient(weights, gradients, work, batch, targets, True)
-    size = np.linalg.norm(gradients[layer])
-    step, losses = 1e-3 * gradients[layer] / size, []
+    size = np.linalg.norm(part(gradients))
+    step, losses = 1e-3 * part(gradients) / size, []
     for change in (step, -2 * step):
-        weights[layer] += change
+        part(weights)[...] += change
         losses.append(accumulate_gradient(weights, gradients, work, batch, targets, False) / 2)
     assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(size, rel=0.03)
 
