@@ -23,6 +23,10 @@ class SettingError(CrownheadError, ValueError):
     """A limit, an option or an argument has a value that it cannot take."""
 
 
+class ClusterError(CrownheadError):
+    """The Dask cluster cannot be reached, or cannot do the work."""
+
+
 def quote(text: str) -> str:
     """Make a user's text short and printable, for a one-line message."""
     return repr(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "...")

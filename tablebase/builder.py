@@ -33,6 +33,7 @@ def build_tables(
     materials: Iterable[Material | str] = (),
     wdl_only: bool = False,
     threads: int | None = None,
+    scheduler: str | None = None,
     memory: int | None = None,
     wait: bool = True,
     notify: Callable[[str], None] = lambda message: None,
@@ -40,18 +41,19 @@ def build_tables(
 ) -> BuildReport:
     """Build every table of up to `pieces` pieces, and those of `materials` with all that they depend on.
 
-    Sound tables are kept and damaged ones replaced. `memory` is a limit in bytes. If another build has the
-    folder, this waits, or with `wait=False` raises. `progress` is given positions done and positions to do.
+    Sound tables are kept and damaged ones replaced. `scheduler` is the address of a Dask scheduler, and
+    `memory` a limit in bytes for each process. If another build has the folder, this waits, or with
+    `wait=False` raises. `progress` is given positions done and positions to do.
     """
     started, path = time.perf_counter(), folder_path(folder)
     wanted = _wanted(pieces, materials)
-    with open_workers(threads) as workers:
+    with open_workers(threads, scheduler) as workers:
         Snapshot(path)  # someone else's database is refused before anything is written beside it
         with sole_writer(path, wait, notify):
             prepare(path, notify)
             todo = _unbuilt(Snapshot(path), wanted, not wdl_only)
             if todo:
-                plan = MemoryPlan(todo, memory, workers.count)
+                plan = MemoryPlan(todo, memory, workers)
                 disk = disk_needed(todo, not wdl_only)
                 check_disk(path, disk)
                 notify(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 from math import comb, prod
 from typing import NamedTuple
 
@@ -72,9 +73,13 @@ class Army(NamedTuple):
         behind = comb(ROW_SQUARES * self.lead, self.men) if self.men else 0
         return comb(ROW_SQUARES * (self.lead + 1), self.men) - behind, comb(BOARD_SQUARES, self.kings)
 
-    def advanced(self) -> list["Army"]:
-        """The army of the same pieces with its leading man a row further on, if there is one."""
-        return [self._replace(lead=self.lead + 1)] if self.men and self.lead + 1 < MAN_ROWS else []
+    def within_a_step(self) -> list["Army"]:
+        """This army, and those that it becomes when a leading man steps a row further on or is crowned."""
+        if not self.men:
+            return [self]
+        if self.lead + 1 < MAN_ROWS:
+            return [self, self._replace(lead=self.lead + 1)]
+        return [self, *armies_of(self.men - 1, self.kings + 1)]
 
 
 class Slice(NamedTuple):
@@ -130,6 +135,13 @@ def slice_pairs(material: Material) -> list[Slice]:
     return sorted(slices, key=lambda piece: -piece.mover.lead - piece.other.lead)
 
 
+@cache
+def nearby_slices(piece: Slice) -> list[Slice]:
+    """The other slices with as many pieces that solving a pair reads: it looks a step ahead for each side."""
+    pairs = map(Slice._make, product(piece.mover.within_a_step(), piece.other.within_a_step()))
+    return sorted({each for pair in pairs for each in pair.both_sides()} - set(piece.both_sides()))
+
+
 def materials_up_to(pieces: int) -> list[Material]:
     sides = [(men, count - men) for count in range(1, pieces) for men in range(count + 1)]
     return in_order(
@@ -149,8 +161,14 @@ def reachable(material: Material) -> frozenset[Material]:
 
 
 @cache
+def smaller_materials(material: Material) -> list[Material]:
+    """What captures can turn a material into."""
+    return sorted(each for each in reachable(material) if each.pieces < material.pieces)
+
+
+@cache
 def within_reach(material: Material) -> list[Material]:
-    """The tables that solving or checking a material reads: no more than one crowning a side comes first."""
+    """The tables that proving a material reads: no more than one crowning a side comes first."""
     men = material.mover_men + material.other_men
     return [
         each

@@ -20,9 +20,10 @@ from ..engine.position import Position
 from .cells import DRAWN, PLIES, UNMEASURED, UNPACKED
 from .index import axes_of, locate
 from .materials import Slice
-from .shelf import Shelf, SliceCache, absent
+from .shelf import Shelf, absent
 from .table import Table
 from .tally import Tally
+from .workspace import Workspace
 
 # What `_value` is asked for: the stored result, that with its distance, or what the moves imply.
 _RESULT, _DISTANCE, _IMPLIED = range(3)
@@ -40,9 +41,12 @@ class Finding(NamedTuple):
     first_failure: Position
 
 
-def prove_pair(piece: Slice, distances: bool, cache: SliceCache, *tables: Table) -> dict[Slice, Finding]:
-    shelf = Shelf(cache, distances, tables, {})
+def prove_pair(piece: Slice, distances: bool, workspace: Workspace, *tables: Table) -> dict[Slice, Finding]:
+    with workspace.room_for(piece):
+        return _prove(piece, distances, Shelf(workspace, distances, tables, {}))
 
+
+def _prove(piece: Slice, distances: bool, shelf: Shelf) -> dict[Slice, Finding]:
     def sweep(task: int) -> dict[Slice, Finding]:
         findings = {}
         for each in piece.both_sides():
@@ -112,9 +116,8 @@ def _check(slots: int, moves: int, own: int, other: int, kings: int, task: int) 
     plies = _value(slots, moves, own, other, kings, 0, int64(_IMPLIED))
     if can_capture(own, other, kings, 0):
         return plies, True
-    if (
-        _is_win(cell & PLIES) or not cell & UNPACKED
-    ):  # of the positions that are stored, only wins are rewritten
+    # Of the positions that are stored, only wins are rewritten.
+    if _is_win(cell & PLIES) or not cell & UNPACKED:
         return plies, _is_win(plies)
     if task == _CHECK_RESULTS and cell & PLIES != DRAWN:
         return plies, plies & 1 == 0

@@ -133,6 +133,14 @@ class Tablebase:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __getstate__(self) -> tuple[Path, list[Table]]:
+        """A pickle holds the tables themselves, so it opens where the folder is not."""
+        return self._folder, list(self._tables.values())
+
+    def __setstate__(self, state: tuple[Path, list[Table]]) -> None:
+        self._folder, tables = state
+        self._use(tables)
+
     def __repr__(self) -> str:
         return f"Tablebase({str(self._folder)!r})"
 

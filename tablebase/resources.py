@@ -1,15 +1,16 @@
 """What a build needs of memory and disk, and what the machine has."""
 
 import shutil
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import prod
 from pathlib import Path
 
 import psutil
 
+from ..engine.parallel import Workers
 from .errors import TablebaseError
-from .materials import Army, Material, Slice, armies_of, slice_pairs
+from .materials import Army, Material, Slice, armies_of, one_of_each_pair, slice_pairs, smaller_materials
 
 # Python, Numba and the compiler.
 _BASE_MEMORY = 350_000_000
@@ -41,7 +42,7 @@ def check_disk(folder: Path, needed: int) -> None:
 
 
 @cache
-def _unit_memory(piece: Slice) -> int:
+def unit_memory(piece: Slice) -> int:
     """The bytes of the slices that a pair's moves and captures reach, of the pair, and of a copy to pack."""
     (mover, mover_short), (other, other_short) = map(_reach, piece)
     return 4 * (mover + mover_short) * (other + other_short) + 4 * piece.cells
@@ -50,9 +51,7 @@ def _unit_memory(piece: Slice) -> int:
 @cache
 def _reach(army: Army) -> tuple[int, int]:
     """The cells along one side's axes: of its armies within a move, and of those less a piece."""
-    moved = {army, *army.advanced()}
-    if army.men and not army.advanced():
-        moved.update(armies_of(army.men - 1, army.kings + 1))
+    moved = army.within_a_step()
     short = {
         fewer
         for each in moved
@@ -65,29 +64,32 @@ def _reach(army: Army) -> tuple[int, int]:
 
 
 class MemoryPlan:
-    """A limit, shared out between the cache of slices and the units that run at once."""
+    """The limit for each process, shared out between its cache of slices and the units that it runs."""
 
-    def __init__(self, materials: Sequence[Material], limit: int | None, threads: int) -> None:
-        allowed = available_memory() if limit is None else limit
-        largest = max(_unit_memory(piece) for material in materials for piece in slice_pairs(material))
+    def __init__(self, materials: Sequence[Material], limit: int | None, workers: Workers) -> None:
+        units = [piece for material in materials for piece in slice_pairs(material)]
+        largest = max(map(unit_memory, units))
+        smaller = one_of_each_pair(each for material in materials for each in smaller_materials(material))
         # A finished table is held three times over as it is stored: in blocks, in records and in LMDB.
-        fixed = _BASE_MEMORY + 3 * max(disk_needed([material], True) for material in materials)
+        stored = 3 * max(disk_needed([material], True) for material in materials)
+        fixed = _BASE_MEMORY + stored + disk_needed(smaller, True)
+        allowed, reason = _allowance(limit, workers)
         if fixed + largest > allowed:
-            have = f"{size_text(allowed)} is {'available' if limit is None else 'allowed'}"
             raise TablebaseError(
-                f"these tables need about {size_text(fixed + largest)} of memory, and {have}"
+                f"these tables need about {size_text(fixed + largest)} of memory, "
+                f"and {size_text(allowed)} is {reason}"
             )
-        everything = 4 * sum(piece.cells for material in materials for piece in slice_pairs(material))
+        everything = 4 * sum(piece.cells for piece in units)
         self.cache = min(max(_CACHE_MEMORY, largest), (allowed - fixed - largest) // 2)
-        self._threads, self._for_units = threads, allowed - fixed - self.cache
-        self.peak = (
-            fixed + min(self.cache, everything) + min(self._for_units, threads * largest, 2 * everything)
-        )
+        self.for_units = allowed - fixed - self.cache
+        working = min(self.for_units, workers.count * largest, 2 * everything)
+        self.peak = fixed + min(self.cache, everything) + working
 
-    def admits(self, piece: Slice, running: Collection[Slice]) -> bool:
-        """Whether to hand over another unit. A spare one keeps the threads busy while a table is stored."""
-        fits = len(running) <= self._threads and sum(map(_unit_memory, [piece, *running])) <= self._for_units
-        return fits or not running
+
+def _allowance(limit: int | None, workers: Workers) -> tuple[int, str]:
+    if workers.memory is not None and (limit is None or workers.memory < limit):
+        return workers.memory, "usable on the smallest worker"
+    return (available_memory(), "available") if limit is None else (limit, "allowed")
 
 
 def available_memory() -> int:

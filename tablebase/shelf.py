@@ -1,11 +1,6 @@
 """Unpacked slices, kept where the kernels of the builder and the verifier can look positions up in them."""
 
-import threading
-import uuid
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -26,50 +21,19 @@ from .runs import (
     read_run,
 )
 from .table import BLOCK_CELLS, PackedSlice, Table, unpack_distances
+from .workspace import Workspace
 
 # Each capture removes a piece, and at most one quiet move comes between two of them.
 _MOVE_STACK = 2 * MAX_TABLE_PIECES * MAX_MOVES
-
-
-class SliceCache:
-    """The slices that one run has used lately. Pickled, it becomes that run's cache in the other process."""
-
-    def __init__(self, capacity: int, name: str | None = None) -> None:
-        self._capacity = capacity
-        self._name = name or uuid.uuid4().hex
-        self._slices: OrderedDict[tuple[Slice, bool], Cells] = OrderedDict()
-        self._size = 0
-        self._lock = threading.Lock()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _cache_of_this_process, (self._capacity, self._name)
-
-    def get(self, piece: Slice, distances: bool) -> Cells | None:
-        with self._lock:
-            if (piece, distances) in self._slices:
-                self._slices.move_to_end((piece, distances))
-            return self._slices.get((piece, distances))
-
-    def put(self, piece: Slice, distances: bool, cells: Cells) -> None:
-        with self._lock:
-            if self._slices.setdefault((piece, distances), cells) is cells:
-                self._size += cells.nbytes
-            while self._size > self._capacity:
-                self._size -= self._slices.popitem(last=False)[1].nbytes
-
-
-@lru_cache(maxsize=1)
-def _cache_of_this_process(capacity: int, name: str) -> SliceCache:
-    return SliceCache(capacity, name)
 
 
 class Shelf:
     """The slices that one unit of work has needed so far. They are fetched only when a kernel misses one."""
 
     def __init__(
-        self, cache: SliceCache, distances: bool, tables: Iterable[Table], loose: Mapping[Slice, PackedSlice]
+        self, cache: Workspace, distances: bool, tables: Iterable[Table], loose: Mapping[Slice, PackedSlice]
     ) -> None:
-        """`loose` has the slices of tables that are not finished."""
+        """`loose` has single slices, which come before those of `tables`."""
         self._cache, self._distances, self._loose = cache, distances, loose
         self._tables = {table.material: table for table in tables}
         self._held: list[Cells] = []

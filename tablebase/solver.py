@@ -1,6 +1,6 @@
-"""The builder's unit of work: solve a slice and its twin, and pack them."""
+"""The builder's unit of work: solve slices with their twins, and pack them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,10 @@ from .materials import ROW_SQUARES, Army, Slice
 from .packing import pack_slice
 from .retrograde import CHUNK, close_draws, origins, propagate
 from .seeding import seed_cells
-from .shelf import Shelf, SliceCache
+from .shelf import Shelf
 from .table import PackedSlice, Table
 from .tally import Tally
+from .workspace import Workspace
 
 
 class SolvedSlice(NamedTuple):
@@ -23,10 +24,29 @@ class SolvedSlice(NamedTuple):
     tally: Tally
 
 
-def solve_pair(
-    piece: Slice, distances: bool, cache: SliceCache, loose: Mapping[Slice, PackedSlice], *tables: Table
+def solve_pairs(
+    pieces: Sequence[Slice],
+    distances: bool,
+    workspace: Workspace,
+    nearby: Mapping[Slice, PackedSlice],
+    *smaller: Table,
 ) -> dict[Slice, SolvedSlice]:
-    """`tables` has the other materials that its moves reach, and `loose` the slices of its own."""
+    """`nearby` has the other slices that their steps lead to, and `smaller` the tables that captures do."""
+    solved: dict[Slice, SolvedSlice] = {}
+    for piece in pieces:
+        known = {**nearby, **{each: done.packed for each, done in solved.items()}}
+        with workspace.room_for(piece):
+            solved |= _solve_pair(piece, distances, workspace, known, smaller)
+    return solved
+
+
+def _solve_pair(
+    piece: Slice,
+    distances: bool,
+    cache: Workspace,
+    nearby: Mapping[Slice, PackedSlice],
+    smaller: Sequence[Table],
+) -> dict[Slice, SolvedSlice]:
     black, white = piece
     # Both halves have White's axes first, so that a move and its result lie close together.
     half = piece.twin()
@@ -34,7 +54,7 @@ def solve_pair(
     cells = new_cells(chunks * CHUNK), new_cells(chunks * CHUNK)
     cells[0][size:] = cells[1][size:] = HOLE
     lead_rows = _lead_row(black), Position(_lead_row(white), 0, 0, 0).flipped().own
-    Shelf(cache, distances, tables, loose).run(
+    Shelf(cache, distances, smaller, nearby).run(
         seed_cells, np.zeros(1, np.int64), axes_of(half), lead_rows, cells
     )
     steps = tuple(axis for army in half for axis in (origins(army.men, army.lead), origins(army.kings, None)))

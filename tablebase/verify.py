@@ -13,6 +13,7 @@ from .resources import MemoryPlan, pair_positions
 from .snapshot import Snapshot, sound_tables
 from .table import Table
 from .tally import total
+from .workspace import Workspace
 
 if TYPE_CHECKING:
     from .proof import Finding
@@ -38,7 +39,7 @@ def verify_tables(
         faults = [f"the table {material} is missing, and others depend on it" for material in sorted(lost)]
     if deep and provable:
         with open_workers(threads) as workers:
-            plan = MemoryPlan(provable, memory, workers.count)
+            plan = MemoryPlan(provable, memory, workers)
             try:
                 findings = _prove(provable, tables, workers, plan, progress)
             except DamagedTableError as error:
@@ -58,30 +59,21 @@ def _prove(
     positions = sum(map(pair_positions, materials))
     progress(0, positions)
     from .proof import prove_pair  # only a deep check waits for it to compile
-    from .shelf import SliceCache
 
-    cache, shared = (
-        SliceCache(plan.cache),
-        {material: workers.share(table) for material, table in tables.items()},
-    )
+    workspace = workers.keep(Workspace, plan.cache, plan.for_units)
+    shared = {material: workers.share(table) for material, table in tables.items()}
     findings: dict[Slice, Finding] = {}
-    running: dict[Future[dict[Slice, Finding]], Slice] = {}
-
-    def collect() -> None:
-        for future in first_finished(running):
-            del running[future]
-            findings.update(future.result())
-        progress(sum(sum(finding.tally[:3]) for finding in findings.values()), positions)
-
+    running: set[Future[dict[Slice, Finding]]] = set()
     for material in materials:
         needed = within_reach(material)
         distances = all(tables[each].distances for each in needed)
         for piece in slice_pairs(material):
-            while not plan.admits(piece, running.values()):
-                collect()
-            running[workers.submit(prove_pair, piece, distances, cache, *map(shared.get, needed))] = piece
+            running.add(workers.submit(prove_pair, piece, distances, workspace, *map(shared.get, needed)))
     while running:
-        collect()
+        for future in first_finished(running):
+            running.remove(future)
+            findings.update(future.result())
+        progress(sum(sum(finding.tally[:3]) for finding in findings.values()), positions)
     return findings
 
 

@@ -1,40 +1,50 @@
-"""That units of work need nothing but their arguments, so that they can run anywhere."""
+"""The builder's units of work, and the memory that they share."""
 
 import pickle
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing import get_context
+import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
 
-from crownhead.engine.parallel import first_finished, open_workers
-from crownhead.tablebase import build_tables
+import pytest
+
+from crownhead.tablebase import Material, Tablebase, TablebaseError, build_tables
+from crownhead.tablebase.materials import slices_of
+from crownhead.tablebase.resources import unit_memory
+from crownhead.tablebase.workspace import Workspace
+from support.commands import PATIENCE
 from support.endings import records
 
 
-class OtherProcess:
-    count = 1
-
-    def __init__(self, executor):
-        self.submit = executor.submit
-
-    def share(self, value):
-        return pickle.loads(pickle.dumps(value))
-
-
-def test_another_process_builds_the_same_tables(three_piece_folder, tmp_path, monkeypatch):
-    @contextmanager
-    def in_another_process(threads):
-        with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-            yield OtherProcess(executor)
-
-    monkeypatch.setattr("crownhead.tablebase.builder.open_workers", in_another_process)
-    build_tables(tmp_path, pieces=3)
-    assert records(tmp_path) == records(three_piece_folder)
-
-
-def test_a_build_with_no_memory_to_spare_gives_the_same_tables(three_piece_folder, tmp_path, monkeypatch):
-    monkeypatch.setattr("crownhead.tablebase.shelf.SliceCache.put", lambda *arguments: None)
+def test_units_need_only_their_arguments_and_no_cache(three_piece_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(Workspace, "put", lambda *arguments: None)
     build_tables(tmp_path, pieces=3, memory=352_000_000)
     assert records(tmp_path) == records(three_piece_folder)
+
+
+def test_a_unit_waits_for_room_and_gives_up_when_the_work_stops():
+    (piece,) = slices_of(Material.parse("KvK"))
+    workspace = Workspace(0, 2 * unit_memory(piece))
+
+    def work():
+        with workspace.room_for(piece):
+            pass
+
+    with ThreadPoolExecutor() as threads, workspace.room_for(piece):
+        with workspace.room_for(piece):
+            third = threads.submit(work)
+            assert not wait([third], 0.05).done
+        third.result(PATIENCE)
+        with workspace.room_for(piece):
+            third = threads.submit(work)
+            workspace.close()
+            with pytest.raises(TablebaseError):
+                third.result(PATIENCE)
+
+
+def test_pickled_tables_need_no_folder(folder):
+    with Tablebase(folder) as tables:
+        pickled, expected = pickle.dumps(tables), tables.probe_moves("B:WK29:BK22,K23")
+    shutil.rmtree(folder)
+    assert pickle.loads(pickled).probe_moves("B:WK29:BK22,K23") == expected
 
 
 def test_progress_rises_to_the_number_of_positions(tmp_path):
@@ -42,11 +52,3 @@ def test_progress_rises_to_the_number_of_positions(tmp_path):
     report = build_tables(tmp_path, pieces=2, progress=lambda *call: calls.append(call))
     assert calls == sorted(calls)
     assert calls[-1] == (report.positions, report.positions) == (3488, 3488)
-
-
-def test_local_workers_return_results_and_errors():
-    with open_workers(2) as workers:
-        good, bad = workers.submit(len, workers.share("abc")), workers.submit(int, "x")
-        assert first_finished([good]) == {good}
-        assert good.result() == 3
-        assert isinstance(bad.exception(), ValueError)

@@ -15,6 +15,7 @@ from ...engine.draws import DrawRules
 from ...engine.errors import CrownheadError, SettingError
 from ...engine.parallel import MAX_THREADS
 from ..output import json_option, notify, print_json
+from .common import local_only, scheduler_option
 
 if TYPE_CHECKING:
     from ..match import Match
@@ -38,7 +39,13 @@ DEFAULT_SPRT_GAMES = 40_000
 @click.option(
     "--timeout", default=60.0, metavar="S", show_default=True, help="When an untimed move is a hang."
 )
-@click.option("--concurrency", type=click.IntRange(1, MAX_THREADS), default=1, help="Games at a time.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_THREADS),
+    callback=local_only,
+    help="Games at a time.  [default: 1]",
+)
+@scheduler_option
 @click.option("--gauntlet", is_flag=True, help="The first engine plays each other one, not all play all.")
 @click.option(
     "--openings",
@@ -63,7 +70,8 @@ DEFAULT_SPRT_GAMES = 40_000
 @click.option("--log", type=click.Path(dir_okay=False), help="Append the engines' traffic to this file.")
 @json_option
 def command(
-    concurrency: int,
+    concurrency: int | None,
+    scheduler: str | None,
     pdn: str | None,
     resume: bool,
     overwrite: bool,
@@ -91,6 +99,7 @@ def command(
             standings = run_match(
                 match,
                 concurrency=concurrency,
+                scheduler=scheduler,
                 pdn=pdn,
                 if_exists="resume" if resume else "overwrite" if overwrite else "refuse",
                 log=log,

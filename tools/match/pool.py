@@ -7,15 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...engine.board import Board
-from ...engine.tables import EndgameTables
 from ...protocol.client import EngineClient
 from .settings import Match
 
 MAX_LOGGED_LINES = 20_000  # for one engine in one game; the latest are kept
 _MAX_LOGGED_LENGTH = 2_000
-
-_pools: dict[str, "EnginePool"] = {}
-_pools_lock = threading.Lock()
 
 
 class AbandonedError(Exception):
@@ -38,20 +34,23 @@ class Seat:
 
 
 class EnginePool:
-    def __init__(self) -> None:
+    def __init__(self, match: Match, log: bool) -> None:
+        self._match, self._log = match, log
         self._idle: defaultdict[int, list[Seat]] = defaultdict(list)
         self._busy: set[Seat] = set()
         self._changed = threading.Condition()
-        self._tables: EndgameTables | None = None
         self.closed = False
+        Board().push("11-15")  # loads the compiled rules now, and not while an engine's clock runs
 
     @contextmanager
-    def seat(self, match: Match, player: int, *, log: bool) -> Iterator[Seat]:
+    def seat(self, player: int) -> Iterator[Seat]:
         """Lends an idle engine, or else one that has yet to be started."""
         with self._changed:
             if self.closed:
                 raise AbandonedError
-            seat = self._idle[player].pop() if self._idle[player] else Seat(match, player, log=log)
+            seat = (
+                self._idle[player].pop() if self._idle[player] else Seat(self._match, player, log=self._log)
+            )
             self._busy.add(seat)
         try:
             yield seat
@@ -60,16 +59,6 @@ class EnginePool:
                 self._busy.remove(seat)
                 self._idle[player].append(seat)
                 self._changed.notify_all()
-
-    def tables(self, match: Match) -> EndgameTables | None:
-        """The tables that adjudicate, if any."""
-        with self._changed:
-            if self._tables is None and match.adjudication.tablebase is not None:
-                from ...tablebase import Tablebase  # compiles a probe, which most matches do not need
-
-                self._tables = Tablebase(match.adjudication.tablebase)
-                self._tables.lookup(Board())  # loads the compiled probe before any clock runs
-            return self._tables
 
     def close(self) -> None:
         """Cuts short the games in progress, and ends every engine."""
@@ -82,10 +71,3 @@ class EnginePool:
         while self._idle:
             for seat in self._idle.popitem()[1]:
                 seat.client.close()
-        self._tables = None
-
-
-def pool_for(run: str) -> EnginePool:
-    """This process's pool for one run of a match. Once closed it stays, so no late game revives it."""
-    with _pools_lock:
-        return _pools.setdefault(run, EnginePool())

@@ -12,6 +12,7 @@ from ...engine.board import Board
 from ...engine.pdn import Game, format_game
 from ...engine.pieces import Color
 from ...engine.score import Score
+from ...engine.tables import EndgameTables
 from ...protocol.client import (
     EngineClient,
     EngineCrashError,
@@ -22,7 +23,7 @@ from ...protocol.client import (
     EngineTimeoutError,
     Reply,
 )
-from .pool import AbandonedError, EnginePool, Seat, pool_for
+from .pool import AbandonedError, EnginePool, Seat
 from .record import Ending, GameRecord, Usage, Verdict, digest_of, move_comment
 from .schedule import Fixture
 from .settings import Match
@@ -42,11 +43,9 @@ _FAULTS = {
 class Assignment:
     """What every game of one run needs to know. `tags` go into each game's PDN."""
 
-    run: str
     match: Match
-    log: bool
-    names: tuple[str, ...] = ()
-    tags: tuple[tuple[str, str], ...] = ()
+    names: tuple[str, ...]
+    tags: tuple[tuple[str, str], ...]
 
 
 class PlayedGame(NamedTuple):
@@ -55,25 +54,24 @@ class PlayedGame(NamedTuple):
     log: str
 
 
-def introduce(assignment: Assignment, player: int) -> str:
+def introduce(pool: EnginePool, match: Match, player: int) -> str:
     """Starts a player's engine, which stays ready for its first game, and returns its name."""
-    pool = pool_for(assignment.run)
-    pool.tables(assignment.match)  # so that missing tables stop the match before it begins
-    with pool.seat(assignment.match, player, log=assignment.log) as seat:
-        if not assignment.match.players[player].is_random:
+    with pool.seat(player) as seat:
+        if not match.players[player].is_random:
             seat.client.start()
         return seat.client.name
 
 
-def play_game(assignment: Assignment, fixture: Fixture) -> PlayedGame:
+def play_game(
+    pool: EnginePool, assignment: Assignment, tables: EndgameTables | None, fixture: Fixture
+) -> PlayedGame:
     """An engine's fault loses it the game. Only one that cannot be started raises an error."""
-    match, pool = assignment.match, pool_for(assignment.run)
-    players = fixture.black, fixture.white
+    match, players = assignment.match, (fixture.black, fixture.white)
     with ExitStack() as stack:
-        seats = [stack.enter_context(pool.seat(match, player, log=assignment.log)) for player in players]
+        seats = [stack.enter_context(pool.seat(player)) for player in players]
         sides = [_Side(match, player, seat.client) for player, seat in zip(players, seats, strict=True)]
         referee = _Referee(match, fixture, sides, pool)
-        verdict = referee.play()
+        verdict = referee.play(tables)
         if pool.closed:  # the engines were killed, and have done nothing wrong
             raise AbandonedError
         log = _log(fixture.number, [assignment.names[player] for player in players], seats)
@@ -148,7 +146,7 @@ class _Referee:
         self._dice = random.Random(f"{match.seed} {fixture.number}")
         self._replies: list[Reply] = []
 
-    def play(self) -> Verdict:
+    def play(self, tables: EndgameTables | None) -> Verdict:
         for color in Color:
             try:
                 self._sides[color].begin()
@@ -156,7 +154,7 @@ class _Referee:
                 raise
             except EngineError as error:
                 return _forfeit(color, _FAULTS.get(type(error), Ending.ERROR), error)
-        verdict = self._play_moves()
+        verdict = self._play_moves(tables)
         for side in self._sides:
             side.end()
         return verdict
@@ -176,8 +174,8 @@ class _Referee:
             game.comment = last_word
         return game
 
-    def _play_moves(self) -> Verdict:
-        board, tables = self._board, self._pool.tables(self._match)
+    def _play_moves(self, tables: EndgameTables | None) -> Verdict:
+        board = self._board
         scores: list[Score | None] = []
         while not self._pool.closed:
             if outcome := board.outcome():

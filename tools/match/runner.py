@@ -2,20 +2,18 @@
 
 import os
 import time
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from ...engine.board import Board
 from ...engine.errors import SettingError
 from ...engine.parallel import Workers, first_finished, open_workers
+from ...engine.tables import EndgameTables
 from .journal import IfExists, Journal
-from .pool import pool_for
+from .pool import EnginePool
 from .record import GameRecord
 from .referee import Assignment, introduce, play_game
 from .schedule import Schedule
@@ -31,7 +29,8 @@ Done = TypeVar("Done")
 def run_match(
     match: Match,
     *,
-    concurrency: int = 1,
+    concurrency: int | None = None,
+    scheduler: str | None = None,
     pdn: Path | None = None,
     if_exists: IfExists = "refuse",
     log: Path | None = None,
@@ -39,11 +38,15 @@ def run_match(
 ) -> Standings:
     """Plays until the games run out or the SPRT decides. However it ends, no engine is left running.
 
+    It plays `concurrency` games at a time, by default one, or one on each thread of a Dask `scheduler`.
     `on_game` is called once with no game when the engines are ready, and then after each game has been saved.
     """
     _check_apart(match, pdn, log)
-    schedule = Schedule(match)
+    schedule, tables = Schedule(match), _open_tables(match)
+    if concurrency is None and scheduler is None:
+        concurrency = 1
     with ExitStack() as stack:
+        workers = stack.enter_context(open_workers(concurrency, scheduler))
         journal = None
         if pdn is not None:
             journal = stack.enter_context(
@@ -52,14 +55,12 @@ def run_match(
         log_file = (
             None if log is None else stack.enter_context(open(log, "a", encoding="utf-8", errors="replace"))
         )
-        workers = stack.enter_context(open_workers(concurrency))
-        assignment = Assignment(uuid.uuid4().hex, match, log=log is not None)
-        stack.callback(pool_for(assignment.run).close)
+        pool = workers.keep(EnginePool, match, log is not None)
 
         players = range(len(match.players))
-        names = dict(_as_they_end(workers, introduce, assignment, iter(players)))
+        names = dict(_as_they_end(workers, introduce, (pool, match), iter(players)))
         standings = Standings(match, _distinct([names[player] for player in players]))
-        assignment = replace(assignment, names=tuple(standings.names), tags=(journal.tag,) if journal else ())
+        assignment = Assignment(match, tuple(standings.names), (journal.tag,) if journal else ())
         earlier = journal.records if journal else {}
         for record in earlier.values():
             standings.add(record)
@@ -71,9 +72,9 @@ def run_match(
             return standings
 
         fixtures = schedule.fixtures({number: record.opening for number, record in earlier.items()})
-        Board().push("11-15")  # loads the compiled rules now, and not while an engine's clock runs
+        setting = pool, assignment, tables and workers.share(tables)
         started, moves = time.process_time(), 0
-        for _, game in _as_they_end(workers, play_game, assignment, fixtures):
+        for _, game in _as_they_end(workers, play_game, setting, fixtures):
             if journal:
                 journal.append(game.pdn)
             if log_file:
@@ -89,19 +90,25 @@ def run_match(
 
 
 def _as_they_end(
-    workers: Workers, work: Callable[[Assignment, Job], Done], assignment: Assignment, jobs: Iterator[Job]
+    workers: Workers, work: Callable[..., Done], setting: Sequence[Any], jobs: Iterator[Job]
 ) -> Iterator[tuple[Job, Done]]:
     """Draws the jobs only as workers come free: there may be a great many, and the match may stop early."""
-    shared = workers.share(assignment)
     running: dict[Future[Done], Job] = {}
     while True:
-        running |= {
-            workers.submit(work, shared, job): job for job in islice(jobs, workers.count - len(running))
-        }
+        free = max(workers.count - len(running), 0)
+        running |= {workers.submit(work, *setting, job): job for job in islice(jobs, free)}
         if not running:
             return
         for future in first_finished(running):
             yield running.pop(future), future.result()
+
+
+def _open_tables(match: Match) -> EndgameTables | None:
+    if match.adjudication.tablebase is None:
+        return None
+    from ...tablebase import Tablebase  # compiles a probe, which most matches do not need
+
+    return Tablebase(match.adjudication.tablebase)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

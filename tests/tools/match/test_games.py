@@ -10,6 +10,7 @@ from crownhead.engine.openings import Opening
 from crownhead.engine.pdn import read_games
 from crownhead.tablebase import MissingTableError, build_tables
 from crownhead.tools.match import Adjudication, Match, Player, ScoreRule, Sprt, TimeControl, report, run_match
+from crownhead.tools.match.pool import EnginePool
 from crownhead.tools.match.referee import Assignment, play_game
 from crownhead.tools.match.schedule import Fixture
 from crownhead.tools.match.time_control import Clock
@@ -152,10 +153,7 @@ def test_games_that_repeat_are_pointed_out(play):
 
 def test_a_game_is_a_unit_of_work_that_can_travel():
     match = Match(players=[Player.parse("random")] * 2, games=2)
-    work = (
-        Assignment("travelling", match, log=False, names=("A", "B")),
-        Fixture(1, 0, 1, Opening(fen=TWO_KINGS)),
-    )
-    played = play_game(*pickle.loads(pickle.dumps(work)))
+    work = Assignment(match, ("A", "B"), ()), None, Fixture(1, 0, 1, Opening(fen=TWO_KINGS))
+    played = play_game(EnginePool(match, log=False), *pickle.loads(pickle.dumps(work)))
     assert pickle.loads(pickle.dumps(played)) == played
     assert f'[FEN "{Board(TWO_KINGS).fen()}"]' in played.pdn

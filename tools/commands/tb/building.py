@@ -9,6 +9,7 @@ import click
 from ....engine.errors import SettingError
 from ....tablebase.materials import MAX_TABLE_PIECES, Material
 from ...output import json_option, notify, print_json
+from ..common import scheduler_option
 from .common import folder_option, memory_option, showing_progress, threads_option, wdl_only_option
 
 _PIECES = click.IntRange(2, MAX_TABLE_PIECES)
@@ -35,6 +36,7 @@ def _parse_materials(
 )
 @wdl_only_option
 @threads_option
+@scheduler_option
 @memory_option
 @folder_option
 @json_option
@@ -43,6 +45,7 @@ def build(
     materials: list[Material],
     wdl_only: bool,
     threads: int | None,
+    scheduler: str | None,
     memory: int | None,
     folder: Path | None,
     as_json: bool,
@@ -63,6 +66,7 @@ def build(
                 materials=materials,
                 wdl_only=wdl_only,
                 threads=threads,
+                scheduler=scheduler,
                 memory=memory,
                 notify=notify,
                 progress=progress,

@@ -12,6 +12,7 @@ import click
 from ....engine.errors import quote
 from ....engine.parallel import MAX_THREADS
 from ...output import notify
+from ..common import local_only
 
 # Without a terminal, progress is a line every so often.
 _LOG_SECONDS = 10
@@ -35,7 +36,10 @@ folder_option = click.option(
     help="The folder of the tables.  [default: $CROWNHEAD_TABLEBASE, or the user's data folder]",
 )
 threads_option = click.option(
-    "--threads", type=click.IntRange(1, MAX_THREADS), help="How many threads to use.  [default: one a core]"
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    callback=local_only,
+    help="How many threads to use.  [default: one a core]",
 )
 memory_option = click.option(
     "--memory",
