@@ -44,11 +44,8 @@ def probe_all(probe: CompiledProbe, positions: Int64Array) -> NDArray[np.int8] |
     blocks = np.empty(flat.shape[1], np.uint16)
     _find_blocks(probe.context, flat, blocks)
     order = np.argsort(blocks, kind="stable")
-    flat, found, moves = (
-        flat.take(order, axis=1),
-        np.empty(len(order), np.int8),
-        np.empty(RESOLVE_MOVES, np.int64),
-    )
+    flat = flat.take(order, axis=1)
+    found, moves = np.empty(len(order), np.int8), np.empty(RESOLVE_MOVES, np.int64)
     done = _probe_all(probe.function, probe.context, moves.ctypes.data, flat, found)
     if done < len(found):
         return Position(*map(int, _position(flat, done)))

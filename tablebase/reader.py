@@ -13,7 +13,7 @@ from ..engine.fen import format_fen
 from ..engine.move import Move
 from ..engine.position import Position
 from ..engine.rules import after, legal_moves
-from ..engine.tables import CompiledProbe, Result, Value
+from ..engine.tables import CompiledProbe, Result, Value, value_before
 from .errors import DamagedTableError, MissingTableError
 from .folder import Folder, default_folder, folder_path
 from .materials import MAX_TABLE_PIECES, Material, material_of
@@ -81,7 +81,7 @@ class Tablebase:
         position = position_of(_board(board))
         self._value(position)
         moves = [
-            (move, _before(self._value(after(position, code))))
+            (move, value_before(self._value(after(position, code))))
             for move, code in legal_moves(position).items()
         ]
         return sorted(moves, key=lambda pair: _preference(pair[1]))
@@ -168,7 +168,7 @@ class Tablebase:
                 return Value(result, 2 * int(self._distances(table, block)[cell]))
             if result is not Result.WIN or table.distances is None or not measure_win:
                 return Value(result)
-        values = [_before(self._value(after(position, code), captures)) for code in moves.values()]
+        values = [value_before(self._value(after(position, code), captures)) for code in moves.values()]
         best = min(values, key=_preference)
         unmeasured = any(value.result is best.result and value.plies is None for value in values)
         return Value(best.result) if unmeasured or table.distances is None else best
@@ -192,11 +192,6 @@ class Tablebase:
 
 def _board(board: Board | str) -> Board:
     return Board(board) if isinstance(board, str) else board
-
-
-def _before(reply: Value) -> Value:
-    """What a move is worth to its maker, given the value of the position that it leads to."""
-    return Value(reply.result.opposite, None if reply.plies is None else reply.plies + 1)
 
 
 def _preference(value: Value) -> tuple[int, float]:

@@ -22,7 +22,7 @@ from crownhead.tablebase import Tablebase, TablebaseError, build_tables
 from crownhead.tools.cli import main
 from crownhead.tools.match import Adjudication, Match, Player, run_match
 from support.cluster import Cluster, kill
-from support.commands import CROWNHEAD, PATIENCE, crownhead_json
+from support.commands import CROWNHEAD, PATIENCE, crownhead_json, interruptible
 from support.endings import records
 from support.opponents import mock, survivors, wait_until
 
@@ -115,12 +115,7 @@ def test_a_match_whose_coordinator_ends_leaves_no_engine_and_resumes(cluster, tm
     engine = mock("depth=1", fault="hang", after=5, once=tmp_path / "hung", pids=pids)
     arguments = ["match", "--engine", engine, "--engine", "random", "--games", "8", "--max-plies", "7"]
     arguments += ["--timeout", "600", "--pdn", "games.pdn", "--scheduler", cluster.address]
-    with subprocess.Popen(
-        [CROWNHEAD, *arguments],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs inherit it ignored
-    ) as coordinator:
+    with interruptible(*arguments) as coordinator:
         wait_until(lambda: any(pids.glob("*.hung")) and os.path.getsize("games.pdn"))
         coordinator.send_signal(getattr(signal, ending))
         assert "Traceback" not in coordinator.communicate(timeout=PATIENCE)[1]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sysconfig
 
@@ -13,6 +14,16 @@ PATIENCE = 300
 def crownhead(*arguments, **options):
     command = [CROWNHEAD, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=PATIENCE, **options)
+
+
+def interruptible(*arguments):
+    """A running command that SIGINT can stop, which background jobs otherwise inherit as ignored."""
+    return subprocess.Popen(
+        [CROWNHEAD, *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def crownhead_json(*arguments, **options):

@@ -2,13 +2,7 @@ import shutil
 
 import pytest
 
-from crownhead.tablebase import Tablebase, build_tables, open_default_tables
-
-
-@pytest.fixture(scope="session")
-def tables():
-    """Four pieces, with distances. Other tests share this folder, so it is never changed."""
-    return open_default_tables()
+from crownhead.tablebase import Tablebase, build_tables
 
 
 @pytest.fixture(scope="session")

@@ -19,9 +19,8 @@ IfExists = Literal["refuse", "resume", "overwrite"]
 _GAME_START = f'[Event "{EVENT}"]'.encode()
 _GAME_END = re.compile(rb"\*\r?\n\r?\n")
 _LONGEST_GAME = 1 << 22
-_LOCKED_BYTE = (
-    1 << 31
-) - 2  # on Windows a lock keeps readers out, so it lies past any likely end of the file
+# On Windows a lock keeps readers out, so it lies past any likely end of the file.
+_LOCKED_BYTE = (1 << 31) - 2
 
 
 class Journal:

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from .record import GameRecord
 from .report import progress_line
-from .schedule import pairing_of
+from .schedule import first_color_in, pairing_of
 from .standings import Standings
 
 _SECONDS_BETWEEN_LINES = 5.0
@@ -49,7 +49,9 @@ class MatchProgress:
         total = match.games * len(match.pairings)
         if record and record.verdict.ending.is_forfeit:
             first, second = pairing_of(match, record.number)
-            loser = standings.names[first if record.verdict.winner == record.number % 2 else second]
+            loser = standings.names[
+                second if record.verdict.winner is first_color_in(record.number) else first
+            ]
             self._console.print(f"Game {record.number}: {loser} forfeits: {record.verdict.reason}")
         if self._console.is_terminal:
             self._bar.update(

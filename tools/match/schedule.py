@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...engine.errors import SettingError, quote
 from ...engine.openings import DECKS, RANDOM_PLIES, Opening, deck, random_openings, read_openings
+from ...engine.pieces import Color
 from .settings import Match
 
 RANDOM_OPENINGS = "random"
@@ -28,6 +29,11 @@ class Fixture(NamedTuple):
 def partner_of(number: int) -> int:
     """The other game of a pair."""
     return number + 1 if number % 2 else number - 1
+
+
+def first_color_in(number: int) -> Color:
+    """The colour of the first engine of a game's pairing."""
+    return Color.BLACK if number % 2 else Color.WHITE
 
 
 def pairing_of(match: Match, number: int) -> tuple[int, int]:

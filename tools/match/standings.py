@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...engine.pieces import Color
 from .record import Ending, GameRecord, Usage
-from .schedule import pairing_of, partner_of
+from .schedule import first_color_in, pairing_of, partner_of
 from .settings import Match
 from .statistics import Estimate, Pentanomial, estimate
 
@@ -67,7 +66,7 @@ class Standings:
     def add(self, record: GameRecord) -> None:
         index = self.match.pairings.index(pairing_of(self.match, record.number))
         result, verdict = self.results[index], record.verdict
-        first_color = Color.BLACK if record.number % 2 else Color.WHITE
+        first_color = first_color_in(record.number)
         for contender, color in ((result.first, first_color), (result.second, first_color.opponent)):
             contender.usage += record.usage[color]
             if verdict.ending.is_forfeit and verdict.winner is not color:

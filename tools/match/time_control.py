@@ -33,9 +33,8 @@ class TimeControl:
                 raise SettingError(
                     f"a time must be above 0 and at most {MAX_SECONDS:,} seconds, not {seconds:g}"
                 )
-        Limits(
-            depth=self.depth, nodes=self.nodes, increment=self.increment, moves_to_go=self.moves
-        )  # checks them
+        # This checks the rest.
+        Limits(depth=self.depth, nodes=self.nodes, increment=self.increment, moves_to_go=self.moves)
 
     @classmethod
     def parse(

@@ -32,6 +32,12 @@ def test_results_with_nothing_to_go_on_are_sensible(arguments, expected, words):
     assert words in match(*arguments).stdout
 
 
+def test_each_forfeit_names_the_engine_at_fault():
+    said = match("--engine", "random", "--engine", mock("depth=1", fault="illegal"), "--games", 2).stderr
+    assert "Game 1: Mock forfeits: White" in said
+    assert "Game 2: Mock forfeits: Black" in said
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

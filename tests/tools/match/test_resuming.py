@@ -1,6 +1,5 @@
 import shlex
 import signal
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ import pytest
 from crownhead.engine import CrownheadError, DrawRules
 from crownhead.engine.pdn import read_games
 from crownhead.tools.match import Match, Player, report, run_match
-from support.commands import CROWNHEAD, PATIENCE, crownhead_json
+from support.commands import PATIENCE, crownhead_json, interruptible
 from support.opponents import mock, survivors, wait_until
 
 MATCH = Match(players=[Player.parse("random")] * 2, games=6)
@@ -110,26 +109,9 @@ def test_two_matches_cannot_share_a_file(pdn):
 def test_an_interrupted_match_leaves_no_engine_and_resumes(tmp_path, pdn, ending):
     (pids := tmp_path / "pids").mkdir()
     engine = mock(fault="hang", after=5, once=tmp_path / "hung", pids=pids)
-    arguments = [
-        "match",
-        "--engine",
-        engine,
-        "--engine",
-        "random",
-        "--depth",
-        "1",
-        "--games",
-        "8",
-        "--timeout",
-        "600",
-    ]
-    arguments += ["--max-plies", "7", "--pdn", str(pdn)]
-    with subprocess.Popen(
-        [CROWNHEAD, *arguments],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs inherit it ignored
-    ) as runner:
+    arguments = ["match", "--engine", engine, "--engine", "random", "--depth", "1", "--games", "8"]
+    arguments += ["--timeout", "600", "--max-plies", "7", "--pdn", str(pdn)]
+    with interruptible(*arguments) as runner:
         wait_until(lambda: any(pids.glob("*.hung")))
         runner.send_signal(getattr(signal, ending))
         said = runner.communicate(timeout=PATIENCE)[1]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ....engine.errors import CrownheadError, quote
+from ....engine.score import with_distance
 from ....engine.tables import Result, Value
 from ...output import json_option, notify, print_json
 from .common import folder_option
@@ -28,9 +29,7 @@ def _open(folder: Path | None) -> "Tablebase":
 
 
 def _words(value: Value) -> str:
-    if value.plies is None:
-        return str(value.result)
-    return f"{value.result} in {value.plies} {'ply' if value.plies == 1 else 'plies'}"
+    return with_distance(value.result, value.plies)
 
 
 def _fens(arguments: tuple[str, ...]) -> Iterator[str]:
