@@ -113,7 +113,7 @@ class Replay:
     def _read_variation(self, line: _Line, depth: int) -> None:
         if depth > MAX_NESTING:
             raise _FaultError(f"variations are nested more than {MAX_NESTING} deep")
-        if not line.board.move_stack:  # with no move to stand in for, it can only be a remark
+        if not (line.nodes and line.board.move_stack):  # with no move to stand in for, it is only a remark
             end = self._end_of_line(self._next)
             if end == len(self._tokens):
                 raise _FaultError("a variation is not closed with )")

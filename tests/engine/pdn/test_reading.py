@@ -78,6 +78,11 @@ def test_the_tree_keeps_comments_glyphs_and_variations():
     assert (second.comment_before, second.comment) == ("Then", "End")
 
 
+def test_brackets_at_the_start_of_a_variation_are_a_remark():
+    [variation] = only("11-15 22-18 ((21-17?) 23-19 8-11) *").moves[1].variations
+    assert (variation[0].comment_before, moves(variation)) == ("21-17 ?", "23-19 8-11")
+
+
 def test_setups_among_the_moves():
     game = only('/FEN "W:W30:B1"/ 30-26 /FEN "B:W32:BK9"/ 9-5 (9-6) *')
     assert (game.start().fen(), game.end().fen()) == ("W:W30:B1", "W:W32:BK5")
