@@ -12,12 +12,13 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBars
 
 from ...engine.evaluation.network import Network, shipped_network
-from ...engine.parallel import MAX_THREADS, open_workers
+from ...engine.parallel import open_workers
 from ..match.statistics import Pentanomial, estimate
-from ..output import json_option, notify, print_json
+from ..output import json_option, print_json
+from .common import open_tables
+from .tb.common import threads_option
 
 if TYPE_CHECKING:
-    from ...engine.tables import EndgameTables
     from ..training.generations import Stage
     from ..training.selfplay import Progress
 
@@ -38,7 +39,6 @@ rate_option = click.option(
     help="The first learning rate.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-threads_option = click.option("--threads", type=click.IntRange(1, MAX_THREADS), help="[default: every core]")
 tables_option = click.option(
     "--dir", "tables", type=FOLDER, help="The tables to play with.  [default: the usual]"
 )
@@ -63,7 +63,7 @@ def play(
     """Play games and keep their samples in FOLDER."""
     from ..training.selfplay import Player, generate
 
-    player = Player(_network(network), nodes, _tables(tables))
+    player = Player(_network(network), nodes, open_tables(tables))
     with open_workers(threads) as workers, _stages() as stage:
         shards = generate(folder, player, games, seed, workers, stage("Playing"))
     click.echo(f"{games:,} games in {len(shards):,} files in {folder}")
@@ -135,7 +135,7 @@ def test(
     from ..training.duel import duel
     from ..training.selfplay import Player
 
-    networks, opened = (_network(new), _network(old)), _tables(tables)
+    networks, opened = (_network(new), _network(old)), open_tables(tables)
     challenger, champion = (Player(network, nodes, opened) for network in networks)
     with open_workers(threads) as workers, _stages() as stage:
         counts = duel(challenger, champion, pairs, seed, workers, stage("Testing"))
@@ -182,7 +182,7 @@ def run(
     from ..training.fitting import Schedule
     from ..training.selfplay import Player
 
-    first = Player(_network(start), nodes, _tables(tables))
+    first = Player(_network(start), nodes, open_tables(tables))
     plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes)
     with open_workers(threads) as workers, _stages() as stage:
         for done in loop.run(folder, first, generations, plan, workers, stage):
@@ -195,12 +195,6 @@ def run(
 
 def _network(name: str) -> Network:
     return Network() if name == "blank" else shipped_network() if name == "shipped" else Network.load(name)
-
-
-def _tables(folder: Path | None) -> EndgameTables:
-    from ...tablebase import Tablebase, open_default_tables
-
-    return open_default_tables(notify) if folder is None else Tablebase(folder)
 
 
 def _print_test(counts: Pentanomial, about: dict[str, object], as_json: bool) -> None:
