@@ -29,7 +29,9 @@ def pack_slice(cells: Cells, distances: bool) -> PackedSlice:
     if not distances:
         return PackedSlice(order, results, None)
     compressor = zstandard.ZstdCompressor(_ZSTD_LEVEL)
-    return PackedSlice(order, results, [compressor.compress(_loss_distances(block)) for block in blocks])
+    # Copied, since what `compress` returns keeps all the room that it might have needed.
+    frames = [bytes(memoryview(compressor.compress(_loss_distances(block)))) for block in blocks]
+    return PackedSlice(order, results, frames)
 
 
 def _best_order(cells: Cells) -> Order:

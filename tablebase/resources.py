@@ -63,6 +63,14 @@ def _reach(army: Army) -> tuple[int, int]:
     return sum(prod(each.shape) for each in moved), sum(prod(each.shape) for each in short)
 
 
+def _axes_memory(units: Iterable[Slice]) -> int:
+    """The bytes that stay once an axis is used: for each rank, its squares and the steps that lead to it."""
+    armies = {army for piece in units for army in piece}
+    men = {(army.shape[0], 2 * army.men) for army in armies}
+    kings = {(army.shape[1], 4 * army.kings) for army in armies}
+    return sum(ranks * (12 + 4 * steps) for ranks, steps in men | kings)
+
+
 class MemoryPlan:
     """The limit for each process, shared out between its cache of slices and the units that it runs."""
 
@@ -72,7 +80,7 @@ class MemoryPlan:
         smaller = one_of_each_pair(each for material in materials for each in smaller_materials(material))
         # A finished table is held three times over as it is stored: in blocks, in records and in LMDB.
         stored = 3 * max(disk_needed([material], True) for material in materials)
-        fixed = _BASE_MEMORY + stored + disk_needed(smaller, True)
+        fixed = _BASE_MEMORY + _axes_memory(units) + stored + disk_needed(smaller, True)
         allowed, reason = _allowance(limit, workers)
         if fixed + largest > allowed:
             raise TablebaseError(

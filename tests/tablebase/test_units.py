@@ -2,13 +2,17 @@
 
 import pickle
 import shutil
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, wait
 
+import numpy as np
 import pytest
 
 from crownhead.tablebase import Material, Tablebase, TablebaseError, build_tables
 from crownhead.tablebase.materials import slices_of
+from crownhead.tablebase.packing import pack_slice
 from crownhead.tablebase.resources import unit_memory
+from crownhead.tablebase.table import BLOCK_CELLS
 from crownhead.tablebase.workspace import Workspace
 from support.commands import PATIENCE
 from support.endings import records
@@ -38,6 +42,17 @@ def test_a_unit_waits_for_room_and_gives_up_when_the_work_stops():
             workspace.close()
             with pytest.raises(TablebaseError):
                 third.result(PATIENCE)
+
+
+def test_packed_blocks_hold_no_more_memory_than_their_size():
+    cells = np.zeros((1, 1, 8, BLOCK_CELLS), np.int16)
+    pack_slice(cells, distances=True)  # loads the kernels
+    tracemalloc.start()
+    packed = pack_slice(cells, distances=True)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(packed.distances) == 8
+    assert held < BLOCK_CELLS
 
 
 def test_pickled_tables_need_no_folder(folder):
