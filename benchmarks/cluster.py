@@ -1,4 +1,4 @@
-"""A five-piece build on two Dask workers against one on two local threads. Run it with no arguments."""
+"""A five-piece build on two Dask workers against one on two local threads. Its argument is the rounds."""
 
 import statistics
 import sys

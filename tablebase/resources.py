@@ -16,6 +16,8 @@ from .materials import Army, Material, Slice, armies_of, one_of_each_pair, slice
 _BASE_MEMORY = 350_000_000
 # Enough for every five-piece slice and for the six-piece material that crownings lead to.
 _CACHE_MEMORY = 1_200_000_000
+# Several tables are solved at once, since one has few units ready at a time: this many of the largest.
+_OPEN_TABLES = 4
 # Bytes a position: a little above what five and six pieces take.
 _RESULT_BYTES, _DISTANCE_BYTES = 0.022, 0.15
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -31,6 +33,12 @@ def pair_positions(material: Material) -> int:
 
 def disk_needed(materials: Iterable[Material], distances: bool) -> int:
     return int(sum(map(pair_positions, materials)) * (_RESULT_BYTES + _DISTANCE_BYTES * distances))
+
+
+@cache
+def table_bytes(material: Material) -> int:
+    """Of a material and its swap, packed, with distances."""
+    return disk_needed([material], True)
 
 
 def check_disk(folder: Path, needed: int) -> None:
@@ -78,9 +86,11 @@ class MemoryPlan:
         units = [piece for material in materials for piece in slice_pairs(material)]
         largest = max(map(unit_memory, units))
         smaller = one_of_each_pair(each for material in materials for each in smaller_materials(material))
-        # A finished table is held three times over as it is stored: in blocks, in records and in LMDB.
-        stored = 3 * max(disk_needed([material], True) for material in materials)
-        fixed = _BASE_MEMORY + _axes_memory(units) + stored + disk_needed(smaller, True)
+        sizes = [table_bytes(material) for material in materials]
+        self.for_open_tables = min(_OPEN_TABLES * max(sizes), sum(sizes))
+        # As a table is stored, it is held twice more: in records and in LMDB.
+        tables = self.for_open_tables + 2 * max(sizes) + sum(map(table_bytes, smaller))
+        fixed = _BASE_MEMORY + _axes_memory(units) + tables
         allowed, reason = _allowance(limit, workers)
         if fixed + largest > allowed:
             raise TablebaseError(
