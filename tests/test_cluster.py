@@ -3,6 +3,7 @@
 Each coordinator names its files by relative paths, which mean nothing in the workers' folders.
 """
 
+import json
 import os
 import signal
 import socket
@@ -21,6 +22,7 @@ from crownhead.engine.pdn import read_games
 from crownhead.tablebase import Tablebase, TablebaseError, build_tables
 from crownhead.tools.cli import main
 from crownhead.tools.match import Adjudication, Match, Player, run_match
+from crownhead.tools.training.selfplay import load_samples
 from support.cluster import Cluster, kill
 from support.commands import CROWNHEAD, PATIENCE, crownhead_json, interruptible
 from support.endings import records
@@ -133,6 +135,18 @@ def test_a_build_whose_coordinator_is_killed_resumes(cluster, tables, tmp_path):
     (report,) = crownhead_json(*arguments)
     assert 0 < report["tables"] < len(tables.stats())
     assert records(tmp_path / "tables") == records(tables.folder)
+
+
+def test_self_play_gives_the_same_samples_and_network_as_local_threads(cluster, tables, tmp_path):
+    def train(folder, *options):
+        options = "--games", "260", "--nodes", "10", "--dir", os.path.relpath(tables.folder), *options
+        run = "run", f"{folder}/run", "--generations=1", "--epochs=1", "--test-pairs=4", "--test-nodes=10"
+        for command in (("play", folder), (*run, "--json")):
+            finished = CliRunner().invoke(main, ["train", *command, *options], catch_exceptions=False)
+            assert finished.exit_code == 0, finished.output
+        return load_samples([tmp_path / folder]).tolist(), json.loads(finished.stdout)
+
+    assert train("cluster", "--scheduler", cluster.address) == train("local")
 
 
 def test_an_engine_that_cannot_start_is_reported_with_its_worker(cluster):

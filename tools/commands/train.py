@@ -15,7 +15,7 @@ from ...engine.evaluation.network import Network, shipped_network
 from ...engine.parallel import open_workers
 from ..match.statistics import Pentanomial, estimate
 from ..output import json_option, print_json
-from .common import open_tables
+from .common import open_tables, scheduler_option
 from .tb.common import threads_option
 
 if TYPE_CHECKING:
@@ -56,15 +56,23 @@ def command() -> None:
 @nodes_option
 @seed_option
 @threads_option
+@scheduler_option
 @tables_option
 def play(
-    folder: Path, network: str, games: int, nodes: int, seed: int, threads: int | None, tables: Path | None
+    folder: Path,
+    network: str,
+    games: int,
+    nodes: int,
+    seed: int,
+    threads: int | None,
+    scheduler: str | None,
+    tables: Path | None,
 ) -> None:
     """Play games and keep their samples in FOLDER."""
     from ..training.selfplay import Player, generate
 
     player = Player(_network(network), nodes, open_tables(tables))
-    with open_workers(threads) as workers, _stages() as stage:
+    with open_workers(threads, scheduler) as workers, _stages() as stage:
         shards = generate(folder, player, games, seed, workers, stage("Playing"))
     click.echo(f"{games:,} games in {len(shards):,} files in {folder}")
 
@@ -159,6 +167,7 @@ def test(
 @click.option("--test-nodes", type=COUNT, default=2000, show_default=True)
 @seed_option
 @threads_option
+@scheduler_option
 @tables_option
 @json_option
 def run(
@@ -174,6 +183,7 @@ def run(
     test_nodes: int,
     seed: int,
     threads: int | None,
+    scheduler: str | None,
     tables: Path | None,
     as_json: bool,
 ) -> None:
@@ -184,7 +194,7 @@ def run(
 
     first = Player(_network(start), nodes, open_tables(tables))
     plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes)
-    with open_workers(threads) as workers, _stages() as stage:
+    with open_workers(threads, scheduler) as workers, _stages() as stage:
         for done in loop.run(folder, first, generations, plan, workers, stage):
             _print_test(
                 done.test,
