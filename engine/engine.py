@@ -53,7 +53,8 @@ class Engine:
     ) -> Analysis:
         """Search for the best `multipv` lines, among `moves` if given.
 
-        `report` is called from the search's thread with the analysis at each depth.
+        `report` is called from the search's thread with the analysis at each depth, except those that a
+        search against time passes in its first moments.
         """
         return self.start(board, limits, multipv=multipv, moves=moves, skill=skill, report=report).result()
 

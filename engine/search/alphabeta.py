@@ -7,12 +7,14 @@ reduced, extended or pruned, and the result is that of plain minimax.
 from numba import int64
 
 from ..jit import Record, inline, typed_kernel
-from ..movegen import can_capture, can_step, generate_captures, generate_steps
+from ..movegen import can_capture, can_step, generate_captures, generate_steps, play
 from ..score import DECISIVE, INFINITY, WIN
 from .leaves import STATE_TYPE, probe, quiesce, settles, static_score, table_score
 from .line import descend, extend_best_line, is_drawn, must_stop
 from .ordering import learn_from_cut, next_place, rank_captures, rank_steps, step_history, step_slot
 from .selectivity import (
+    doubt,
+    is_deep_enough,
     is_far_ahead,
     is_hopeless,
     late_reduction,
@@ -30,16 +32,33 @@ from .transposition import (
     entry_move,
     entry_score,
     find_entry,
+    position_key,
     prefetch_entry,
     store_entry,
 )
 
+_NO_CUT = INFINITY
+
 
 @inline
-def _entry_cuts(state: Record, entry: int, beta: int, depth: int, ply: int) -> bool:
-    deep_enough = entry_depth(entry) >= depth if state.selective else entry_depth(entry) == depth
-    bound = LOWER_BOUND if entry_score(entry, ply) >= beta else UPPER_BOUND
-    return deep_enough and entry_bound(entry) & bound != 0
+def _cut_by_entry(state: Record, entry: int, beta: int, depth: int, ply: int) -> int:
+    """The score with which a hash entry ends a null-window search, or `_NO_CUT`."""
+    score, lacking = entry_score(entry, ply), depth - entry_depth(entry)
+    if not is_deep_enough(state, lacking, abs(beta) >= DECISIVE):
+        return _NO_CUT
+    margin = doubt(lacking) if abs(score) < DECISIVE else 0
+    if entry_bound(entry) & LOWER_BOUND and score - margin >= beta:
+        return score - margin
+    if entry_bound(entry) & UPPER_BOUND and score + margin < beta:
+        return score + margin
+    return _NO_CUT
+
+
+@inline
+def _prefetch_children(state: Record, own: int, other: int, kings: int, side: int, ply: int) -> None:
+    for index in range(state.list_starts[ply], state.list_starts[ply + 1]):
+        mover, waiter, crowned = play(own, other, kings, state.moves[index])
+        prefetch_entry(state, position_key(mover, waiter, crowned, side ^ 1))
 
 
 @typed_kernel(int64(STATE_TYPE, *[int64] * 8))
@@ -78,20 +97,25 @@ def search(
                 extend_best_line(state, state.moves[start], ply)
             return score
 
-    key = state.keys[GAME_KEYS + ply]
-    entry = find_entry(state, key)
-    if not is_pv and _entry_cuts(state, entry, beta, depth, ply):
-        return entry_score(entry, ply)
-
-    lead = 0  # of the evaluation over beta
-    if capturing:
-        rank_captures(state, start, end, kings, entry_move(entry))
-    else:
+    # Evaluating first gives the hash entry time to arrive from memory.
+    lead, may_prune = 0, not (capturing or is_pv) and abs(beta) < DECISIVE  # the evaluation's lead over beta
+    if not capturing:
         result = probe(state, own, other, kings, side)
         if settles(state, result, own, other):
             return table_score(result, ply)
-        if not is_pv and abs(beta) < DECISIVE:
+        if may_prune:
             lead = static_score(state, own, other, kings, side, result, ply) - beta
+
+    key = state.keys[GAME_KEYS + ply]
+    entry = find_entry(state, key)
+    cut = _NO_CUT if is_pv else _cut_by_entry(state, entry, beta, depth, ply)
+    if cut != _NO_CUT:
+        return cut
+
+    if capturing:
+        rank_captures(state, start, end, kings, entry_move(entry))
+    else:
+        if may_prune:
             if is_far_ahead(state, lead, depth, can_capture(other, own, kings, opponent)):
                 return beta + lead // 2
             if is_hopeless(state, lead, depth):
@@ -111,6 +135,9 @@ def search(
     full_depth = depth if state.selective and end - start == 1 else depth - 1
     best, best_place, bound = -INFINITY, -1, UPPER_BOUND
     for tried in range(end - start):
+        # Where the first move fails, the rest are likely to be needed.
+        if tried == 1 and depth > 2:
+            _prefetch_children(state, own, other, kings, side, ply)
         place = next_place(state, start, end)
         move = state.moves[start + place]
         mover, waiter, crowned = descend(state, own, other, kings, side, move, ply)

@@ -27,6 +27,8 @@ Report = Callable[[Analysis], None]
 
 # With one legal move and a clock running, this is deep enough for a score and a reply to ponder on.
 FORCED_MOVE_DEPTH = 4
+# Against a clock the first depths go unreported: nobody could read them, and they cost more to tell than do.
+SILENT_SECONDS = 0.04
 # Waits are cut into pieces this long, as Windows delivers no Ctrl-C to a thread that is waiting.
 WAIT_SECONDS = 0.1
 
@@ -148,7 +150,7 @@ class Search:
         return not self._stop_flag[0] and time.perf_counter() - self._clock_started < allowed
 
     def _deepen(self, last_depth: int, wanted: int) -> tuple[list[Line], int]:
-        """The best `wanted` lines and their depth. Every depth but the last is reported from here."""
+        """The best `wanted` lines and their depth. The last depth is not reported from here."""
         task, searcher = self._task, self._task.searchers[0]
         # Depth 1 always runs to its end, so that there is a sensible move however early the stop comes.
         searcher.use_stop_flag(np.zeros(1, np.int64))
@@ -160,7 +162,7 @@ class Search:
             scores.append(lines[0].score.cp)
             if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
                 return lines, depth
-            if task.report:
+            if task.report and self._is_worth_reporting():
                 task.report(self._snapshot(lines, depth))
             deeper = self._search_depth(depth + 1, wanted)
             if searcher.aborted:
@@ -168,6 +170,9 @@ class Search:
                 return deeper if deeper and wanted == 1 else lines, depth
             lines = deeper
         return lines, last_depth
+
+    def _is_worth_reporting(self) -> bool:
+        return self._budget.deadline == math.inf or time.perf_counter() - self._started >= SILENT_SECONDS
 
     def _search_depth(self, depth: int, wanted: int) -> list[Line]:
         searcher, lines = self._task.searchers[0], []

@@ -10,23 +10,26 @@ from ..jit import Record, inline
 
 # Each margin is a base, a part that grows with the depth and a part that grows with its square (in tenths).
 # So far ahead that the opponent will not come here:
-CUT_BASE, CUT_SLOPE, CUT_CURVE = 3, 115, 8
-CUT_IF_THREATENED = 35
+CUT_BASE, CUT_SLOPE, CUT_CURVE = 3, 100, 8
+CUT_IF_THREATENED = 55
 # So far behind that no move will help:
 GIVE_UP_BASE, GIVE_UP_SLOPE, GIVE_UP_CURVE = 37, 84, 40
 # So far behind that only a sacrifice could:
 FUTILE_BASE, FUTILE_SLOPE, FUTILE_CURVE = 7, 62, 25
 
 # A cut is taken on trust when a much shallower search clears beta by a margin.
-TRIAL_DEPTH, TRIAL_LEAD = 6, 12
+TRIAL_DEPTH, TRIAL_LEAD = 7, 12
 TRIAL_BASE, TRIAL_SLOPE = 9, 20
 TRIAL_DEPTH_PERCENT = 33
 
+# A hash entry may lack so many plies if it clears beta by so much for each.
+MOST_LACKING_PLIES, DOUBT_A_PLY = 4, 12
+
 # A deep node for which the hash table has no move is unlikely to matter.
-UNGUIDED_DEPTH = 7
+UNGUIDED_DEPTH = 5
 
 # Late steps lose this many 1024ths of a ply, and are searched again in full if they surprise.
-LATE_BASE, LATE_GROWTH = 750, 73
+LATE_BASE, LATE_GROWTH = 750, 80
 LATE_HISTORY, LATE_PV, LATE_DEFICIT = 118, 1024, 4
 # The same at the root, in hundredths of a ply
 ROOT_BASE, ROOT_DEPTH, ROOT_PLACE = 97, 10, 10
@@ -49,6 +52,19 @@ def is_hopeless(state: Record, lead: int, depth: int) -> bool:
 @inline
 def needs_a_sacrifice(state: Record, lead: int, depth: int) -> bool:
     return bool(state.selective) and -lead > _margin(FUTILE_BASE, FUTILE_SLOPE, FUTILE_CURVE, depth)
+
+
+@inline
+def is_deep_enough(state: Record, lacking: int, proving: bool) -> bool:
+    """Whether to trust a hash entry that lacks so many plies. A search for a shorter win needs them all."""
+    if not state.selective:
+        return lacking == 0
+    return lacking <= (0 if proving else MOST_LACKING_PLIES)
+
+
+@inline
+def doubt(lacking: int) -> int:
+    return DOUBT_A_PLY * max(lacking, 0)
 
 
 @inline

@@ -20,7 +20,7 @@ WARM_UP_STEPS = 50
 HELD_OUT_SHARE = 0.01
 FEWEST_SAMPLES = 1000
 # How much of a target comes from later in the game rather than from the position's own search
-FORESIGHT = 0.7
+FORESIGHT = 0.75
 
 
 @dataclass(frozen=True, slots=True)
