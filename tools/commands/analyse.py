@@ -13,7 +13,7 @@ from ...engine.settings import HASH_MB, MULTIPV, THREADS
 from ...engine.tables import EndgameTables, Result
 from ..output import json_option, print_json
 from .common import line_text, open_tables, showing_status
-from .tb.common import folder_option
+from .options import folder_option
 
 if TYPE_CHECKING:
     from ...engine.board import Board

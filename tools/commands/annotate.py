@@ -14,8 +14,8 @@ import click
 
 from ...engine.limits import MAX_DEPTH, Limits
 from ..output import json_option, notify, print_json
-from .common import open_tables, output_file, require_folder_of, showing_status
-from .tb.common import folder_option, threads_option
+from .common import open_tables, require_folder_of, showing_status
+from .options import folder_option, output_file, threads_option
 
 if TYPE_CHECKING:
     from ...engine.pdn import Game

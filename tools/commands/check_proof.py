@@ -6,7 +6,7 @@ import click
 
 from ..output import json_option, print_json
 from .common import open_tables, showing_status
-from .tb.common import folder_option
+from .options import folder_option
 
 
 @click.command("check-proof")

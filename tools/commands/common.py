@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""Steps that several commands share."""
 
 import sys
 import time
@@ -17,21 +17,6 @@ if TYPE_CHECKING:
 
 # Without a terminal, a status is a line every so often.
 _LOG_SECONDS = 2
-
-output_file = click.Path(dir_okay=False, writable=True, path_type=Path)
-scheduler_option = click.option(
-    "--scheduler",
-    metavar="ADDRESS",
-    is_eager=True,  # so that `local_only` can see it
-    help="Run on the workers of this Dask scheduler, such as tcp://head:8786.",
-)
-
-
-def local_only(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
-    """The callback of an option that says how much runs at once."""
-    if value is not None and context.params.get("scheduler") is not None:
-        raise click.UsageError(f"--scheduler rules out {option.opts[0]}: it uses every thread of its workers")
-    return value
 
 
 def open_tables(folder: Path | None) -> "Tablebase":

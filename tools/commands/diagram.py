@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ...engine.pieces import Color
-from .common import output_file
+from .options import output_file
 
 
 @click.command("diagram")

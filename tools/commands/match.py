@@ -15,7 +15,7 @@ from ...engine.draws import DrawRules
 from ...engine.errors import CrownheadError, SettingError
 from ...engine.parallel import MAX_THREADS
 from ..output import json_option, notify, print_json
-from .common import local_only, scheduler_option
+from .options import local_only, scheduler_option
 
 if TYPE_CHECKING:
     from ..match import Match

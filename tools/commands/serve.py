@@ -9,7 +9,7 @@ import click
 from ...engine.errors import CrownheadError
 from ..output import notify
 from ..web.settings import DEFAULT_HOST, DEFAULT_MAX_GAMES, DEFAULT_PORT
-from .tb.common import folder_option
+from .options import folder_option
 
 WEB_PACKAGES = ("pydantic", "starlette", "uvicorn", "websockets")
 

@@ -11,8 +11,8 @@ from ...engine.pieces import Color
 from ...engine.settings import SOLVER_MEMORY_MB
 from ...engine.tables import Result
 from ..output import json_option, notify, print_json
-from .common import line_text, open_tables, output_file, require_folder_of, showing_status
-from .tb.common import folder_option, memory_option
+from .common import line_text, open_tables, require_folder_of, showing_status
+from .options import folder_option, memory_option, output_file
 
 if TYPE_CHECKING:
     from ...engine.proof import Solution

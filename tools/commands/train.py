@@ -15,8 +15,8 @@ from ...engine.evaluation.network import Network, shipped_network
 from ...engine.parallel import open_workers
 from ..match.statistics import Pentanomial, estimate
 from ..output import json_option, print_json
-from .common import open_tables, scheduler_option
-from .tb.common import threads_option
+from .common import open_tables
+from .options import scheduler_option, threads_option
 
 if TYPE_CHECKING:
     from ..training.generations import Stage

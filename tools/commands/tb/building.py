@@ -9,8 +9,8 @@ import click
 from ....engine.errors import SettingError
 from ....tablebase.materials import MAX_TABLE_PIECES, Material
 from ...output import json_option, notify, print_json
-from ..common import scheduler_option
-from .common import folder_option, memory_option, showing_progress, threads_option, wdl_only_option
+from ..options import folder_option, memory_option, scheduler_option, threads_option, wdl_only_option
+from .progress import showing_progress
 
 _PIECES = click.IntRange(2, MAX_TABLE_PIECES)
 

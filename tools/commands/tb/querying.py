@@ -14,7 +14,7 @@ from ....engine.errors import CrownheadError, quote
 from ....engine.score import with_distance
 from ....engine.tables import Result, Value
 from ...output import json_option, notify, print_json
-from .common import folder_option
+from ..options import folder_option
 
 if TYPE_CHECKING:
     from ....tablebase.reader import Tablebase
