@@ -28,7 +28,7 @@ NETWORK_HELP = "A network's file, shipped, or blank for one that only counts mat
 
 games_option = click.option("--games", type=COUNT, default=20_000, show_default=True)
 nodes_option = click.option(
-    "--nodes", type=COUNT, default=500, show_default=True, help="Nodes a move, at least."
+    "--nodes", type=COUNT, default=400, show_default=True, help="Nodes a move, at least."
 )
 epochs_option = click.option("--epochs", type=click.IntRange(1, 10_000), default=4, show_default=True)
 rate_option = click.option(
