@@ -1,6 +1,5 @@
 """`GET /api/probe?fen=...`: the tables' verdict on a position and on each of its moves."""
 
-from dataclasses import asdict
 from http import HTTPStatus
 
 from starlette.requests import Request
@@ -9,6 +8,7 @@ from starlette.routing import Route
 
 from ...engine import Board, FenError
 from ...tablebase import MissingTableError, Tablebase, TablebaseError
+from ..probe_json import probe_json
 from .views import Json
 
 
@@ -17,8 +17,7 @@ def probe(tables: Tablebase | None, fen: str) -> tuple[Json, HTTPStatus]:
         board = Board(fen)
         if tables is None:
             raise MissingTableError("this server has no tables: it said why when it started")
-        moves = [{"move": str(move), **asdict(value)} for move, value in tables.probe_moves(board)]
-        return {"fen": board.fen(), **asdict(tables.probe(board)), "moves": moves}, HTTPStatus.OK
+        return probe_json(board, tables.probe(board), tables.probe_moves(board)), HTTPStatus.OK
     except FenError as error:
         return {"fen": fen, "error": str(error)}, HTTPStatus.BAD_REQUEST
     except MissingTableError as error:

@@ -61,6 +61,7 @@ def probe(fens: tuple[str, ...], folder: Path | None, as_json: bool) -> None:
     A FEN of - reads a position a line from standard input.
     """
     from ....engine.board import Board
+    from ...probe_json import probe_json
 
     tables, failed = None, False
     for fen in _fens(fens):
@@ -76,8 +77,7 @@ def probe(fens: tuple[str, ...], folder: Path | None, as_json: bool) -> None:
                 notify(f"Error: {error}")
             continue
         if as_json:
-            listed = [{"move": str(move), **asdict(worth)} for move, worth in moves]
-            print_json({"fen": board.fen(), **asdict(value), "moves": listed})
+            print_json(probe_json(board, value, moves))
         else:
             click.echo(f"{board}\n\n{board.fen()}\n{board.turn} to move: {_words(value)}")
             width = max((len(str(move)) for move, _ in moves), default=0)
