@@ -172,7 +172,8 @@ class Search:
         return lines, last_depth
 
     def _is_worth_reporting(self) -> bool:
-        return self._budget.deadline == math.inf or time.perf_counter() - self._started >= SILENT_SECONDS
+        on_the_clock = self._budget.deadline < math.inf and self._clock_started < math.inf
+        return not on_the_clock or time.perf_counter() - self._started >= SILENT_SECONDS
 
     def _search_depth(self, depth: int, wanted: int) -> list[Line]:
         searcher, lines = self._task.searchers[0], []
