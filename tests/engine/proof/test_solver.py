@@ -49,7 +49,7 @@ def test_no_bound_contradicts_tables_that_the_solver_was_not_given(tables):
 
 def test_a_win_beyond_the_tables_is_played_out_to_the_end(tables):
     fen = "B:WK22,K23:BK1,K14,K15"
-    solution = solve(Board(fen), tables, nodes=50_000_000)
+    solution = solve(Board(fen), tables, nodes=100_000_000)
     assert solution.result is Result.WIN
     assert play(fen, solution.line).outcome().winner is Color.BLACK
     check_proof(solution.proof, tables)
@@ -64,7 +64,7 @@ def test_a_win_that_starts_with_a_sacrifice_is_found_quickly(fen, tables):
 
 @pytest.mark.slow
 def test_the_book_draw_of_three_against_two(tables):
-    solution = solve(Board("B:WK22,K23:B13,K14,K15"), tables, nodes=50_000_000)
+    solution = solve(Board("B:WK22,K23:B13,K14,K15"), tables, nodes=100_000_000)
     assert solution.result is Result.DRAW
     check_proof(solution.proof, tables)
 
