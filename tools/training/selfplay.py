@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...engine.board import Board
+from ...engine.board import Board, board_at
 from ...engine.evaluation.network import Network
-from ...engine.fen import format_fen
 from ...engine.jit import Int64Array
 from ...engine.parallel import Workers, first_finished
 from ...engine.pieces import Color
@@ -85,7 +84,7 @@ def _measure_losses(samples: Samples, tables: EndgameTables) -> None:
     covered = np.bitwise_count(samples["own"] | samples["other"]) <= tables.pieces
     for index in np.flatnonzero(covered & (samples["score"] <= -DECISIVE)):
         own, other, kings, *_ = samples[index].item()
-        value = tables.lookup(Board(format_fen(Position(own, other, kings, Color.BLACK))))
+        value = tables.lookup(board_at(Position(own, other, kings, Color.BLACK)))
         if value is not None and value.plies is not None:
             samples["score"][index] = value.plies - WIN
 
