@@ -98,7 +98,8 @@ class Board:
     def legal_moves(self) -> list[Move]:
         """The moves in the order of their squares. A draw by rule leaves them legal: see `outcome`."""
         now = self._plies[-1]
-        return [*map(decode_move, now.codes or now.find_codes())]
+        now.codes = codes = now.codes or legal_codes(now.position)  # `find_codes`, without its call
+        return [*map(decode_move, codes)]
 
     @property
     def move_stack(self) -> tuple[Move, ...]:

@@ -66,9 +66,12 @@ def callback(function: Callable[..., int]) -> Any:
     return compiled
 
 
-def precompile(function: Any, *arguments: object) -> None:
-    """Compile or load a kernel now for arguments like these, and not later on a clock."""
-    function.compile(tuple(map(numba.typeof, arguments)))
+def precompile(function: Function, *arguments: object) -> Function:
+    """Compile or load a kernel now for arguments like these, and not later on a clock.
+
+    Returns that one version, which Python calls sooner since it need not choose by the arguments' types.
+    """
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, arguments))))
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
