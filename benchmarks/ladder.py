@@ -1,22 +1,30 @@
 """Measure the step from each skill level to the next, from the three-move ballots with both colours.
 
 python benchmarks/ladder.py [PAIRS [FIRST_LEVEL [LAST_LEVEL]]]
+
+A game is played to its end, unless a side that knows how to finish it reckons itself more than a man ahead.
 """
 
 import random
 import sys
 
 from crownhead.engine import Board, Color, Engine, Limits
+from crownhead.engine.board import position_of
 from crownhead.engine.openings import deck
+from crownhead.engine.search.skill import FINISHING, handicap_for
 from crownhead.tools.match.statistics import Pentanomial, estimate
 
 NO_HURRY = Limits(time=60)
+WINNING = 130
 
 
 def points(engine: Engine, board: Board, color: Color, skill: int, other_skill: int) -> float:
     while not (outcome := board.outcome()):
         level = skill if board.turn is color else other_skill
-        board.push(engine.search(board, NO_HURRY, skill=level).best_move or "")
+        analysis = engine.search(board, NO_HURRY, skill=level)
+        if handicap_for(level, position_of(board)) is FINISHING and analysis.score.cp >= WINNING:
+            return board.turn is color
+        board.push(analysis.best_move or "")
     return 0.5 if outcome.winner is None else outcome.winner is color
 
 
