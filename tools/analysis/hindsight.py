@@ -17,8 +17,8 @@ from .analyst import LOST, Analyst, Opinion
 from .review import Judgement, Review, is_better, judge
 
 # The shorter and the longer searches, as multiples of the usual one
-GLANCE, SECOND_LOOK, LAST_LOOK = 1 / 8, 6, 36
-# Each is given even to a rival that seems lost, if it is within so much of holding.
+GLANCE, SECOND_LOOK, CONFIRMING, LAST_LOOK = 1 / 8, 6, 18, 36
+# These are given even to a rival that seems lost, if it is within so much of holding.
 DOUBTS = {SECOND_LOOK: 30, LAST_LOOK: 8}
 MOST_LAST_LOOKS = 4
 # No draw rule looks back further than this, so a board need not carry all of a very long game.
@@ -105,10 +105,14 @@ class _Walk:
         rival = analyst.best_of(turn.board, others, SECOND_LOOK)
         if _may_turn(played, rival, DOUBTS[LAST_LOOK]) and self._may_take_last_look():
             rival = analyst.best_of(turn.board, others, LAST_LOOK)
+        # Hindsight rests on short searches of the later rivals, which may have flattered them.
+        for effort in (SECOND_LOOK, CONFIRMING):
+            if _costs(played, rival):
+                direct = analyst.best_of(turn.board, [turn.move], effort)
+                played = Opinion(direct.line, played.result) if direct.cp > played.cp else played
         if _costs(played, rival):
-            # Hindsight rests on short searches of the later rivals, which may have flattered them.
-            direct = analyst.best_of(turn.board, [turn.move], SECOND_LOOK)
-            played = Opinion(direct.line, played.result) if direct.cp > played.cp else played
+            deeper = analyst.best_of(turn.board, others, CONFIRMING)
+            rival = Opinion(deeper.line, rival.result) if deeper.cp < rival.cp else rival
         return played, rival
 
     def _efforts(self) -> Iterator[int]:
