@@ -9,8 +9,10 @@ margins that are set play a match against the shipped ones. The names are in eng
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import click
+import numpy as np
 
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.runtime.workers import open_workers
@@ -18,8 +20,9 @@ from crownhead.engine.search.margins import Margins
 from crownhead.tools.commands.common import open_tables
 from crownhead.tools.match.statistics import elo_of, estimate
 from crownhead.tools.training.duel import duel
+from crownhead.tools.training.files import save_arrays
 from crownhead.tools.training.selfplay import Player
-from crownhead.tools.training.tuning import FIRST_RATE, tune
+from crownhead.tools.training.tuning import FIRST_RATE, TRIAL_PAIRS, Tuned, tune
 
 REPORT_EVERY = 400
 
@@ -36,6 +39,15 @@ def parse(words: tuple[str, ...]) -> tuple[Margins, dict[str, int]]:
     return Margins(**values), nudges
 
 
+def report(tuned: Tuned) -> None:
+    """Each margin, and the Elo by which its upward nudge has beaten its downward one."""
+    margins = (
+        f"{name}={getattr(tuned.margins, name)} ({elo_of(0.5 + gain):+.1f})"
+        for name, gain in tuned.gains.items()
+    )
+    print(tuned.games, *margins, flush=True)
+
+
 @click.command(help=__doc__)
 @click.argument("words", nargs=-1, required=True)
 @click.option("--nodes", default=20_000, help="Nodes a move.")
@@ -44,7 +56,8 @@ def parse(words: tuple[str, ...]) -> tuple[Margins, dict[str, int]]:
 @click.option("--seed", default=0)
 @click.option("--threads", type=int)
 @click.option("--dir", "tables", help="The tables that judge the games.")
-def main(words, nodes, games, rate, seed, threads, tables) -> None:
+@click.option("--keep", type=Path, help="A folder for the games of a tuning, which train fit can learn from.")
+def main(words, nodes, games, rate, seed, threads, tables, keep) -> None:
     margins, nudges = parse(words)
     shipped = Player(shipped_network(), nodes, open_tables(tables))
     changed = replace(shipped, margins=margins)
@@ -53,11 +66,15 @@ def main(words, nodes, games, rate, seed, threads, tables) -> None:
             counts = duel(changed, shipped, games // 2, seed, workers, lambda *_: None)
             print(counts, estimate(counts))
             return
+        samples = []
         for tuned in tune(changed, nudges, games, seed, workers, rate):
-            if tuned.games % REPORT_EVERY == 0:
-                print(tuned.games, *(f"{name}={getattr(tuned.margins, name)}" for name in nudges), flush=True)
-    for name, gain in tuned.gains.items():
-        print(f"{name}={getattr(tuned.margins, name)}: up against down scored {elo_of(0.5 + gain):+.1f} Elo")
+            samples.append(tuned.samples)
+            if tuned.games % REPORT_EVERY == 0 or tuned.games + 2 * TRIAL_PAIRS > games:
+                report(tuned)
+                if keep:
+                    name = f"{shipped.network.name}-tuning{nodes}-seed{seed}-{tuned.games:07}.npz"
+                    save_arrays(keep / name, samples=np.concatenate(samples))
+                samples.clear()
 
 
 if __name__ == "__main__":

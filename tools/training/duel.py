@@ -3,13 +3,18 @@
 import random
 from itertools import count
 
+import numpy as np
+
 from ...engine.board import Board
 from ...engine.endgame.tables import PROBE_UNKNOWN
+from ...engine.rules.movegen import can_capture
 from ...engine.runtime.jit import Int64Array, Record, kernel
 from ...engine.runtime.workers import Workers, first_finished
 from ...engine.search.searcher import Searcher
 from ..match.statistics import Pentanomial
+from .labels import label, think_in_tables
 from .playing import MAX_PLIES, advance, list_moves, table_result, think_unaided
+from .samples import SAMPLE, Samples, write_sample
 from .selfplay import Player, Progress, random_state
 
 UNIT_PAIRS = 25
@@ -34,51 +39,62 @@ def duel(
     while waiting:
         for future in first_finished(waiting):
             waiting.remove(future)
-            counts = Pentanomial(*map(sum, zip(counts, future.result(), strict=True)))
+            counts = Pentanomial(*map(sum, zip(counts, future.result()[0], strict=True)))
         progress(2 * counts.pairs, 2 * pairs)
     return counts
 
 
-def play_pairs(new: Player, old: Player, pairs: int, seed: int, unit: int) -> Pentanomial:
+def play_pairs(new: Player, old: Player, pairs: int, seed: int, unit: int) -> tuple[Pentanomial, Samples]:
+    """How `new` fared, and the samples that the games left."""
     searchers, dice, counts = (new.searcher(), old.searcher()), random_state(seed, unit), Pentanomial()
-    generator = random.Random(int(dice[0]))
+    generator, samples, kept = random.Random(int(dice[0])), np.zeros(2 * pairs * MAX_PLIES, SAMPLE), 0
     for _ in range(pairs):
         opening, lead = _deal(searchers[1], generator), 0
         for sign in (1, -1):
             for searcher in searchers:
                 searcher.set_root(opening, [])
             first, second = searchers[::sign]
-            lead += sign * play_test_game(first.state, second.state, new.nodes, dice)
+            result, written = play_test_game(first.state, second.state, new.nodes, dice, samples[kept:])
+            lead, kept = lead + sign * result, kept + written
         counts = counts.with_pair(1 + lead / 2)
-    return counts
+    return counts, samples[:kept].copy()
 
 
 @kernel
-def play_test_game(first: Record, second: Record, nodes: int, random: Int64Array) -> int:
-    """Play on from the root that both states share, `first` to move. Returns 1, 0 or -1 for `first`.
+def play_test_game(
+    first: Record, second: Record, nodes: int, random: Int64Array, samples: Record
+) -> tuple[int, int]:
+    """Play on from the root that both states share, `first` to move, and write up to `MAX_PLIES` samples.
 
-    The larger tables judge the game, but do not help the players.
+    Returns 1, 0 or -1 for `first`, and the number of samples. The larger tables judge the game, but do not
+    help the players.
     """
-    ahead = level = 0
+    ahead = level = kept = kept_sign = 0
     for ply in range(MAX_PLIES):
         mover, sign = (second, -1) if ply & 1 else (first, 1)
         if not list_moves(mover, random):
-            return -sign
+            return -sign, kept
         result = table_result(mover)
-        if result != PROBE_UNKNOWN:
-            return sign * result
         if mover.root_count > 1:
-            score = sign * think_unaided(mover, nodes, nodes)
-            verdict = (score >= RESIGN_SCORE) - (score <= -RESIGN_SCORE)
+            judged = result != PROBE_UNKNOWN
+            score = think_in_tables(mover, result) if judged else think_unaided(mover, nodes, nodes)
+            if not can_capture(mover.own, mover.other, mover.kings, mover.side):
+                if kept:
+                    samples[kept - 1].link = sign * kept_sign
+                write_sample(samples[kept], mover, label(mover, score, result))
+                kept, kept_sign = kept + 1, sign
+            verdict = sign * ((score >= RESIGN_SCORE) - (score <= -RESIGN_SCORE))
             ahead = ahead + verdict if verdict * ahead > 0 else verdict
             level = level + 1 if abs(score) <= DRAW_SCORE and ply >= DRAW_FROM_PLY else 0
-            if abs(ahead) >= RESIGN_PLIES or level >= DRAW_PLIES:
-                return verdict
+            if not judged and (abs(ahead) >= RESIGN_PLIES or level >= DRAW_PLIES):
+                return verdict, kept
+        if result != PROBE_UNKNOWN:
+            return sign * result, kept
         move = mover.root_moves[0]
         advance(first, move)
         if advance(second, move):
             break
-    return 0
+    return 0, kept
 
 
 def _deal(searcher: Searcher, generator: random.Random) -> Board:

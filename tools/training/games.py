@@ -1,7 +1,6 @@
 """A game of self-play, and the samples that it leaves."""
 
 from ...engine.endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
-from ...engine.rules.bitboard import flip
 from ...engine.rules.movegen import can_capture
 from ...engine.runtime.intrinsics import popcount
 from ...engine.runtime.jit import Int64Array, Record, inline, kernel
@@ -9,6 +8,7 @@ from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
 from .labels import is_measured, label, think_briefly, think_in_tables
 from .playing import MAX_PLIES, advance, list_moves, table_result, think
+from .samples import write_sample
 
 RANDOM_PLIES = 3
 # The plies before this one recur in many games, and get a quarter of the nodes.
@@ -61,7 +61,7 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
             sign, score = 1 if state.side == linked_side else -1, label(state, score, result)
             if linked_side >= 0 and _is_borne_out(linked_result, sign * result):
                 samples[count - 1].link = sign
-            _write_sample(samples[count], state, score)
+            write_sample(samples[count], state, score)
             count, linked_side, linked_result = count + 1, state.side, result
             lopsided = lopsided + 1 if _is_lopsided(state, score, played_out) and not in_tables else 0
             # A winner's sample takes its distance from the next one, so it must not be the last.
@@ -117,11 +117,3 @@ def _strays(state: Record, best_score: int, ply: int, in_tables: bool, random: I
     if in_tables:  # a move that changes the result is the most telling sample
         return think_briefly(state) >= best_score - TOLERANCE_IN_TABLES * tolerance
     return think(state, 48, 1000) >= best_score - tolerance
-
-
-@inline
-def _write_sample(sample: Record, state: Record, score: int) -> None:
-    own, other, kings = state.own, state.other, state.kings
-    if state.side:
-        own, other, kings = flip(own), flip(other), flip(kings)
-    sample.own, sample.other, sample.kings, sample.score, sample.link = own, other, kings, score, 0

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ...engine.rules.bitboard import flip
 from ...engine.runtime.jit import Record, inline, kernel
 from ...engine.score import DECISIVE, TABLE_WIN, WIN
 
@@ -19,6 +20,15 @@ DISCOUNT = 0.999
 HORIZON = 8
 # About how long a win in the tables takes, for when nothing tells
 PLIES_IN_TABLES = 40
+
+
+@inline
+def write_sample(sample: Record, state: Record, score: int) -> None:
+    """Make a sample of a search's root."""
+    own, other, kings = state.own, state.other, state.kings
+    if state.side:
+        own, other, kings = flip(own), flip(other), flip(kings)
+    sample.own, sample.other, sample.kings, sample.score, sample.link = own, other, kings, score, 0
 
 
 @inline

@@ -15,6 +15,7 @@ from ...engine.runtime.workers import Workers, first_finished
 from ...engine.search.margins import Margins
 from ..match.statistics import Pentanomial
 from .duel import play_pairs
+from .samples import Samples
 from .selfplay import Player
 
 # A trial has several pairs of games, since making its two players costs as much as a short game.
@@ -25,11 +26,15 @@ FIRST_RATE = 0.02
 
 @dataclass(frozen=True, slots=True)
 class Tuned:
-    """The margins after so many games, and what raising each has been worth, as a share of the points."""
+    """The margins after so many games, and what raising each has been worth, as a share of the points.
+
+    The `samples` are those of the latest trial.
+    """
 
     games: int
     margins: Margins
     gains: dict[str, float]
+    samples: Samples
 
 
 def tune(
@@ -44,7 +49,7 @@ def tune(
     sizes, generator = np.array(list(nudges.values())), np.random.default_rng(seed)
     values = np.array([getattr(player.margins, name) for name in nudges], float)
     shared, trials = workers.share(player), max(games // (2 * TRIAL_PAIRS), 1)
-    waiting: dict[Future[Pentanomial], NDArray[np.int64]] = {}
+    waiting: dict[Future[tuple[Pentanomial, Samples]], NDArray[np.int64]] = {}
     leads, played = np.zeros(len(nudges)), 0
 
     def margins_at(point: NDArray[np.float64]) -> Margins:
@@ -56,14 +61,17 @@ def tune(
             rivals = margins_at(values + signs * sizes), margins_at(values - signs * sizes)
             waiting[workers.submit(_play_trial, shared, *rivals, seed, played + len(waiting))] = signs
         for future in first_finished(waiting):
-            lead = waiting.pop(future) * (future.result().score - 0.5)
+            counts, samples = future.result()
+            lead = waiting.pop(future) * (counts.score - 0.5)
             values += rate * (1 - played / trials) * sizes * lead * 4 * TRIAL_PAIRS
             leads, played = leads + lead, played + 1
             gains = dict(zip(nudges, (leads / played).tolist(), strict=True))
-            yield Tuned(2 * TRIAL_PAIRS * played, margins_at(values), gains)
+            yield Tuned(2 * TRIAL_PAIRS * played, margins_at(values), gains, samples)
 
 
-def _play_trial(player: Player, first: Margins, second: Margins, seed: int, trial: int) -> Pentanomial:
+def _play_trial(
+    player: Player, first: Margins, second: Margins, seed: int, trial: int
+) -> tuple[Pentanomial, Samples]:
     return play_pairs(
         replace(player, margins=first), replace(player, margins=second), TRIAL_PAIRS, seed, trial
     )
