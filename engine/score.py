@@ -6,7 +6,7 @@ from .rules.pieces import Color, color_of
 
 # Inside the search a score is one integer, for the side to move, in three bands.
 MAX_EVALUATION = 2_500
-TABLE_WIN = 20_000  # less the plies to a position that the tables call won
+TABLE_WIN = 20_000  # less the plies to a position that the tables call won, and a guess at those after it
 WIN = 30_000  # less the plies until the loser has no move
 BAND_WIDTH = 2_000
 INFINITY = 32_000

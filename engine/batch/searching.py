@@ -71,9 +71,8 @@ def _forget(state: Record, hash_entries: Int64Array) -> None:
     """So that a game's answer does not depend on the games before it, nor on the number of threads."""
     hash_entries.fill(0)
     state.killers.fill(0)
-    state.history.fill(0)
     state.reply_history.fill(0)
-    state.follow_history.fill(0)
+    state.neighbourhood_history.fill(0)
 
 
 @inline

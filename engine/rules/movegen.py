@@ -8,7 +8,7 @@ A position is `own, other, kings, side`, as in `Position`. A move is one integer
     bits 44-61  the direction of each jump, two bits apiece, the last jump lowest
 """
 
-from ..runtime.intrinsics import popcount, trailing_zeros
+from ..runtime.intrinsics import natural, popcount, trailing_zeros
 from ..runtime.jit import Int64Array, inline, subroutine
 from .bitboard import LONG_STEP, SHORT_STEP, empty_squares, jumpers, jumpers_down, jumpers_up, movers
 from .squares import BLACK_CROWNS, WHITE_CROWNS
@@ -95,7 +95,7 @@ def generate_steps(own: int, other: int, kings: int, side: int, moves: Int64Arra
 def _append_steps(pieces: int, step: int, moves: Int64Array, end: int) -> int:
     while pieces:
         start = trailing_zeros(pieces)
-        moves[end] = (start << FROM_SHIFT) + (start + step << TO_SHIFT)
+        moves[natural(end)] = (start << FROM_SHIFT) + (start + step << TO_SHIFT)
         end += 1
         pieces &= pieces - 1
     return end
@@ -113,10 +113,11 @@ def generate_captures(own: int, other: int, kings: int, side: int, moves: Int64A
         # A man keeps a man's directions to the end of its move, so crowning ends the chain.
         goes_up, goes_down = up >> start & 1, down >> start & 1
         landings = empty | 1 << start
-        growing = end
+        growing = end = natural(end)
         moves[end] = start << FROM_SHIFT | start << TO_SHIFT
         end += 1
         while growing < end:
+            growing, end = natural(growing), natural(end)
             chain = moves[growing]
             here = destination(chain)
             exits = _exits(goes_up << here, goes_down << here, other & ~captured(chain), landings) >> here

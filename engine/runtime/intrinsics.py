@@ -47,6 +47,10 @@ def _call_address(builder: Any, address: Any, *arguments: Any) -> Any:
     return builder.call(builder.inttoptr(address, function_type.as_pointer()), arguments)
 
 
+def _natural(builder: Any, number: Any) -> Any:
+    return builder.and_(number, _INT64(0xFFFFFFFF))
+
+
 popcount = _integer_operation(lambda builder, bits: builder.ctpop(bits))
 # The argument of these two must not be zero.
 trailing_zeros = _integer_operation(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(1)))
@@ -54,6 +58,8 @@ leading_zeros = _integer_operation(lambda builder, bits: builder.ctlz(bits, ir.I
 reverse_bits = _integer_operation(lambda builder, bits: builder.bitreverse(bits))
 # `>>` copies the sign bit; this shifts in zeros.
 shift_right = _integer_operation(lambda builder, bits, count: builder.lshr(bits, count))
+# The same small number, now known not to be negative. Numba tests every other index for that.
+natural = _integer_operation(_natural)
 prefetch = _integer_operation(_prefetch)
 # A whole aligned word that other threads write too: never torn, and never hoisted out of a loop.
 load_shared = _integer_operation(_load_shared)

@@ -7,11 +7,13 @@ reduced, extended or pruned, and the result is that of plain minimax.
 from numba import int64
 
 from ..rules.movegen import can_capture, can_step, generate_captures, generate_steps, play
+from ..runtime.intrinsics import natural
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import DECISIVE, INFINITY, WIN
+from .history import reward_last_move
 from .leaves import STATE_TYPE, probe, quiesce, settles, static_score, table_score
 from .line import descend, extend_best_line, hash_key, is_drawn, must_stop, outlasts_count
-from .ordering import learn_from_cut, next_place, rank_captures, rank_steps, step_history, step_slot
+from .ordering import learn_from_cut, next_place, rank_captures, rank_steps
 from .selectivity import (
     internal_reduction,
     is_deep_enough,
@@ -21,6 +23,8 @@ from .selectivity import (
     late_move_reduction,
     probcut,
     shallow_entry_margin,
+    singular_extension,
+    singular_test,
 )
 from .state import CAPTURE_PLIES, GAME_KEYS, MAX_PLY
 from .transposition import (
@@ -59,7 +63,7 @@ def _cut_by_entry(state: Record, entry: int, beta: int, depth: int, ply: int) ->
 @inline
 def _prefetch_children(state: Record, own: int, other: int, kings: int, side: int, ply: int) -> None:
     for index in range(state.list_starts[ply], state.list_starts[ply + 1]):
-        next_own, next_other, next_kings = play(own, other, kings, state.moves[index])
+        next_own, next_other, next_kings = play(own, other, kings, state.moves[natural(index)])
         prefetch_entry(state, position_key(next_own, next_other, next_kings, side ^ 1))
 
 
@@ -68,6 +72,7 @@ def search(
     state: Record, own: int, other: int, kings: int, side: int, alpha: int, beta: int, depth: int, ply: int
 ) -> int:
     """The score for the mover, exact between `alpha` and `beta` and a bound outside them."""
+    ply, side = natural(ply), side & 1
     state.line_lengths[ply] = 0
     if is_drawn(state, ply) and (can_step(own, other, kings, side) or can_capture(own, other, kings, side)):
         state.nodes += 1
@@ -87,7 +92,7 @@ def search(
         return beta
     is_pv, opponent, below = beta - alpha > 1, side ^ 1, ply + 1
 
-    start = end = state.list_starts[ply]
+    start = end = natural(state.list_starts[ply])
     if capturing:
         state.list_starts[below] = end = generate_captures(own, other, kings, side, state.moves, start)
         # A forced capture costs no depth, and is not worth a place in the hash table.
@@ -106,20 +111,20 @@ def search(
     if not capturing:
         result = probe(state, own, other, kings, side)
         if settles(state, result, own, other):
-            return table_score(result, ply)
+            return table_score(state, own, other, kings, side, result, ply)
         if may_prune:
             lead = static_score(state, own, other, kings, side, result, ply) - beta
 
-    key = hash_key(state, ply)
+    key, left_out, extension = hash_key(state, ply), state.left_out[ply] - 1, 0
     entry = find_entry(state, key)
-    cut = _NO_CUT if is_pv else _cut_by_entry(state, entry, beta, depth, ply)
+    cut = _NO_CUT if is_pv or left_out >= 0 else _cut_by_entry(state, entry, beta, depth, ply)
     if cut != _NO_CUT:
         return cut
 
     if capturing:
         rank_captures(state, start, end, kings, entry_move(entry))
     else:
-        if may_prune:
+        if may_prune and left_out < 0:
             if is_reverse_futile(state, lead, depth, can_capture(other, own, kings, opponent)):
                 return beta + lead // 2
             if is_razored(state, lead, depth):
@@ -131,35 +136,48 @@ def search(
                     return score if score >= DECISIVE else score - margin
                 entry = find_entry(state, key)
         depth -= internal_reduction(state, depth, entry_move(entry))
+        shallow, bar = singular_test(state, entry, depth, ply)
+        if shallow and left_out < 0:
+            state.left_out[ply] = entry_move(entry) + 1
+            score = search(state, own, other, kings, side, bar - 1, bar, shallow, ply)
+            state.left_out[ply] = state.line_lengths[ply] = 0
+            if max(bar, beta) <= score < DECISIVE and may_prune:  # a second move cuts too
+                return score
+            extension = singular_extension(state, score, bar, ply)
         state.list_starts[below] = end = generate_steps(own, other, kings, side, state.moves, start)
-        rank_steps(state, start, end, side, ply, entry_move(entry))
+        rank_steps(state, own, other, side, ply, entry_move(entry))
 
     state.killers[ply + 2] = 0
     sacrifices_only = is_futile(state, lead, depth)
-    full_depth = depth if state.selective and end - start == 1 else depth - 1
+    usual_depth = depth if state.selective and end - start == 1 else depth - 1
     best, best_place, bound = -INFINITY, -1, UPPER_BOUND
     for tried in range(end - start):
         # Where the first move fails, the rest are likely to be needed.
         if tried == 1 and depth > 2:
             _prefetch_children(state, own, other, kings, side, ply)
-        place = next_place(state, start, end)
-        move = state.moves[start + place]
+        place, promise = next_place(state, start, end)
+        if place == left_out:
+            continue
+        move, full_depth = state.moves[start + place], usual_depth + extension * (tried == 0)
         next_own, next_other, next_kings = descend(state, own, other, kings, side, move, ply)
         reduced, offers_a_piece = full_depth, can_capture(next_own, next_other, next_kings, opponent)
         if tried and not capturing:
             if sacrifices_only and not offers_a_piece and best > -DECISIVE:
                 continue
-            history = step_history(state, step_slot(move, side), ply)
-            reduced -= late_move_reduction(state, depth, tried, history, lead, is_pv, offers_a_piece)
+            reduced -= late_move_reduction(state, depth, tried, promise, lead, is_pv, offers_a_piece)
         if reduced > 0 and not offers_a_piece:
             prefetch_entry(state, state.keys[GAME_KEYS + below])
 
         # All but the first move of a principal line must beat alpha in a null window before they cost more.
         score = alpha + 1
         if tried or not is_pv:
-            score = -search(
-                state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, reduced, below
-            )
+            if reduced <= 0 and not is_drawn(state, below):  # a leaf, which is spared a call
+                state.line_lengths[below] = 0
+                score = -quiesce(state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, below)
+            else:
+                score = -search(
+                    state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, reduced, below
+                )
             if score > alpha and reduced < full_depth:
                 score = -search(
                     state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, full_depth, below
@@ -179,7 +197,10 @@ def search(
             if score >= beta:
                 bound = LOWER_BOUND
                 if not capturing:
-                    learn_from_cut(state, start, end, place, side, depth, ply)
+                    learn_from_cut(state, own, other, side, place, depth, ply)
                 break
-    store_entry(state, key, best, ply, depth, bound, best_place)
+    if left_out < 0:
+        if bound == UPPER_BOUND and depth >= 2:
+            reward_last_move(state, depth, ply)
+        store_entry(state, key, best, ply, depth, bound, best_place)
     return best

@@ -6,7 +6,7 @@ from numba import from_dtype, int64
 from ..endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
 from ..rules.movegen import can_capture, can_step, generate_captures, play
-from ..runtime.intrinsics import call_address, popcount
+from ..runtime.intrinsics import call_address, natural, popcount
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import INFINITY, MAX_EVALUATION, TABLE_WIN, WIN
 from .state import CACHED_EVALUATIONS, STATE
@@ -17,6 +17,8 @@ STATE_TYPE = from_dtype(STATE)
 KNOWN_WIN = 2 * MAX_EVALUATION
 # A score fades no further after so many plies without progress.
 FADING_PLIES = 80
+PLAIN_WIN = 400
+LEAD_A_PLY = 3
 _SCORE_MASK = (1 << 13) - 1
 
 
@@ -42,7 +44,11 @@ def settles(state: Record, result: int, own: int, other: int) -> bool:
 
 
 @inline
-def table_score(result: int, ply: int) -> int:
+def table_score(state: Record, own: int, other: int, kings: int, side: int, result: int, ply: int) -> int:
+    """A probe gives no distance, so the evaluation guesses one: the plainer a win, the sooner it ends."""
+    if result != PROBE_DRAW and state.selective:
+        lead = result * _remembered_evaluation(state, own, other, kings, side)
+        ply += (PLAIN_WIN - max(0, min(lead, PLAIN_WIN))) // LEAD_A_PLY
     return result * (TABLE_WIN - ply)
 
 
@@ -71,6 +77,7 @@ def quiesce(
     state: Record, own: int, other: int, kings: int, side: int, alpha: int, beta: int, ply: int
 ) -> int:
     """Play out every capture. They are compulsory, so there is no standing pat."""
+    ply, side = natural(ply), side & 1
     state.nodes += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
@@ -78,14 +85,14 @@ def quiesce(
         state.deepest_ply = max(state.deepest_ply, ply)
         result = probe(state, own, other, kings, side)
         if settles(state, result, own, other):
-            return table_score(result, ply)
+            return table_score(state, own, other, kings, side, result, ply)
         return static_score(state, own, other, kings, side, result, ply)
     start = state.list_starts[ply]
     state.list_starts[ply + 1] = end = generate_captures(own, other, kings, side, state.moves, start)
     state.quiet_plies[ply + 1] = 0
     best = -INFINITY
     for index in range(start, end):
-        next_own, next_other, next_kings = play(own, other, kings, state.moves[index])
+        next_own, next_other, next_kings = play(own, other, kings, state.moves[natural(index)])
         best = max(
             best,
             -quiesce(state, next_own, next_other, next_kings, side ^ 1, -beta, -max(alpha, best), ply + 1),

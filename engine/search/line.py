@@ -1,11 +1,11 @@
 """The line being searched: its counters, its repetitions and its best continuation."""
 
 from ..rules.movegen import captured, origin, play
-from ..runtime.intrinsics import load_shared
+from ..runtime.intrinsics import load_shared, prefetch
 from ..runtime.jit import Record, inline
 from ..score import BAND_WIDTH, WIN
-from .ordering import CAPTURE_SLOT, step_slot
-from .state import GAME_KEYS
+from .history import CAPTURE_SLOT, step_slot
+from .state import CACHED_EVALUATIONS, GAME_KEYS
 from .transposition import position_key
 
 
@@ -18,7 +18,8 @@ def descend(
     reversible = is_step & (kings >> origin(move) & 1)
     quiet = reversible if state.man_moves_are_progress else is_step
     own, other, kings = play(own, other, kings, move)
-    state.keys[GAME_KEYS + ply + 1] = position_key(own, other, kings, side ^ 1)
+    state.keys[GAME_KEYS + ply + 1] = key = position_key(own, other, kings, side ^ 1)
+    prefetch(int(state.evaluations.ctypes.data) + 8 * (key & CACHED_EVALUATIONS - 1))
     state.quiet_plies[ply + 1] = (state.quiet_plies[ply] + 1) * quiet
     state.reversible_plies[ply + 1] = (state.reversible_plies[ply] + 1) * reversible
     state.played[ply + 2] = step_slot(move, side) if is_step else CAPTURE_SLOT

@@ -10,16 +10,16 @@ class Margins(NamedTuple):
 
     # Reverse futility: so far ahead that the opponent will not come here.
     reverse_futility_base: int = 3
-    reverse_futility_slope: int = 100
+    reverse_futility_slope: int = 88
     reverse_futility_curve: int = 8
-    reverse_futility_threat: int = 55
+    reverse_futility_threat: int = 45
     # Razoring: so far behind that no move will help.
     razoring_base: int = 37
     razoring_slope: int = 84
-    razoring_curve: int = 40
+    razoring_curve: int = 52
     # Futility: so far behind that only a sacrifice could help.
     futility_base: int = 7
-    futility_slope: int = 62
+    futility_slope: int = 72
     futility_curve: int = 25
     # ProbCut: a cut is taken on trust when a much shallower search clears beta by a margin.
     probcut_depth: int = 7
@@ -32,19 +32,23 @@ class Margins(NamedTuple):
     shallow_entry: int = 12
     # Internal iterative reduction: a deep node for which the hash table has no move is unlikely to matter.
     internal_reduction_depth: int = 5
+    # Singular extension: the hash table's move gets a ply more when no other comes within a margin of it.
+    singular_depth: int = 6
+    singular_base: int = 5
+    singular_slope: int = 10
     # Late move reductions, in 1024ths of a ply. A step that surprises is searched again in full.
     late_base: int = 750
     late_growth: int = 80
-    late_history: int = 118
+    late_history: int = 105
     late_pv: int = 1024
     late_deficit: int = 4
-    late_sacrifice: int = 0
+    late_sacrifice: int = 1100
     # The same at the root, in hundredths of a ply
     root_base: int = 97
     root_depth: int = 10
     root_place: int = 10
     # An advantage that is not being used is worth less, by so many 1024ths for each ply without progress.
-    fade: int = 4
+    fade: int = 5
 
 
 MARGINS = np.dtype([(name, np.int64) for name in Margins._fields])

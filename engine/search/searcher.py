@@ -13,8 +13,8 @@ from ..evaluation.network import Network
 from ..rules.legal import decode_move
 from ..rules.move import Move
 from ..runtime.jit import Record, aligned_zeros
+from .history import CAPTURE_SLOT
 from .margins import Margins
-from .ordering import CAPTURE_SLOT
 from .root import begin_search, search_rank
 from .state import GAME_KEYS, NO_LIMIT, STATE
 from .transposition import TranspositionTable
@@ -85,7 +85,7 @@ class Searcher:
 
     def forget(self) -> None:
         """Drop what earlier searches taught, so that the next one repeats exactly."""
-        for name in ("history", "reply_history", "follow_history", "killers"):
+        for name in ("reply_history", "neighbourhood_history", "killers"):
             self.state[name] = 0
 
     def set_root(self, board: Board, moves: Sequence[Move]) -> None:

@@ -6,9 +6,13 @@ Each rule takes the search's state, and does nothing unless it is `selective`.
 import numpy as np
 
 from ..runtime.jit import Record, inline
+from ..score import DECISIVE, INFINITY
+from .transposition import LOWER_BOUND, entry_bound, entry_depth, entry_move, entry_score
 
 # 32 times the natural logarithm
 _LOG = np.round(32 * np.log(np.maximum(np.arange(256), 1))).astype(np.int64)
+_LAST_SINGULAR_PLY = 100
+_SHUFFLING_PLIES = 6
 
 
 @inline
@@ -65,13 +69,36 @@ def internal_reduction(state: Record, depth: int, hash_move: int) -> int:
 
 
 @inline
+def singular_test(state: Record, entry: int, depth: int, ply: int) -> tuple[int, int]:
+    """The depth at which to try the rivals of the entry's move, or 0, and the score that they must reach."""
+    margins, score = state.margins, entry_score(entry, ply)
+    worthwhile = (
+        depth >= margins.singular_depth
+        and entry_move(entry) >= 0
+        and entry_bound(entry) & LOWER_BOUND
+        and entry_depth(entry) >= depth - 3
+        and abs(score) < DECISIVE
+        and ply < _LAST_SINGULAR_PLY
+        and state.selective
+    )
+    bar = score - _margin(margins.singular_base, margins.singular_slope, 0, depth)
+    return (depth - 1) // 2 if worthwhile else 0, bar
+
+
+@inline
+def singular_extension(state: Record, best_rival: int, bar: int, ply: int) -> int:
+    """A lone move is extended anyway. Shuffling kings could have an only move at every turn, without end."""
+    return int(-INFINITY < best_rival < bar and state.quiet_plies[ply] < _SHUFFLING_PLIES)
+
+
+@inline
 def late_move_reduction(
-    state: Record, depth: int, tried: int, history: int, lead: int, is_pv: bool, offers_a_piece: bool
+    state: Record, depth: int, tried: int, promise: int, lead: int, is_pv: bool, offers_a_piece: bool
 ) -> int:
     margins = state.margins
     amount = margins.late_base + _LOG[depth] * _LOG[tried + 1] * margins.late_growth // 100
     amount -= margins.late_pv * is_pv + margins.late_sacrifice * offers_a_piece
-    amount -= (history * margins.late_history >> 10) + max(-60, min(lead, 30)) * margins.late_deficit
+    amount -= (promise * margins.late_history >> 10) + max(-60, min(lead, 30)) * margins.late_deficit
     return int(state.selective * max(0, min(amount >> 10, depth - 1)))
 
 

@@ -15,9 +15,10 @@ CAPTURE_PLIES = 24
 GAME_KEYS = 128
 # A step is told apart by its two squares, its direction and its side. The last slot stands for any capture.
 STEP_SLOTS = 8 * BOARD_BITS + 8
+NEIGHBOURHOOD_BITS = 14
 NO_LIMIT = 1 << 62
 # Few enough to stay in the processor's own cache
-CACHED_EVALUATIONS = 1 << 15
+CACHED_EVALUATIONS = 1 << 13
 
 STATE = np.dtype(
     [
@@ -57,15 +58,15 @@ STATE = np.dtype(
         ("reversible_plies", np.int64, MAX_PLY + 1),
         ("played", np.int64, MAX_PLY + 3),  # step slots, two plies late
         ("killers", np.int64, MAX_PLY + 3),
+        ("left_out", np.int64, MAX_PLY + 1),  # one more than the place of a step that is being tested, or 0
         ("list_starts", np.int64, MAX_PLY + 2),
         ("moves", np.int64, MAX_PLY * MAX_MOVES),
         ("ranks", np.int64, MAX_PLY * MAX_MOVES),
         ("line_lengths", np.int64, MAX_PLY + 1),
         ("lines", np.int64, (MAX_PLY + 1, MAX_PLY + 1)),
-        # How often each step has been good: alone, after the opponent's last move, and after our own
-        ("history", np.int16, STEP_SLOTS),
+        # What earlier searches have taught
         ("reply_history", np.int16, (STEP_SLOTS, STEP_SLOTS)),
-        ("follow_history", np.int16, (STEP_SLOTS, STEP_SLOTS)),
+        ("neighbourhood_history", np.int16, (2, 1 << NEIGHBOURHOOD_BITS)),
         ("evaluations", np.int64, CACHED_EVALUATIONS),
     ],
     align=True,
