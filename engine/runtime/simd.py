@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import intrinsic, lower_builtin, register_model, type_callable
 
@@ -130,6 +131,19 @@ def total(typing_context: Any, vector: Any) -> Any:
         return builder.extract_element(sums, ir.IntType(32)(0))
 
     return vector.element(vector), generate
+
+
+@_operation
+def largest(typing_context: Any, vector: Any) -> Any:
+    """The largest of the integers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        name = f"llvm.vector.reduce.smax.v{vector.length}i{vector.element.bitwidth}"
+        function_type = ir.FunctionType(values[0].type.element, [values[0].type])
+        best = builder.call(get_or_insert_function(builder.module, function_type, name), values)
+        return context.cast(builder, best, vector.element, types.int64)
+
+    return types.int64(vector), generate
 
 
 @_operation

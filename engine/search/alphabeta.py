@@ -122,7 +122,7 @@ def search(
         return cut
 
     if capturing:
-        rank_captures(state, start, end, kings, entry_move(entry))
+        rank_captures(state, kings, ply, entry_move(entry))
     else:
         if may_prune and left_out < 0:
             if is_reverse_futile(state, lead, depth, can_capture(other, own, kings, opponent)):
@@ -155,7 +155,7 @@ def search(
         # Where the first move fails, the rest are likely to be needed.
         if tried == 1 and depth > 2:
             _prefetch_children(state, own, other, kings, side, ply)
-        place, promise = next_place(state, start, end)
+        place, promise = next_place(state, end - start, ply)
         if place == left_out:
             continue
         move, full_depth = state.moves[start + place], usual_depth + extension * (tried == 0)

@@ -61,7 +61,7 @@ STATE = np.dtype(
         ("left_out", np.int64, MAX_PLY + 1),  # one more than the place of a step that is being tested, or 0
         ("list_starts", np.int64, MAX_PLY + 2),
         ("moves", np.int64, MAX_PLY * MAX_MOVES),
-        ("ranks", np.int64, MAX_PLY * MAX_MOVES),
+        ("ranks", np.int32, (MAX_PLY, MAX_MOVES)),
         ("line_lengths", np.int64, MAX_PLY + 1),
         ("lines", np.int64, (MAX_PLY + 1, MAX_PLY + 1)),
         # What earlier searches have taught
