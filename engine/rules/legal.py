@@ -17,13 +17,19 @@ from .squares import MAX_PIECES, square_at
 
 
 class _Scratch(threading.local):
-    """Each thread's kernels, and its room for moves: making an array would take longer than filling it."""
+    """Each thread's room for a list of moves. Making an array would take longer than filling it."""
+
+    def __init__(self) -> None:
+        codes = (ctypes.c_int64 * MAX_MOVES)()
+        self.room = codes, ctypes.addressof(codes)
+
+
+class _Kernels:
+    """Loaded on first use, and then called without choosing a version."""
 
     @cached_property
-    def room(self) -> tuple[ctypes.Array[ctypes.c_int64], int, Callable[[int, int, int, int, int], int]]:
-        """The list, its address, and the kernel that fills it."""
-        codes = (ctypes.c_int64 * MAX_MOVES)()
-        return codes, ctypes.addressof(codes), precompile(_generate_in_order, 0, 0, 0, 0, 0)
+    def generate(self) -> Callable[[int, int, int, int, int], int]:
+        return precompile(_generate_in_order, 0, 0, 0, 0, 0)
 
     @cached_property
     def play(self) -> Callable[[int, int, int, int, int], tuple[int, int, int, int]]:
@@ -40,6 +46,7 @@ class _Moves(dict[int, Move]):
 
 
 _SCRATCH = _Scratch()
+_KERNELS = _Kernels()
 _CODES_BY_IDENTITY: dict[int, int] = {}
 decode_move: Callable[[int], Move] = _Moves().__getitem__
 # The compiled form of the decoded move that has this `id`, or else None
@@ -48,8 +55,8 @@ code_by_identity: Callable[[int], int | None] = _CODES_BY_IDENTITY.get
 
 def legal_codes(position: Position) -> list[int]:
     """The compiled form of every legal move, in the order of their squares."""
-    (own, other, kings, side), (room, address, generate) = position, _SCRATCH.room
-    codes: list[int] = room[: generate(own, other, kings, side, address)]
+    (own, other, kings, side), (room, address) = position, _SCRATCH.room
+    codes: list[int] = room[: _KERNELS.generate(own, other, kings, side, address)]
     return codes
 
 
@@ -61,13 +68,12 @@ def legal_moves(position: Position) -> dict[Move, int]:
 def after(position: Position, code: int) -> Position:
     own, other, kings, side = position
     # The named tuple's own constructor takes longer than the move.
-    return tuple.__new__(Position, _SCRATCH.play(own, other, kings, side, code))
+    return tuple.__new__(Position, _KERNELS.play(own, other, kings, side, code))
 
 
 def load_rules() -> None:
     """Compile the calls above now, for a caller whose clock is about to start."""
-    precompile(_play, 0, 0, 0, 0, 0)
-    precompile(_generate_in_order, 0, 0, 0, 0, 0)
+    _ = _KERNELS.generate, _KERNELS.play
 
 
 def _decode(code: int) -> Move:

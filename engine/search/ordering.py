@@ -53,7 +53,7 @@ def next_place(state: Record, count: int, ply: int) -> tuple[int, int]:
     best = largest(load(state.ranks[ply], 0, _LANES))
     for place in range(_LANES, count):
         best = max(best, state.ranks[ply, place])
-    place: int = best & (1 << _PLACE_BITS) - 1
+    place = best & (1 << _PLACE_BITS) - 1
     state.ranks[ply, place] = _TRIED
     return place, best >> _PLACE_BITS
 
