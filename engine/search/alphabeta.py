@@ -25,6 +25,7 @@ from .selectivity import (
     shallow_entry_margin,
     singular_extension,
     singular_test,
+    surprise_extension,
 )
 from .state import CAPTURE_PLIES, GAME_KEYS, MAX_PLY
 from .transposition import (
@@ -178,6 +179,8 @@ def search(
                 score = -search(
                     state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, reduced, below
                 )
+            if score > alpha and reduced < full_depth and best > -INFINITY:
+                full_depth += surprise_extension(state, score - best, depth)
             if score > alpha and reduced < full_depth:
                 score = -search(
                     state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, full_depth, below

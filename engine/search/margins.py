@@ -34,6 +34,7 @@ class Margins(NamedTuple):
     internal_reduction_depth: int = 5
     # Singular extension: the hash table's move gets a ply more when no other comes within a margin of it.
     singular_depth: int = 6
+    singular_depth_percent: int = 33
     singular_base: int = 5
     singular_slope: int = 10
     # Late move reductions, in 1024ths of a ply. A step that surprises is searched again in full.
@@ -43,9 +44,12 @@ class Margins(NamedTuple):
     late_pv: int = 1024
     late_deficit: int = 4
     late_sacrifice: int = 1100
-    # The same at the root, in hundredths of a ply
+    # That second search is a ply deeper after a great surprise, and a ply shallower after hardly any.
+    great_surprise: int = 20
+    least_surprise: int = 3
+    # Late move reductions at the root, in hundredths of a ply
     root_base: int = 97
-    root_depth: int = 10
+    root_depth: int = 5
     root_place: int = 10
     # An advantage that is not being used is worth less, by so many 1024ths for each ply without progress.
     fade: int = 5

@@ -12,7 +12,7 @@ from .state import GAME_KEYS
 from .transposition import CHECK_MASK, position_key
 
 ASPIRATION_DEPTH = 5
-ASPIRATION_WINDOW = 6
+ASPIRATION_WINDOW = 10
 
 
 # Python hands a kernel its state in an array of one, since a bare record takes ten microseconds to pass.

@@ -12,7 +12,7 @@ from .transposition import LOWER_BOUND, entry_bound, entry_depth, entry_move, en
 # 32 times the natural logarithm
 _LOG = np.round(32 * np.log(np.maximum(np.arange(256), 1))).astype(np.int64)
 _LAST_SINGULAR_PLY = 100
-_SHUFFLING_PLIES = 6
+_SHUFFLING_PLIES = 20
 
 
 @inline
@@ -82,7 +82,7 @@ def singular_test(state: Record, entry: int, depth: int, ply: int) -> tuple[int,
         and state.selective
     )
     bar = score - _margin(margins.singular_base, margins.singular_slope, 0, depth)
-    return (depth - 1) // 2 if worthwhile else 0, bar
+    return (depth - 1) * margins.singular_depth_percent // 100 if worthwhile else 0, bar
 
 
 @inline
@@ -100,6 +100,12 @@ def late_move_reduction(
     amount -= margins.late_pv * is_pv + margins.late_sacrifice * offers_a_piece
     amount -= (promise * margins.late_history >> 10) + max(-60, min(lead, 30)) * margins.late_deficit
     return int(state.selective * max(0, min(amount >> 10, depth - 1)))
+
+
+@inline
+def surprise_extension(state: Record, lead_over_best: int, depth: int) -> int:
+    margins = state.margins
+    return int(lead_over_best > margins.great_surprise + depth) - int(lead_over_best < margins.least_surprise)
 
 
 @inline
