@@ -14,7 +14,7 @@ from crownhead.engine import Board, Limits
 from crownhead.protocol.client import EngineClient
 
 SUITE = Path(__file__).with_name("shots.txt")
-SHORTEST = 0.005
+SHORTEST = 0.00125
 
 
 def seconds_to_solve(engine: EngineClient, board: Board, key: str, times: list[float]) -> float:
