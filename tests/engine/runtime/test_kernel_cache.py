@@ -8,6 +8,8 @@ from numba import NumbaWarning
 
 from crownhead.engine.runtime.jit import kernel
 
+pytestmark = pytest.mark.slow
+
 LARGE_TABLE = np.arange(200_000)
 KERNEL = """
 from crownhead.engine.runtime.jit import kernel

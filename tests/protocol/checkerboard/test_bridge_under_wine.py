@@ -16,6 +16,8 @@ from support.commands import PATIENCE, crownhead_json
 from support.opponents import wait_until
 from support.wine import Gui, build_host, cannot_run, change_settings, host_runs, own_prefix
 
+pytestmark = pytest.mark.slow
+
 FAILED = (None, Claim.UNKNOWN)
 
 
@@ -52,7 +54,7 @@ def open_gui(installed, tmp_path):
         wait_until(lambda gui=gui: not gui.engines())  # however the GUI ends
 
 
-@pytest.mark.parametrize("bits", [64, pytest.param(32, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("bits", [64, 32])
 def test_a_game_with_play_now_a_call_during_a_search_and_a_killed_engine(open_gui, installed, bits):
     if bits == 32 and not host_runs(installed / "checkerboard32.exe"):
         cannot_run("this Wine does not run 32-bit programs")
@@ -174,7 +176,6 @@ def test_only_a_caller_with_the_ticket_is_admitted(open_gui):
         assert "nonsense" in gui.status
 
 
-@pytest.mark.slow
 def test_play_now_gives_up_a_frozen_engine(open_gui):
     gui = open_gui()
     gui.think_for_ever(Board())

@@ -97,6 +97,7 @@ def test_the_gradient_is_the_slope_of_the_loss_in_level_positions(samples, worke
     assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(size, rel=0.03)
 
 
+@pytest.mark.slow
 def test_a_tiny_run_learns_to_beat_counting_material(tmp_path, workers):
     blank = Player(Network(), nodes=50)
     shards = generate(tmp_path, blank, 2000, 0, workers, quietly)
@@ -165,6 +166,7 @@ def test_a_damaged_shard_is_named(tmp_path, spoil):
         Dataset([tmp_path])
 
 
+@pytest.mark.slow
 def test_the_run_command_keeps_its_champion_and_goes_on_from_where_it_stopped(tmp_path):
     small = [
         "--start",

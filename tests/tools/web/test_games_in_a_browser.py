@@ -1,6 +1,7 @@
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from crownhead.engine import Board, Color, DrawRules
@@ -20,6 +21,8 @@ from support.browser import (
     start_game,
 )
 from support.web import Server
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

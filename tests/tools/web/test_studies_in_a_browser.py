@@ -1,4 +1,4 @@
-"""The slow ones repeat the main paths in Firefox, and behind nginx."""
+"""The main paths are repeated in Firefox, and behind nginx."""
 
 import random
 import re
@@ -10,6 +10,8 @@ from crownhead.engine import Board
 from crownhead.engine.pdn import Game, format_game, parse_games
 from support.browser import button, confirm, listed_moves, paste, pieces, play, start_game
 from support.web import FIRST_POSITION
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<b>bold</b><script>alert(1)</script>"
 GAMES = f"""[Black "{MARKUP}"]
@@ -27,9 +29,7 @@ GAMES = f"""[Black "{MARKUP}"]
 """
 
 
-@pytest.fixture(
-    params=["chromium", *(pytest.param(n, marks=pytest.mark.slow) for n in ("firefox", "proxied"))]
-)
+@pytest.fixture(params=["chromium", "firefox", "proxied"])
 def any_page(request):
     return request.getfixturevalue("page" if request.param == "chromium" else f"{request.param}_page")
 
@@ -205,7 +205,6 @@ def archive():
     return "".join(games[n % len(games)].replace("NUMBER", str(n + 1)) for n in range(25_000)).encode()
 
 
-@pytest.mark.slow
 def test_an_archive_loads_with_progress_and_can_be_cancelled(any_page, archive):
     page = any_page
     enter_room(page)
