@@ -11,7 +11,7 @@ from ..rules.move import Move
 from ..rules.pieces import Color
 from ..rules.squares import MAX_PIECES, row_and_column
 from ..settings import BOOK_MARGIN, FULL_SKILL
-from .reader import Book, BookMove, score_in
+from .reader import Book, BookMove, promise_of, score_in
 
 # A move is played unchecked only with so many times the effort behind it that the clock would allow. Many
 # short searches see a little less than one long one, which also fills the hash table for the next move.
@@ -20,6 +20,8 @@ TRUSTED_EFFORT = 1.5
 REFUTED_MARGIN = 8
 # However wide the margin, variety never takes the engine below this score.
 LEAST_SCORE_FOR_VARIETY = -25
+# For each point of the margin, the promise that makes a move e times as likely
+PROMISE_SCALE = 0.015
 # The rows that the men of both sides have behind them at the start, and about how many a captured man takes.
 _STARTING_ROWS, _ROWS_OF_A_CAPTIVE = 24, 3
 
@@ -64,13 +66,20 @@ class Chooser:
         return max(best - self.margin, min(best - BOOK_MARGIN.default, LEAST_SCORE_FOR_VARIETY))
 
     def _pick(self, board: Board, moves: list[BookMove]) -> BookMove:
-        """By chance, but mostly the move that leaves the opponent the fewest ways to go right."""
+        """By chance, but mostly a move that leads to traps, and leaves the opponent few ways to go right."""
         generator = random.Random(None if self.seed is None else f"{self.seed} {board.fen()}")
         most_replies = max(move.good_replies or 1 for move in moves)
+        promises = [promise_of(self.book, board, move.move) for move in moves]
+        # A leaf has no traps that the book knows of.
+        least = min((promise for promise in promises if promise is not None), default=0.0)
+        appeals = [
+            2 * move.score.cp + (least if promise is None else promise) / PROMISE_SCALE
+            for move, promise in zip(moves, promises, strict=True)
+        ]
         weights = [
-            math.exp(2 * (move.score.cp - moves[0].score.cp) / max(self.margin, 1))
+            math.exp((appeal - max(appeals)) / max(self.margin, 1))
             / (move.good_replies or most_replies + 1) ** 2
-            for move in moves
+            for move, appeal in zip(moves, appeals, strict=True)
         ]
         return generator.choices(moves, weights)[0]
 

@@ -23,10 +23,12 @@ SHIPPED = Path(__file__).with_name("crownhead.book")
 MAX_POSITIONS = 20_000_000
 # An effort is stored as its logarithm, with so many steps to a doubling.
 EFFORT_STEPS = 4
+# A promise is stored in thousandths of a win.
+PROMISE_STEPS = 1000
 
 _MAGIC = b"CROWNBOK"
 _HEADER = struct.Struct("<8sI32s")
-_ENTRY = struct.Struct(f"<{KEY.size}sIhhHB")
+_ENTRY = struct.Struct(f"<{KEY.size}sIhhHBIh")
 
 
 class BookError(CrownheadError, ValueError):
@@ -42,9 +44,12 @@ class Entry(NamedTuple):
     score: int  # backed up from the leaves
     valuer: int  # which of the book's valuers found the leaf
     effort: int  # of the searches here and below
+    tempting: int = 0  # the footprint of the move that a plain search plays, if there was cause to ask
+    promise: int = 0  # what the side that has just moved can expect against a fallible opponent
 
 
-ENTRY = np.dtype(list(zip(Entry._fields, (f"V{KEY.size}", "<u4", "<i2", "<i2", "<u2", "u1"), strict=True)))
+_FIELD_TYPES = (f"V{KEY.size}", "<u4", "<i2", "<i2", "<u2", "u1", "<u4", "<i2")
+ENTRY = np.dtype(list(zip(Entry._fields, _FIELD_TYPES, strict=True)))
 
 
 class Valuer(NamedTuple):

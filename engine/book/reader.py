@@ -13,7 +13,7 @@ from ..rules.move import Move
 from ..rules.position import Position
 from ..runtime.jit import inline
 from ..score import DECISIVE, Score
-from .file import EFFORT_STEPS, SHIPPED, BookError, Entry, read_contents
+from .file import EFFORT_STEPS, PROMISE_STEPS, SHIPPED, BookError, Entry, read_contents
 from .keys import footprint, key_of
 
 # A reply is good if it gives up no more than this.
@@ -126,6 +126,13 @@ def open_book(path: str | PathLike[str] | None = None, *, warn: Callable[[str], 
 def score_before(score: int) -> int:
     """What a move is worth to its maker, given the score of the position that it leads to."""
     return -score + (score >= DECISIVE) - (score <= -DECISIVE)
+
+
+def promise_of(book: Book, board: Board, move: Move) -> float | None:
+    """The share of games that the move should win, less the share that it should lose. None for a leaf."""
+    position = position_of(board)
+    entry = book._entry(after(position, legal_moves(position)[move]))
+    return None if entry is None else entry.promise / PROMISE_STEPS
 
 
 def score_in(book: Book, board: Board) -> int | None:

@@ -14,7 +14,7 @@ from pathlib import Path
 import filelock
 
 from ...engine.arguments import real_number, require_callback, require_list, require_path
-from ...engine.book.file import MAX_POSITIONS, SHIPPED, BookError, Contents, Entry, read_contents
+from ...engine.book.file import MAX_POSITIONS, SHIPPED, BookError, Contents, read_contents
 from ...engine.book.keys import footprint
 from ...engine.endgame.tables import EndgameTables, require_tables
 from ...engine.errors import SettingError
@@ -158,10 +158,14 @@ class _Build:
     def _collect(self) -> None:
         finished = first_finished(self._running)
         for future in [future for future in self._running if future in finished]:
-            questions, (answers, seconds) = self._running.pop(future).questions, future.result()
-            for question, best in zip(questions, answers, strict=True):
-                leaf, score = (0, 0) if best is None else (footprint(best.move, 0), best.score)
-                self._graph.put(Entry(question.key, leaf, score, 0, self._valuer, 0))
+            job, (answers, seconds) = self._running.pop(future), future.result()
+            for question, best in zip(job.questions, answers, strict=True):
+                move, score = (0, 0) if best is None else (footprint(best.move, 0), best.score)
+                entry = self._graph.entry_of(question.key)
+                if job.tries_trap:
+                    self._graph.put(entry._replace(tempting=move))
+                else:
+                    self._graph.put(entry._replace(leaf=move, leaf_score=score, valuer=self._valuer))
                 self._planner.busy.remove(question.key)
             searches = sum(best is not None for best in answers)
             self._graph.credit(self._valuer, searches, seconds)

@@ -14,6 +14,7 @@ from .dropout import leaf_chances
 from .links import children_first, link
 from .minimax import NO_LEAF, back_up_effort, back_up_scores
 from .places import Places
+from .traps import back_up_promises, has_trap
 
 _ABSENT = -1
 
@@ -42,6 +43,12 @@ class Graph:
     def key_at(self, row: int) -> bytes:
         return bytes(self._keys[row])
 
+    def entry_of(self, key: bytes) -> Entry:
+        """A blank one if the position is new."""
+        if key in self.fresh or key not in self:
+            return self.fresh.get(key, Entry(key, 0, 0, 0, 0, 0))
+        return Entry(*self.entries[self._keys.searchsorted(np.void(key))].item())
+
     def put(self, entry: Entry) -> None:
         self._count += entry.key not in self
         self.fresh[entry.key] = entry
@@ -67,7 +74,9 @@ class Graph:
         entries = self._take_in_fresh()
         positions = positions_of(entries)
         self.pieces = np.bitwise_count(positions[:, 0] | positions[:, 1])
-        links = link(positions, add_ghosts(entries["leaf"].astype(np.int64)))
+        links = link(
+            positions, *(add_ghosts(entries[move].astype(np.int64)) for move in ("leaf", "tempting"))
+        )
         rows = self._rows_of(self._places)
         # The last come first, so that a search of a position need not look at the next one in its line.
         self.missing_places = [bytes(key) for key in self._places[rows == _ABSENT][::-1]]
@@ -81,6 +90,8 @@ class Graph:
         nodes = np.array([valuer.nodes for valuer in self.valuers], float)[entries["valuer"]]
         efforts, plies = back_up_effort(links, order, scores, nodes * (links.legal_moves > 1))
         entries["effort"] = np.round(EFFORT_STEPS * np.log2(np.maximum(efforts, 1)))
+        entries["promise"] = back_up_promises(links, order, scores, leaf_scores, nodes, efforts)
+        self.untried_traps = np.flatnonzero(has_trap(links, scores) & (entries["tempting"] == 0))
         self.chances = leaf_chances(links, order, scores, leaf_scores, weights)
         self.main_line_plies = float(np.average(plies, weights=weights)) if weights.any() else 0.0
 

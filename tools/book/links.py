@@ -8,7 +8,7 @@ from ...engine.rules.bitboard import flip
 from ...engine.rules.movegen import MAX_MOVES, generate_moves, play
 from ...engine.runtime.jit import Int64Array, inline, kernel
 
-_UNSEEN = -1
+NO_ROW = -1
 
 
 class Links(NamedTuple):
@@ -19,14 +19,16 @@ class Links(NamedTuple):
     legal_moves: Int64Array
     # 1 where the leaf has come into the book by another way, so that the best of the rest is unknown
     gaps: Int64Array
+    # The child that a plain search moves to, where that is known
+    tempting: Int64Array
 
 
-def link(positions: Int64Array, leaves: Int64Array) -> Links:
-    """`positions` has a sorted row of `own, other, kings` for each, and `leaves` their footprints."""
+def link(positions: Int64Array, leaves: Int64Array, tempting_moves: Int64Array) -> Links:
+    """`positions` has a sorted row of `own, other, kings` for each, and the others a move's footprint."""
     count, room, moves = len(positions), 2 * len(positions), np.empty(MAX_MOVES, np.int64)
     while True:
-        links = Links(*(np.zeros(size, np.int64) for size in (count + 1, room, count, count)))
-        found = _link(positions, leaves, moves, *links)
+        links = Links(*(np.zeros(size, np.int64) for size in (count + 1, room, count, count, count)))
+        found = _link(positions, leaves, tempting_moves, moves, *links)
         if found <= room:
             return links._replace(children=links.children[:found])
         room = found
@@ -35,7 +37,7 @@ def link(positions: Int64Array, leaves: Int64Array) -> Links:
 def children_first(links: Links, roots: Int64Array) -> Int64Array:
     """All rows in depth-first order, each after its children unless a move leads back to it."""
     count = len(links.gaps)
-    order, path, next_links = np.empty(count, np.int64), np.empty(count, np.int64), np.full(count, _UNSEEN)
+    order, path, next_links = np.empty(count, np.int64), np.empty(count, np.int64), np.full(count, NO_ROW)
     _walk(links.starts, links.children, np.concatenate([roots, np.arange(count)]), path, next_links, order)
     return order
 
@@ -44,25 +46,31 @@ def children_first(links: Links, roots: Int64Array) -> Int64Array:
 def _link(
     positions: Int64Array,
     leaves: Int64Array,
+    tempting_moves: Int64Array,
     moves: Int64Array,
     starts: Int64Array,
     children: Int64Array,
     legal_moves: Int64Array,
     gaps: Int64Array,
+    tempting: Int64Array,
 ) -> int:
     """The number of links, which may be more than there was room for."""
     found = 0
     for row in range(len(positions)):
         own, other, kings = positions[row, 0], positions[row, 1], positions[row, 2]
         legal_moves[row] = generate_moves(own, other, kings, 0, moves, 0)
+        tempting[row] = NO_ROW
         for index in range(legal_moves[row]):
             next_own, next_other, next_kings = play(own, other, kings, moves[index])
             child = _find(positions, flip(next_own), flip(next_other), flip(next_kings))
-            if child != _UNSEEN:
+            if child != NO_ROW:
                 if found < len(children):
                     children[found] = child
                 found += 1
-                gaps[row] |= (own | other) ^ (next_own | next_other) == leaves[row]
+                footprint = (own | other) ^ (next_own | next_other)
+                gaps[row] |= footprint == leaves[row]
+                if footprint == tempting_moves[row]:
+                    tempting[row] = child
         starts[row + 1] = found
     return found
 
@@ -76,7 +84,7 @@ def _find(positions: Int64Array, own: int, other: int, kings: int) -> int:
         if lead == 0:
             return middle
         low, high = (middle + 1, high) if lead < 0 else (low, middle)
-    return _UNSEEN
+    return NO_ROW
 
 
 @kernel
@@ -90,7 +98,7 @@ def _walk(
 ) -> None:
     done = 0
     for root in roots:
-        if next_links[root] != _UNSEEN:
+        if next_links[root] != NO_ROW:
             continue
         path[0], next_links[root], depth = root, starts[root], 0
         while depth >= 0:
@@ -102,6 +110,6 @@ def _walk(
                 continue
             child = children[next_links[row]]
             next_links[row] += 1
-            if next_links[child] == _UNSEEN:
+            if next_links[child] == NO_ROW:
                 depth += 1
                 path[depth], next_links[child] = child, starts[child]

@@ -27,6 +27,8 @@ class Job(NamedTuple):
 
     questions: list[Question]
     new_positions: int
+    # Then its one question has all the moves, and the answer is the tempting move instead of a leaf.
+    tries_trap: bool = False
 
 
 class Planner:
@@ -41,10 +43,13 @@ class Planner:
             yield from self._job(self._graph.key_at(int(row)), None)
 
     def growth(self, least: int) -> Iterator[Job]:
-        """The places that are missing, and then a round of at least so many expansions."""
+        """The missing places, the untried traps, and then a round of at least so many expansions."""
         graph = self._graph
         for key in graph.missing_places:
             yield from self._job(None, key)
+        for key in map(graph.key_at, graph.untried_traps.tolist()):
+            if key not in self.busy and key not in graph.fresh:
+                yield Job([Question(key, list(successor_keys(position_at(key))))], 0, tries_trap=True)
         scores = graph.entries["leaf_score"].astype(np.int64)
         is_open = (np.abs(scores) <= MAX_EVALUATION) & (graph.pieces > self._valuer.table_pieces)
         for row in self._round(graph.chances * stakes(scores) * is_open, least):

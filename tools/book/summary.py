@@ -59,6 +59,7 @@ def summarise_book(path: str | PathLike[str] | None = None) -> BookSummary:
         for opening in deck("three-move-174")
         for best in book.moves(opening.board())[:1]
     ]
-    links = link(positions_of(contents.entries()), np.zeros(len(contents), np.int64))
+    no_moves = np.zeros(len(contents), np.int64)
+    links = link(positions_of(contents.entries()), no_moves, no_moves)
     valuers = tuple(valuer for valuer in contents.valuers if valuer.searches)
     return BookSummary(len(contents), int(np.count_nonzero(links.legal_moves <= 1)), valuers, tuple(ballots))

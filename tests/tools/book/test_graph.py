@@ -48,7 +48,7 @@ def test_any_graph_has_the_scores_of_a_game_that_is_drawn_if_it_lasts_too_long(s
         return max([leaves[row], *(-value(child, plies - 1) for child in children[row])]) if plies else 0
 
     starts, unused = np.cumsum([0, *map(len, children)]), np.zeros(count, np.int64)
-    links = Links(starts, np.array([row for rows in children for row in rows], np.int64), unused, unused)
+    links = Links(starts, np.array([row for rows in children for row in rows], np.int64), *[unused] * 3)
     found = back_up_scores(links, children_first(links, np.arange(1)), np.array(leaves))
     assert found.tolist() == [value(row, 4 * count) for row in range(count)]
 

@@ -1,0 +1,107 @@
+"""Where an opponent may go wrong, and what each position promises the side that has just moved into it.
+
+Nearly every line is a draw with best play, so minimax cannot tell a dead one from one that is full of traps.
+A promise is an expected result instead: the book keeps to its best moves, and its opponent is fallible.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine.book.file import PROMISE_STEPS
+from ...engine.book.reader import score_before
+from ...engine.runtime.jit import Int64Array, inline, kernel
+from ...engine.settings import BOOK_MARGIN
+from .links import NO_ROW, Links
+from .minimax import NO_LEAF, Floats
+
+# A move is a trap if the book has followed it, and found that it costs this much.
+TRAP_ERROR = 15
+# A side that trails by this much has already gone wrong.
+MOST_DEFICIT = 20
+# How often the opponent plays the move that tempted a plain search
+TEMPTED = 0.5
+# Its other moves are as likely as the effort that they drew, to this power, and less so for their error.
+EFFORT_POWER = 0.75
+# A lead wins more often as it grows, by this power, and always from this score on.
+LEAD_POWER, WINNING_LEAD = 1.5, 60
+_EQUAL = BOOK_MARGIN.default
+
+
+def has_trap(links: Links, scores: Int64Array) -> NDArray[np.bool_]:
+    """For each position, whether its mover has a game to lose and a trap to lose it in."""
+    parents = np.repeat(np.arange(len(scores)), np.diff(links.starts))
+    traps = parents[scores[parents] + scores[links.children] >= TRAP_ERROR]
+    return (np.bincount(traps, minlength=len(scores)) > 0) & (scores > -MOST_DEFICIT)
+
+
+def back_up_promises(
+    links: Links,
+    order: Int64Array,
+    scores: Int64Array,
+    leaf_scores: Int64Array,
+    nodes: Floats,
+    efforts: Floats,
+) -> Floats:
+    """In the file's steps. `nodes` went into each position's leaf, and `efforts` into all below it."""
+    on_move, promises = np.zeros((2, len(order)))
+    _expect(
+        links.starts,
+        links.children,
+        links.tempting,
+        order,
+        scores,
+        leaf_scores,
+        nodes,
+        efforts,
+        on_move,
+        promises,
+    )
+    return np.round(PROMISE_STEPS * promises)
+
+
+@inline
+def _result(score: int) -> float:
+    """The share of games that are won from this score, less the share that are lost."""
+    return math.copysign(min(abs(score) / WINNING_LEAD, 1.0) ** LEAD_POWER, score)
+
+
+@inline
+def _odds(effort: float, error: int) -> float:
+    return math.pow(effort, EFFORT_POWER) / (1 + error)
+
+
+@kernel
+def _expect(
+    starts: Int64Array,
+    children: Int64Array,
+    tempting: Int64Array,
+    order: Int64Array,
+    scores: Int64Array,
+    leaf_scores: Int64Array,
+    nodes: Floats,
+    efforts: Floats,
+    on_move: Floats,
+    promises: Floats,
+) -> None:
+    """`on_move` is what the book can expect where it is the mover.
+
+    Children come first. One that closes a circle has not been reached yet, and so counts as a draw.
+    """
+    for row in order:
+        best, odds, expected = -1.0, 0.0, 0.0
+        if leaf_scores[row] != NO_LEAF:
+            error = scores[row] - leaf_scores[row]
+            best = _result(leaf_scores[row]) if error <= _EQUAL else best
+            odds = _odds(nodes[row], error)
+            expected = odds * _result(-leaf_scores[row])
+        for child in children[starts[row] : starts[row + 1]]:
+            error = scores[row] - score_before(scores[child])
+            best = max(best, promises[child]) if error <= _EQUAL else best
+            share = _odds(nodes[row] + efforts[child], error)
+            odds += share
+            expected += share * on_move[child]
+        on_move[row], promises[row] = best, expected / odds if odds else 1.0
+        if tempting[row] != NO_ROW:
+            promises[row] += TEMPTED * (on_move[tempting[row]] - promises[row])
