@@ -5,14 +5,21 @@ minus the logarithm of the chance that a game gets there. Chances add up where l
 move or an only move costs almost nothing, so the narrow lines where games are lost grow the longest.
 
 The book takes each side in turn. It keeps close to its best move, and its opponent strays further.
+As in play, the book heads for traps, and its opponent is drawn to the tempting move.
 """
+
+import math
 
 import numpy as np
 
+from ...engine.book.choice import PROMISE_SCALE
+from ...engine.book.file import PROMISE_STEPS
 from ...engine.book.reader import score_before
 from ...engine.runtime.jit import Int64Array, inline, kernel
-from .links import Links
+from ...engine.settings import BOOK_MARGIN
+from .links import NO_ROW, Links
 from .minimax import NO_LEAF, Floats
+from .traps import TEMPTED
 
 BOOK, OPPONENT = 0, 1
 # For each of those, the error that makes a move about 2.5 times less likely
@@ -23,14 +30,25 @@ ERROR_POWER = 4
 PLY_DISCOUNT = 0.96
 # Games are decided where one side leads by about this much, give or take the spread.
 CRITICAL_LEAD, CRITICAL_SPREAD = 45, 28
+# A move with little promise keeps this much of its chance, or no new trap would be found behind it.
+LEAST_APPEAL = 0.1
+_EQUAL = BOOK_MARGIN.default
+_PROMISE_SPREAD = PROMISE_STEPS * PROMISE_SCALE * _EQUAL
 
 
 def leaf_chances(
-    links: Links, order: Int64Array, scores: Int64Array, leaf_scores: Int64Array, weights: Floats
+    links: Links,
+    order: Int64Array,
+    scores: Int64Array,
+    leaf_scores: Int64Array,
+    promises: Floats,
+    weights: Floats,
 ) -> Floats:
     """How often each position's leaf is played, by games that start from the positions with these weights."""
     arrivals, chances = np.column_stack([weights, weights]), np.zeros(len(order))
-    _spread(links.starts, links.children, order, scores, leaf_scores, arrivals, chances)
+    _spread(
+        links.starts, links.children, links.tempting, order, scores, leaf_scores, promises, arrivals, chances
+    )
     return chances
 
 
@@ -45,26 +63,54 @@ def _odds(error: int, mover: int) -> float:
     return 1 / (1 + error / (ERROR_POWER * USUAL_ERRORS[mover])) ** ERROR_POWER
 
 
+@inline
+def _appeal(promise: float, most: float, mover: int) -> float:
+    shortfall = max(most - promise, 0.0) if mover == BOOK else 0.0
+    return max(math.exp(-shortfall / _PROMISE_SPREAD), LEAST_APPEAL)
+
+
+@inline
+def _most_promise(children: Int64Array, score: int, scores: Int64Array, promises: Floats) -> float:
+    most = -float(PROMISE_STEPS)
+    for child in children:
+        if score - score_before(scores[child]) <= _EQUAL:
+            most = max(most, promises[child])
+    return most
+
+
 @kernel
 def _spread(
     starts: Int64Array,
     children: Int64Array,
+    tempting: Int64Array,
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
+    promises: Floats,
     arrivals: Floats,
     chances: Floats,
 ) -> None:
     """Parents come first. What goes round a circle arrives too late to be passed on, and so ends there."""
-    for place in range(len(order) - 1, -1, -1):
-        row = order[place]
+    for row in order[::-1]:
+        score, following = scores[row], children[starts[row] : starts[row + 1]]
+        most = _most_promise(following, score, scores, promises)
         for mover in range(OPPONENT + 1):
-            leaf = 0.0 if leaf_scores[row] == NO_LEAF else _odds(scores[row] - leaf_scores[row], mover)
+            games = arrivals[row, mover]
+            if mover == OPPONENT and tempting[row] != NO_ROW:
+                arrivals[tempting[row], BOOK] += games * TEMPTED * PLY_DISCOUNT
+                games *= 1 - TEMPTED
+            leaf = 0.0
+            if leaf_scores[row] != NO_LEAF:
+                leaf = _odds(score - leaf_scores[row], mover) * _appeal(0.0, most, mover)
             total = leaf
-            for index in range(starts[row], starts[row + 1]):
-                total += _odds(scores[row] - score_before(scores[children[index]]), mover)
-            share = arrivals[row, mover] / total if total else 0.0
+            for child in following:
+                total += _odds(score - score_before(scores[child]), mover) * _appeal(
+                    promises[child], most, mover
+                )
+            share = games / total if total else 0.0
             chances[row] += share * leaf
-            for index in range(starts[row], starts[row + 1]):
-                odds = _odds(scores[row] - score_before(scores[children[index]]), mover)
-                arrivals[children[index], OPPONENT - mover] += share * odds * PLY_DISCOUNT
+            for child in following:
+                odds = _odds(score - score_before(scores[child]), mover) * _appeal(
+                    promises[child], most, mover
+                )
+                arrivals[child, OPPONENT - mover] += share * odds * PLY_DISCOUNT

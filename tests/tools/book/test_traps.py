@@ -11,6 +11,7 @@ from crownhead.engine.book.reader import promise_of
 from crownhead.engine.openings import Opening
 from crownhead.tools.book import build_book
 from crownhead.tools.book.graph import Graph
+from crownhead.tools.book.places import opening_places
 from support.books import assert_whole, played, write_book
 
 # Two level first moves. Four plies down, each leaves White one sound move and one that loses.
@@ -66,3 +67,12 @@ def test_a_build_tries_each_trap_once_and_keeps_the_answer_as_it_grows(tmp_path)
     grown = read_contents(path).find(key)
     assert grown.tempting == tried.tempting and grown.leaf != tried.leaf
     assert_whole(path)
+
+
+@pytest.mark.parametrize(("move", "other"), [("11-15", "9-14"), ("9-14", "11-15")])
+def test_the_book_grows_first_behind_a_trap_that_tempts(tmp_path, move, other):
+    write_book(tmp_path / "book", TWINS, tempting=[TRAPS[move]])
+    graph = Graph(read_contents(tmp_path / "book"), opening_places([Opening()]))
+    chances = dict(zip(graph.entries["key"].tolist(), graph.chances, strict=True))
+    sprung, idle = (chances[key_of(position_of(played(TRAPS[first])))] for first in (move, other))
+    assert sprung > 100 * idle > 0
