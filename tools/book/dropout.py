@@ -59,14 +59,10 @@ def stakes(scores: Int64Array) -> Floats:
 
 
 @inline
-def _odds(error: int, mover: int) -> float:
-    return 1 / (1 + error / (ERROR_POWER * USUAL_ERRORS[mover])) ** ERROR_POWER
-
-
-@inline
-def _appeal(promise: float, most: float, mover: int) -> float:
-    shortfall = max(most - promise, 0.0) if mover == BOOK else 0.0
-    return max(math.exp(-shortfall / _PROMISE_SPREAD), LEAST_APPEAL)
+def _odds(error: int, promise_lost: float, mover: int) -> float:
+    shortfall = max(promise_lost, 0.0) if mover == BOOK else 0.0
+    appeal = max(math.exp(-shortfall / _PROMISE_SPREAD), LEAST_APPEAL)
+    return appeal / (1 + error / (ERROR_POWER * USUAL_ERRORS[mover])) ** ERROR_POWER
 
 
 @inline
@@ -99,18 +95,12 @@ def _spread(
             if mover == OPPONENT and tempting[row] != NO_ROW:
                 arrivals[tempting[row], BOOK] += games * TEMPTED * PLY_DISCOUNT
                 games *= 1 - TEMPTED
-            leaf = 0.0
-            if leaf_scores[row] != NO_LEAF:
-                leaf = _odds(score - leaf_scores[row], mover) * _appeal(0.0, most, mover)
+            leaf = 0.0 if leaf_scores[row] == NO_LEAF else _odds(score - leaf_scores[row], most, mover)
             total = leaf
             for child in following:
-                total += _odds(score - score_before(scores[child]), mover) * _appeal(
-                    promises[child], most, mover
-                )
+                total += _odds(score - score_before(scores[child]), most - promises[child], mover)
             share = games / total if total else 0.0
             chances[row] += share * leaf
             for child in following:
-                odds = _odds(score - score_before(scores[child]), mover) * _appeal(
-                    promises[child], most, mover
-                )
+                odds = _odds(score - score_before(scores[child]), most - promises[child], mover)
                 arrivals[child, OPPONENT - mover] += share * odds * PLY_DISCOUNT

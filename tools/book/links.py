@@ -9,6 +9,7 @@ from ...engine.rules.movegen import MAX_MOVES, generate_moves, play
 from ...engine.runtime.jit import Int64Array, inline, kernel
 
 NO_ROW = -1
+_UNSEEN = -1
 
 
 class Links(NamedTuple):
@@ -37,7 +38,7 @@ def link(positions: Int64Array, leaves: Int64Array, tempting_moves: Int64Array) 
 def children_first(links: Links, roots: Int64Array) -> Int64Array:
     """All rows in depth-first order, each after its children unless a move leads back to it."""
     count = len(links.gaps)
-    order, path, next_links = np.empty(count, np.int64), np.empty(count, np.int64), np.full(count, NO_ROW)
+    order, path, next_links = np.empty(count, np.int64), np.empty(count, np.int64), np.full(count, _UNSEEN)
     _walk(links.starts, links.children, np.concatenate([roots, np.arange(count)]), path, next_links, order)
     return order
 
@@ -98,7 +99,7 @@ def _walk(
 ) -> None:
     done = 0
     for root in roots:
-        if next_links[root] != NO_ROW:
+        if next_links[root] != _UNSEEN:
             continue
         path[0], next_links[root], depth = root, starts[root], 0
         while depth >= 0:
@@ -110,6 +111,6 @@ def _walk(
                 continue
             child = children[next_links[row]]
             next_links[row] += 1
-            if next_links[child] == NO_ROW:
+            if next_links[child] == _UNSEEN:
                 depth += 1
                 path[depth], next_links[child] = child, starts[child]

@@ -22,7 +22,7 @@ TRAP_ERROR = 15
 MOST_DEFICIT = 20
 # How often the opponent plays the move that tempted a plain search
 TEMPTED = 0.5
-# Its other moves are as likely as the effort that they drew, to this power, and less so for their error.
+# Otherwise a move is likelier for the effort that it drew, to this power, and less likely for its error.
 EFFORT_POWER = 0.75
 # A lead wins more often as it grows, by this power, and always from this score on.
 LEAD_POWER, WINNING_LEAD = 1.5, 60
