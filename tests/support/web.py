@@ -19,7 +19,9 @@ class Server:
     def __init__(self, games, *options):
         self.games, self._options, self.port = games, options, 0
         self.start()
-        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+        # A pool that trims its idle connections may close one that another thread has just been given.
+        untrimmed = httpx.Limits(max_connections=None, max_keepalive_connections=None)
+        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False, limits=untrimmed)
 
     def start(self):
         """Start it, on the same port as before if this is a restart."""
