@@ -24,8 +24,8 @@ from crownhead.engine.book.play import NODES_A_SECOND
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.runtime.workers import open_workers
 from crownhead.engine.settings import BOOK_MARGIN, FULL_SKILL
+from crownhead.tools.book.minimax import LOSING_DEFICIT
 from crownhead.tools.book.searching import Answer, Judge, Question, SearcherPool, answer
-from crownhead.tools.book.summary import LOSING_DEFICIT
 from crownhead.tools.commands.common import open_tables
 from crownhead.tools.commands.options import book_option, folder_option, threads_option
 

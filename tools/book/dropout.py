@@ -16,10 +16,9 @@ from ...engine.book.choice import PROMISE_SCALE
 from ...engine.book.file import PROMISE_STEPS
 from ...engine.book.reader import score_before
 from ...engine.runtime.jit import Int64Array, inline, kernel
-from ...engine.settings import BOOK_MARGIN
 from .links import NO_ROW, Links
 from .minimax import NO_LEAF, Floats
-from .traps import TEMPTED
+from .traps import EQUAL_MARGIN, TEMPTED
 
 BOOK, OPPONENT = 0, 1
 # For each of those, the error that makes a move about 2.5 times less likely
@@ -32,8 +31,7 @@ PLY_DISCOUNT = 0.96
 CRITICAL_LEAD, CRITICAL_SPREAD = 45, 28
 # A move with little promise keeps this much of its chance, or no new trap would be found behind it.
 LEAST_APPEAL = 0.1
-_EQUAL = BOOK_MARGIN.default
-_PROMISE_SPREAD = PROMISE_STEPS * PROMISE_SCALE * _EQUAL
+_PROMISE_SPREAD = PROMISE_STEPS * PROMISE_SCALE * EQUAL_MARGIN
 
 
 def leaf_chances(
@@ -69,7 +67,7 @@ def _odds(error: int, promise_lost: float, mover: int) -> float:
 def _most_promise(children: Int64Array, score: int, scores: Int64Array, promises: Floats) -> float:
     most = -float(PROMISE_STEPS)
     for child in children:
-        if score - score_before(scores[child]) <= _EQUAL:
+        if score - score_before(scores[child]) <= EQUAL_MARGIN:
             most = max(most, promises[child])
     return most
 

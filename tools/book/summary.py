@@ -13,9 +13,7 @@ from ...engine.rules.pieces import Color
 from ...engine.score import Score
 from .graph import positions_of
 from .links import link
-
-# From this score on, the side that trails is held to have lost.
-LOSING_DEFICIT = 60
+from .minimax import LOSING_DEFICIT
 
 
 @dataclass(frozen=True, slots=True)

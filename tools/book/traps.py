@@ -14,7 +14,7 @@ from ...engine.book.reader import score_before
 from ...engine.runtime.jit import Int64Array, inline, kernel
 from ...engine.settings import BOOK_MARGIN
 from .links import NO_ROW, Links
-from .minimax import NO_LEAF, Floats
+from .minimax import LOSING_DEFICIT, NO_LEAF, Floats
 
 # A move is a trap if the book has followed it, and found that it costs this much.
 TRAP_ERROR = 15
@@ -24,9 +24,10 @@ MOST_DEFICIT = 20
 TEMPTED = 0.5
 # Otherwise a move is likelier for the effort that it drew, to this power, and less likely for its error.
 EFFORT_POWER = 0.75
-# A lead wins more often as it grows, by this power, and always from this score on.
-LEAD_POWER, WINNING_LEAD = 1.5, 60
-_EQUAL = BOOK_MARGIN.default
+# A lead wins more often as it grows, by this power, until the other side is held to have lost.
+LEAD_POWER = 1.5
+# The book chooses among the moves that are this close to its best.
+EQUAL_MARGIN = BOOK_MARGIN.default
 
 
 def has_trap(links: Links, scores: Int64Array) -> NDArray[np.bool_]:
@@ -64,7 +65,7 @@ def back_up_promises(
 @inline
 def _result(score: int) -> float:
     """The share of games that are won from this score, less the share that are lost."""
-    return math.copysign(min(abs(score) / WINNING_LEAD, 1.0) ** LEAD_POWER, score)
+    return math.copysign(min(abs(score) / LOSING_DEFICIT, 1.0) ** LEAD_POWER, score)
 
 
 @inline
@@ -93,12 +94,12 @@ def _expect(
         best, odds, expected = -1.0, 0.0, 0.0
         if leaf_scores[row] != NO_LEAF:
             error = scores[row] - leaf_scores[row]
-            best = _result(leaf_scores[row]) if error <= _EQUAL else best
+            best = _result(leaf_scores[row]) if error <= EQUAL_MARGIN else best
             odds = _odds(nodes[row], error)
             expected = odds * _result(-leaf_scores[row])
         for child in children[starts[row] : starts[row + 1]]:
             error = scores[row] - score_before(scores[child])
-            best = max(best, promises[child]) if error <= _EQUAL else best
+            best = max(best, promises[child]) if error <= EQUAL_MARGIN else best
             share = _odds(nodes[row] + efforts[child], error)
             odds += share
             expected += share * on_move[child]
