@@ -21,7 +21,7 @@ REFUTED_MARGIN = 8
 # However wide the margin, variety never takes the engine below this score.
 LEAST_SCORE_FOR_VARIETY = -25
 # For each point of the margin, the promise that makes a move e times as likely
-PROMISE_SCALE = 0.015
+PROMISE_SCALE = 0.004
 # The rows that the men of both sides have behind them at the start, and about how many a captured man takes.
 _STARTING_ROWS, _ROWS_OF_A_CAPTIVE = 24, 3
 

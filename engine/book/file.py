@@ -28,7 +28,7 @@ PROMISE_STEPS = 1000
 
 _MAGIC = b"CROWNBOK"
 _HEADER = struct.Struct("<8sI32s")
-_ENTRY = struct.Struct(f"<{KEY.size}sIhhHBIh")
+_ENTRY = struct.Struct(f"<{KEY.size}sIhhHBIhb")
 
 
 class BookError(CrownheadError, ValueError):
@@ -46,9 +46,10 @@ class Entry(NamedTuple):
     effort: int  # of the searches here and below
     tempting: int = 0  # the footprint of the move that a plain search plays, if there was cause to ask
     promise: int = 0  # what the side that has just moved can expect against a fallible opponent
+    pressure: int = 0  # how much better the leaf looks at a glance than its score
 
 
-_FIELD_TYPES = (f"V{KEY.size}", "<u4", "<i2", "<i2", "<u2", "u1", "<u4", "<i2")
+_FIELD_TYPES = (f"V{KEY.size}", "<u4", "<i2", "<i2", "<u2", "u1", "<u4", "<i2", "i1")
 ENTRY = np.dtype(list(zip(Entry._fields, _FIELD_TYPES, strict=True)))
 
 

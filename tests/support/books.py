@@ -23,13 +23,14 @@ def played(moves, fen=STARTING_FEN):
 def write_book(path, leaves, fen=STARTING_FEN, nodes=VAST_EFFORT, tempting=()):
     """`leaves` has, for the moves that lead to each position, its leaf and the score of that, or None.
 
-    In each line of `tempting`, the last move is the one that a plain search plays.
+    A pressure may follow the score. In each line of `tempting`, the last move is a plain search's.
     """
     graph = Graph(Contents((Valuer("a test", "none", 0, nodes),)), {})
     for moves, leaf in leaves.items():
         board = played(moves, fen)
         move, score = (footprint(board.parse_move(leaf[0]), board.turn), leaf[1]) if leaf else (0, 0)
-        graph.put(Entry(key_of(position_of(board)), move, score, 0, 0, 0))
+        pressure = leaf[2] if leaf and leaf[2:] else 0
+        graph.put(Entry(key_of(position_of(board)), move, score, 0, 0, 0, pressure=pressure))
     for moves in tempting:
         board = played(moves, fen)
         move = board.pop()

@@ -160,12 +160,14 @@ class _Build:
         for future in [future for future in self._running if future in finished]:
             job, (answers, seconds) = self._running.pop(future), future.result()
             for question, best in zip(job.questions, answers, strict=True):
-                move, score = (0, 0) if best is None else (footprint(best.move, 0), best.score)
+                move, score, pressure = (0, 0, 0) if best is None else (footprint(best.move, 0), *best[1:])
                 entry = self._graph.entry_of(question.key)
                 if job.tries_trap:
                     self._graph.put(entry._replace(tempting=move))
                 else:
-                    self._graph.put(entry._replace(leaf=move, leaf_score=score, valuer=self._valuer))
+                    self._graph.put(
+                        entry._replace(leaf=move, leaf_score=score, pressure=pressure, valuer=self._valuer)
+                    )
                 self._planner.busy.remove(question.key)
             searches = sum(best is not None for best in answers)
             self._graph.credit(self._valuer, searches, seconds)

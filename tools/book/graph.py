@@ -90,7 +90,9 @@ class Graph:
         nodes = np.array([valuer.nodes for valuer in self.valuers], float)[entries["valuer"]]
         efforts, plies = back_up_effort(links, order, scores, nodes * (links.legal_moves > 1))
         entries["effort"] = np.round(EFFORT_STEPS * np.log2(np.maximum(efforts, 1)))
-        entries["promise"] = promises = back_up_promises(links, order, scores, leaf_scores, nodes, efforts)
+        pressures = entries["pressure"].astype(np.int64)
+        promises = back_up_promises(links, order, scores, leaf_scores, pressures, nodes, efforts)
+        entries["promise"] = promises
         self.untried_traps = np.flatnonzero(has_trap(links, scores) & (entries["tempting"] == 0))
         self.chances = leaf_chances(links, order, scores, leaf_scores, promises, weights)
         self.main_line_plies = float(np.average(plies, weights=weights)) if weights.any() else 0.0

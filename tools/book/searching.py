@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from ...engine.board import board_at
@@ -18,11 +19,16 @@ from ...engine.search.searcher import Searcher, StopFlag
 from ...engine.search.transposition import TranspositionTable
 from ...engine.settings import TABLE_PIECES
 from ...engine.version import NAME, VERSION
+from ...tablebase.defaults import DEFAULT_PIECES
 
 # Only a finished depth has a score to trust. So a search begins none after this share of its nodes, and may
 # run far over to finish one. On average it takes about the nodes that it was given.
 LAST_START, MOST_OVERRUN = 0.8, 3
 NODES_A_HASH_MB, MOST_HASH_MB = 60_000, 256
+# A glance has this share of a search's nodes, up to a limit. Its score is the mean of its last few depths.
+GLANCE_SHARE, MOST_GLANCE_NODES, GLANCE_DEPTHS = 0.05, 15_000, 4
+# More pressure than this wins no more games.
+MOST_PRESSURE = 30
 
 
 class Question(NamedTuple):
@@ -33,8 +39,11 @@ class Question(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """`pressure` is how much better the moves look at a glance, with small tables, than their score."""
+
     move: Move
     score: int
+    pressure: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +74,7 @@ class SearcherPool:
     def is_closed(self) -> bool:
         return self._stop_flag.is_set()
 
-    def take(self, judge: Judge) -> Searcher:
+    def take(self, judge: Judge, table_pieces: int) -> Searcher:
         """This thread's searcher, with nothing remembered, so that every thread would answer alike."""
         own = self._threads
         if not hasattr(own, "searcher"):
@@ -75,7 +84,7 @@ class SearcherPool:
         own.hash.clear()
         searcher.forget()
         searcher.use_hash(own.hash)
-        searcher.use_tables(judge.tables, TABLE_PIECES.most)
+        searcher.use_tables(judge.tables, table_pieces)
         searcher.use_stop_flag(self._stop_flag)
         return searcher
 
@@ -84,9 +93,12 @@ def answer(
     pool: SearcherPool, judge: Judge, questions: Sequence[Question]
 ) -> tuple[list[Answer | None], float]:
     """The answers, and the processor seconds that they took."""
-    started, searcher = time.thread_time(), pool.take(judge)
+    started, searcher = time.thread_time(), pool.take(judge, DEFAULT_PIECES)
+    glances = [_glance(searcher, question, judge.nodes) for question in questions]
+    searcher = pool.take(judge, TABLE_PIECES.most)
     answers = [
-        _best_of(searcher, question, judge.nodes) if question.moves else None for question in questions
+        _best_of(searcher, question, judge.nodes, glance)
+        for question, glance in zip(questions, glances, strict=True)
     ]
     if pool.is_closed:
         raise CrownheadError("the search was stopped")
@@ -95,16 +107,31 @@ def answer(
     return answers, time.thread_time() - started
 
 
-def _best_of(searcher: Searcher, question: Question, nodes: int) -> Answer | None:
+def _glance(searcher: Searcher, question: Question, nodes: int) -> float:
+    depths = _deepen(searcher, question, min(round(GLANCE_SHARE * nodes), MOST_GLANCE_NODES))
+    return fmean(depth.score for depth in depths[-GLANCE_DEPTHS:]) if depths else 0.0
+
+
+def _best_of(searcher: Searcher, question: Question, nodes: int, glance: float) -> Answer | None:
+    if not (depths := _deepen(searcher, question, nodes)):
+        return None
+    pressure = round(glance - depths[-1].score)
+    return depths[-1]._replace(pressure=max(-MOST_PRESSURE, min(pressure, MOST_PRESSURE)))
+
+
+def _deepen(searcher: Searcher, question: Question, nodes: int) -> list[Answer]:
+    """What each finished depth found."""
+    if not question.moves:
+        return []
     searcher.set_root(board_at(position_at(question.key)), question.moves)
     searcher.limit_nodes(None)
-    best = None
+    found = []
     for depth in range(1, MAX_DEPTH + 1):
         score, line = searcher.search(depth)
         if searcher.aborted:
             break
-        best = Answer(line[0], score)
+        found.append(Answer(line[0], score))
         if searcher.state["nodes"] >= LAST_START * nodes:
             break
         searcher.limit_nodes(MOST_OVERRUN * nodes)
-    return best
+    return found

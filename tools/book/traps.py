@@ -2,6 +2,7 @@
 
 Nearly every line is a draw with best play, so minimax cannot tell a dead one from one that is full of traps.
 A promise is an expected result instead: the book keeps to its best moves, and its opponent is fallible.
+Past a leaf both sides are fallible, and the one under pressure more so.
 """
 
 import math
@@ -26,6 +27,8 @@ TEMPTED = 0.5
 EFFORT_POWER = 0.75
 # A lead wins more often as it grows, by this power, until the other side is held to have lost.
 LEAD_POWER = 1.5
+# In games played on from level leaves, each point of pressure won about this share more.
+WINS_A_POINT = 0.003
 # The book chooses among the moves that are this close to its best.
 EQUAL_MARGIN = BOOK_MARGIN.default
 
@@ -42,6 +45,7 @@ def back_up_promises(
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
+    pressures: Int64Array,
     nodes: Floats,
     efforts: Floats,
 ) -> Floats:
@@ -54,6 +58,7 @@ def back_up_promises(
         order,
         scores,
         leaf_scores,
+        pressures,
         nodes,
         efforts,
         on_move,
@@ -63,9 +68,10 @@ def back_up_promises(
 
 
 @inline
-def _result(score: int) -> float:
-    """The share of games that are won from this score, less the share that are lost."""
-    return math.copysign(min(abs(score) / LOSING_DEFICIT, 1.0) ** LEAD_POWER, score)
+def _result(score: int, pressure: int) -> float:
+    """The share of games that are won from a leaf, less the share that are lost."""
+    decided = min(abs(score) / LOSING_DEFICIT, 1.0) ** LEAD_POWER
+    return math.copysign(decided, score) + (1 - decided) * WINS_A_POINT * pressure
 
 
 @inline
@@ -81,6 +87,7 @@ def _expect(
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
+    pressures: Int64Array,
     nodes: Floats,
     efforts: Floats,
     on_move: Floats,
@@ -93,10 +100,10 @@ def _expect(
     for row in order:
         best, odds, expected = -1.0, 0.0, 0.0
         if leaf_scores[row] != NO_LEAF:
-            error = scores[row] - leaf_scores[row]
-            best = _result(leaf_scores[row]) if error <= EQUAL_MARGIN else best
+            error, result = scores[row] - leaf_scores[row], _result(leaf_scores[row], pressures[row])
+            best = result if error <= EQUAL_MARGIN else best
             odds = _odds(nodes[row], error)
-            expected = odds * _result(-leaf_scores[row])
+            expected = -odds * result
         for child in children[starts[row] : starts[row + 1]]:
             error = scores[row] - score_before(scores[child])
             best = max(best, promises[child]) if error <= EQUAL_MARGIN else best

@@ -12,6 +12,7 @@ from crownhead.engine.openings import Opening
 from crownhead.tools.book import build_book
 from crownhead.tools.book.graph import Graph
 from crownhead.tools.book.places import opening_places
+from crownhead.tools.book.searching import MOST_PRESSURE
 from support.books import assert_whole, played, write_book
 
 # Two level first moves. Four plies down, each leaves White one sound move and one that loses.
@@ -52,6 +53,22 @@ def test_no_trap_is_worth_a_move_that_is_worse(tmp_path):
 def test_a_promise_counts_on_no_poor_move_of_the_books_own(tmp_path):
     leaves = TWINS | {"9-14 24-20": ("12-16", 0), "9-14 24-20 5-9": ("28-24", 10)}
     assert promises(write_book(tmp_path / "book", leaves, tempting=[TRAPS["9-14"]]))["9-14"] < 0.05
+
+
+@pytest.mark.parametrize(("move", "other"), [("11-15", "9-14"), ("9-14", "11-15")])
+def test_among_level_lines_the_engine_leaves_the_opponent_the_one_that_is_hard_to_hold(tmp_path, move, other):
+    leaves = {"": ("12-16", -50), move: ("24-20", 0, -20), other: ("24-20", 0, 20)}
+    book = write_book(tmp_path / "book", leaves)
+    assert promises(book) == {move: 0.06, other: -0.06}
+    assert {str(Chooser(book, seed, 2).choose(Board(), 0, 20).move.move) for seed in range(50)} == {move}
+
+
+def test_a_build_notes_that_a_deep_advantage_is_missed_at_a_glance(tmp_path):
+    path, line = tmp_path / "book", "9-13 23-19 10-14 27-23 7-10 22-18 3-7 18x9 5x14 25-22 11-15 24-20 15x24"
+    line += " 28x19 7-11 19-16 12x19 23x7 2x11 26-23 10-15"
+    build_book(path, positions=1, openings=[Opening(fen=played(line).fen())], nodes=1_000_000, threads=1)
+    entry = read_contents(path).find(key_of(position_of(played(line))))
+    assert entry.leaf_score > MOST_PRESSURE and entry.pressure == -MOST_PRESSURE
 
 
 def test_a_build_tries_each_trap_once_and_keeps_the_answer_as_it_grows(tmp_path):
