@@ -70,7 +70,7 @@ def back_up_promises(
 @inline
 def _result(score: int, pressure: int) -> float:
     """The share of games that are won from a leaf, less the share that are lost."""
-    decided = min(abs(score) / LOSING_DEFICIT, 1.0) ** LEAD_POWER
+    decided = math.pow(min(abs(score) / LOSING_DEFICIT, 1.0), LEAD_POWER)
     return math.copysign(decided, score) + (1 - decided) * WINS_A_POINT * pressure
 
 
