@@ -27,7 +27,7 @@ LAST_START, MOST_OVERRUN = 0.8, 3
 NODES_A_HASH_MB, MOST_HASH_MB = 60_000, 256
 # A glance has this share of a search's nodes, up to a limit. Its score is the mean of its last few depths.
 GLANCE_SHARE, MOST_GLANCE_NODES, GLANCE_DEPTHS = 0.05, 15_000, 4
-# More pressure than this wins no more games.
+# In trial games, pressure beyond about this much won no more of them.
 MOST_PRESSURE = 30
 
 
