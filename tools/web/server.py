@@ -2,9 +2,12 @@
 
 import math
 import os
+import signal
 import socket
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -56,7 +59,7 @@ def serve(
     require("notify", notify, Callable, "a function")
     default_games = platformdirs.user_data_path("crownhead", appauthor=False) / "games.sqlite"
     file = Path(os.path.expanduser(games or default_games))
-    with _listen(host, port) as listener, closing(Database(file)) as database:
+    with _exiting_on_signals(), _listen(host, port) as listener, closing(Database(file)) as database:
         notify("Preparing the engine and its tables. The first time, this takes about a minute.")
         other_names = list(allowed_hosts)
         if analysis_seconds is None and (
@@ -82,6 +85,26 @@ def serve(
         )
         notify(f"The board is at {' and '.join(_urls(listener))} (Ctrl-C stops it)")
         uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """A signal that would end the process on the spot unwinds it instead, so that the database is closed.
+
+    While uvicorn runs it takes all but SIGHUP, finishes its requests, and then raises the signal again.
+    """
+    handlers = {
+        "SIGTERM": lambda *_: sys.exit(),
+        "SIGBREAK": lambda *_: sys.exit(),
+        "SIGHUP": lambda *_: signal.raise_signal(signal.SIGTERM),
+    }
+    with ExitStack() as restoring:
+        if threading.current_thread() is threading.main_thread():
+            for name, handler in handlers.items():
+                number = getattr(signal, name, None)
+                if number and signal.getsignal(number) is signal.SIG_DFL:
+                    restoring.callback(signal.signal, number, signal.signal(number, handler))
+        yield
 
 
 def _listen(host: str, port: int) -> socket.socket:

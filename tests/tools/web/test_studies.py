@@ -92,6 +92,14 @@ def test_a_file_is_searched_and_explored_and_its_bad_games_are_named(student):
     assert student.get("/files").json() == {"files": []}
 
 
+def test_removing_a_file_removes_its_index_too(server, student):
+    file = student.load("1. 9-13 * 1. 10-14 *")["file"]
+    folder = server.games.with_name("games.sqlite-files") / file["id"]
+    assert sorted(path.suffix for path in folder.iterdir()) == [".index", ".pdn"]
+    student.post(f"/files/{file['id']}/remove")
+    assert not folder.exists()
+
+
 def test_a_review_is_kept_with_its_study(student):
     study = student.load(f'[FEN "{FIRST_POSITION}"] 1. 19-16 12x19 *')["study"]
     review = job_result(student.post(f"/studies/{study['id']}/review"))

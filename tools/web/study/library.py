@@ -39,7 +39,7 @@ class Library:
     def __init__(self, database: Database) -> None:
         self._transaction = database.transaction
         self._folder = database.path.with_name(f"{database.path.name}-files")
-        self._open = lru_cache(OPEN_COLLECTIONS)(Collection)
+        self._open = lru_cache(OPEN_COLLECTIONS)(_collection)
 
     def files(self, owner: str) -> list[File]:
         with self._transaction("the files could not be listed") as sql:
@@ -71,7 +71,7 @@ class Library:
                 path.parent.mkdir(parents=True)
                 with path.open("wb") as copy:
                     shutil.copyfileobj(upload, copy)
-            collection = Collection(path, progress=progress)
+            collection = _collection(path, progress)
             if not len(collection):
                 raise collection.errors[0][1] if collection.errors else no_game()
         except BaseException:
@@ -105,6 +105,11 @@ class Library:
 
     def _path(self, file_id: str) -> Path:
         return self._folder / file_id / "games.pdn"
+
+
+def _collection(path: Path, progress: Progress | None = None) -> Collection:
+    """Its index lies beside the copy, and is removed with it."""
+    return Collection(path, cache=path.parent, progress=progress)
 
 
 def no_game() -> RefusalError:
