@@ -1,6 +1,6 @@
 """The start of a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..arguments import require, require_list
 from ..board import Board
@@ -15,6 +15,10 @@ class Opening:
     moves: tuple[str, ...] = ()
     fen: str = STARTING_FEN
     number: int | None = None
+    first_ply: int = 0
+    """As `Game.first_ply`: the plies that its game's numbers count before `fen`."""
+    place: str = field(default="", compare=False)
+    """Where it stands in a user's file, such as `game 3` or `line 7`."""
 
     def __post_init__(self) -> None:
         require_list("moves", self.moves, "moves")

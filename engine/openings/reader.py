@@ -3,16 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby, islice
 
 from ..arguments import require_path, whole_number
 from ..board import Board
 from ..errors import CrownheadError, SettingError
 from ..notation.lists import FEN_START, entries
-from ..pdn import Game, parse_games, read_games
+from ..pdn import Game, parse_games
 from ..pdn.prose import is_title, with_prose
+from ..pdn.reader import games_in
 from ..pdn.tokens import Kind, tokenize
-from ..runtime.text import text_chunks
+from ..runtime.text import checked_encoding, text_chunks
 from .opening import Opening
 
 MAX_FILE_OPENINGS = 1_000_000
@@ -27,15 +29,17 @@ _DOUBT = (
 )
 
 
-def read_openings(path: str | os.PathLike[str], plies: int | None = None) -> list[Opening]:
+def read_openings(
+    path: str | os.PathLike[str], plies: int | None = None, *, encoding: str | None = None
+) -> list[Opening]:
     """The openings in a file: a FEN or some moves a line, or PDN games. At most `plies` plies are taken."""
     require_path("path", path)
     plies = None if plies is None else whole_number("plies", plies)
     with open(path, "rb") as file:
-        chunks = text_chunks(file)
-        head = next(chunks)
-        found = _listed(chain([head], chunks), plies) if _is_list(head) else _from_pdn(path, plies)
+        chunks = text_chunks(file, checked_encoding(encoding))
         try:
+            head = next(chunks, "")
+            found = (_listed if _is_list(head) else _from_pdn)(chain([head], chunks), plies)
             openings = list(islice(found, MAX_FILE_OPENINGS + 1))
         except CrownheadError as error:
             raise SettingError(f"{os.fspath(path)}: {error}") from None
@@ -66,8 +70,8 @@ def _is_list(head: str) -> bool:
     return all(not any(row[1:]) and (len(row) > 2 or not row[0]) for row in rows.values())
 
 
-def _from_pdn(path: str | os.PathLike[str], plies: int | None) -> Iterator[Opening]:
-    for number, game in enumerate(read_games(path), 1):
+def _from_pdn(chunks: Iterable[str], plies: int | None) -> Iterator[Opening]:
+    for number, game in enumerate(games_in(chunks), 1):
         if game.error and not _reaches(game, plies):
             raise game.error
         yield _opening(game, plies, f"game {number}")
@@ -87,7 +91,7 @@ def _listed(chunks: Iterable[str], plies: int | None) -> Iterator[Opening]:
             if game.error and not _reaches(game, plies):
                 doubt = f". {_DOUBT}" if after_moves else ""
                 raise SettingError(f"line {number}: {game.error.message}{doubt}")
-            yield _opening(game, plies, f"line {number}: the game")
+            yield _opening(game, plies, f"line {number}")
             after_moves = not is_fen
 
 
@@ -107,11 +111,14 @@ def _reaches(game: Game, plies: int | None) -> bool:
     return plies is not None and 0 < plies <= len(game.moves)
 
 
-def _opening(game: Game, plies: int | None, name: str) -> Opening:
+def _opening(game: Game, plies: int | None, place: str) -> Opening:
     game.moves = game.moves[:plies]
     board = game.end()
     if not board.legal_moves:
-        raise SettingError(f"{name} is already over")
+        raise SettingError(f"{place}: the game is already over")
     if len(game.moves) > MAX_OPENING_PLIES:
-        raise SettingError(f"{name} is longer than an opening's limit of {MAX_OPENING_PLIES} plies")
-    return Opening.from_board(board)
+        raise SettingError(
+            f"{place}: the game is longer than an opening's limit of {MAX_OPENING_PLIES} plies"
+        )
+    before_last_setup = len(game.moves) - len(board.move_stack)
+    return replace(Opening.from_board(board), first_ply=game.first_ply + before_last_setup, place=place)

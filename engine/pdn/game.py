@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from ..arguments import require
 from ..board import Board
-from ..errors import CrownheadError
+from ..errors import CrownheadError, FenError
 from ..notation.fen import STARTING_FEN
 from ..rules.draws import DrawRules
 from ..rules.move import Move
 from ..rules.pieces import Color
+from .game_types import ENGLISH_GAME_TYPE as ENGLISH_GAME_TYPE
+from .game_types import declared_other_type
 
-ENGLISH_GAME_TYPE = "21"
 UNFINISHED = "*"
 MAX_NESTING = 50
 # With this tag a move's comment is written after its variations. CheckerBoard takes a variation for a
@@ -26,6 +27,11 @@ class PdnError(CrownheadError, ValueError):
     def __init__(self, game: int, line: int, message: str) -> None:
         super().__init__(game, line, message)
         self.game, self.line, self.message = game, line, message
+
+    @property
+    def needs_encoding(self) -> bool:
+        """Whether the cure may be to name the file's encoding."""
+        return "--encoding" in self.message
 
     def __str__(self) -> str:
         return f"game {self.game}, line {self.line}: {self.message}"
@@ -58,12 +64,14 @@ class Game:
     moves: list[Node] = field(default_factory=list)
     comment: str = ""
     error: PdnError | None = field(default=None, compare=False)
+    first_ply: int = 0
+    """The plies that the game's numbers count before its first move: 0 at `1.`, and 79 at `40...`."""
 
     @classmethod
-    def from_board(cls, board: Board, tags: Mapping[str, str] | None = None) -> "Game":
+    def from_board(cls, board: Board, tags: Mapping[str, str] | None = None, first_ply: int = 0) -> "Game":
         """The game played on a board, with its result if it has ended. `tags` come first and prevail."""
         require("board", board, Board)
-        game = cls(dict(tags or {}), [Node(move) for move in board.move_stack])
+        game = cls(dict(tags or {}), [Node(move) for move in board.move_stack], first_ply=first_ply)
         outcome = board.outcome()
         game.tags.setdefault("Result", result_of(outcome.winner) if outcome else UNFINISHED)
         game.tags.setdefault("GameType", ENGLISH_GAME_TYPE)
@@ -76,8 +84,14 @@ class Game:
         """`1-0` if Black won, `0-1` if White did, `1/2-1/2`, or `*` if that is not known."""
         return self.tags.get("Result") or UNFINISHED
 
+    def move_number(self, ply: int) -> str:
+        """`40.` or `40...`, as this game numbers a ply that counts from 1."""
+        return move_number(self.first_ply + ply)
+
     def start(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
-        """A new board at the position where the game begins."""
+        """A new board at the position where the game begins. No board has the rules of another variant."""
+        if refusal := declared_other_type(self.tags):
+            raise FenError(refusal[1])
         return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=draw_rules)
 
     def end(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
@@ -88,6 +102,11 @@ class Game:
                 board = Board(node.setup, draw_rules=draw_rules)
             board.push(node.move)
         return board
+
+
+def move_number(ply: int) -> str:
+    """`10.` or `10...`, for a ply that counts from 1."""
+    return f"{(ply + 1) // 2}{'.' if ply % 2 else '...'}"
 
 
 def result_of(winner: Color | None) -> str:

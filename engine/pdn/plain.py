@@ -4,6 +4,7 @@ It reads nothing that `replay` would read otherwise, and leaves to it whatever i
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..rules.position import Position
 from ..rules.squares import bit_index
 from ..runtime.jit import Int64Array, kernel
 from .game import GLYPHS, Node
+from .tokens import Kind, Token
 
 _FIRST_COMMENT = re.compile(r"(?:\{([^}]*)\})?")
 _PLY = re.compile(r"\s*+(?:\d++\.++\s*+)?([-x\d]++)([!?]*+)\s*+(?:\{([^}]*+)\})?")
@@ -39,6 +41,14 @@ def read_plain(text: str, start: Position) -> tuple[list[Node], str] | None:
     except IllegalMoveError:
         return None
     return nodes, (opening[1] or "").strip()
+
+
+def plain_moves(text: str) -> Iterator[Token]:
+    """The moves of a PLAIN_GAME token, each with its number."""
+    opening = _FIRST_COMMENT.match(text)
+    assert opening is not None
+    for ply in _PLY.finditer(text, opening.end()):
+        yield Token(Kind.MOVE, ply[1], 0, text[ply.start() : ply.start(1)])
 
 
 @lru_cache(maxsize=_CACHED_MOVES)

@@ -97,6 +97,7 @@ class Replay:
         self._comments_last = comments_last
         self._lookahead = Lookahead(tokens)
         self.fault: tuple[int, str] | None = None
+        self.main_line: list[Token] = []
 
     def read_line(self, board: Board, depth: int = 0) -> tuple[list[Node], str]:
         """The moves up to the end of this variation or game, and its comment if it has no moves."""
@@ -125,6 +126,8 @@ class Replay:
                     line.say(verbatim([token]))
                 else:
                     line.play(self._move(token.text, line.board))
+                    if not depth:
+                        self.main_line.append(token)
             case Kind.COMMENT:
                 line.say_in_braces(token.text)
             case Kind.PROSE:

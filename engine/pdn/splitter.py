@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import quote
+from ..runtime.text import NAME_THE_ENCODING, UNDECODED
 from .game import UNFINISHED
 from .prose import is_title
 from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, RESULT_PATTERN, TAG_PATTERN, Kind, Token
@@ -15,7 +16,7 @@ MAX_GAME_TOKENS = 100_000
 MAX_GAME_TEXT = 2_000_000
 
 _KNOWN_TAGS = ("Event", "Site", "Date", "Round", "Black", "White", "Result", "GameType", "Variant", "FEN")
-_SPELLINGS = {name.lower(): name for name in _KNOWN_TAGS}
+_SPELLINGS = {name.lower(): name for name in (*_KNOWN_TAGS, "Red", "Rules")}
 _ONCE_A_GAME = ("Event", "FEN")
 _LIKE_A_TAG = re.compile(rf'\[\s*(?:(?:{"|".join(_KNOWN_TAGS)})\b|\w+\s*["\u201c])')
 _ESCAPE = re.compile(r'\\(["\\])')
@@ -112,6 +113,11 @@ class GameText:
         return (self, GameText()) if ends else None
 
     def add(self, token: Token) -> None:
+        if not token.text.isascii() and UNDECODED.search(token.text):
+            token = token._replace(text=UNDECODED.sub("\ufffd", token.text))
+            self._fail(
+                token, f"{quote(token.text)} is in another encoding: retype it, or {NAME_THE_ENCODING}"
+            )
         if self._is_remark(token):
             token = token._replace(kind=Kind.COMMENT, text=token.text[1:-1].strip())
         kind = token.kind

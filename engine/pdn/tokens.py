@@ -41,12 +41,19 @@ class Token(NamedTuple):
         return int(found[-1]) if found else None
 
     @property
+    def ply(self) -> int | None:
+        """The plies before it, by its number: 0 after `1.`, and 79 after `40...`."""
+        found = _NUMBER_AND_DOTS.findall(self.lead)
+        return 2 * (int(found[-1][0]) - 1) + bool(found[-1][1]) if found else None
+
+    @property
     def squares(self) -> tuple[int, ...]:
         """The numbers in a move."""
         return tuple(map(int, _NUMBER.findall(self.text)))
 
 
 _NUMBER = re.compile(r"[0-9]+")
+_NUMBER_AND_DOTS = re.compile(r"([0-9]+)\s*(\.\s*\.|\.?\s*\u2026)?")
 _LONGEST_LEAD = 40
 _LONGEST_PLAIN_GAME = 50_000
 _CLAUSES_AHEAD = 200  # characters in which play is looked for, past the next semicolon

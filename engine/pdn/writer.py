@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from ..arguments import require
 from ..board import Board, board_at, position_of
 from ..errors import FenError, SettingError, quote
+from ..notation.fen import STARTING_FEN
 from ..rules.move import Move
-from .game import COMMENTS_LAST, ENGLISH_GAME_TYPE, GLYPHS, MAX_NESTING, UNFINISHED, Game, Node
+from .game import COMMENTS_LAST, GLYPHS, MAX_NESTING, UNFINISHED, Game, Node, move_number
+from .game_types import ENGLISH_GAME_TYPE
 from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, TAG_PATTERN
 
 LINE_WIDTH = 80
@@ -22,15 +24,16 @@ def format_game(game: Game) -> str:
     tags = dict(game.tags) or {"GameType": ENGLISH_GAME_TYPE}
     words = _comment(game.comment)
     try:
-        board = game.start()
+        board = Board(tags.get("FEN") or STARTING_FEN)
     except FenError:
         if game.moves:
             raise
     else:
         if tags.get("FEN"):
             tags["FEN"] = board.fen()
-        # Whoever moves first has the numbers, as in the literature. pydraughts misreads "1..." there.
-        words += _line(game.moves, board, ply=0, depth=0, comments_last=COMMENTS_LAST in tags.items())
+        words += _line(
+            game.moves, board, game.first_ply, depth=0, comments_last=COMMENTS_LAST in tags.items()
+        )
     header = "".join(_tag(name, value) for name, value in tags.items())
     return f"{header}\n{_wrap([*words, UNFINISHED])}\n\n"
 
@@ -45,7 +48,7 @@ def _line(nodes: list[Node], board: Board, ply: int, depth: int, comments_last: 
             words.append(f'/FEN "{board.fen()}"/')
         words += _comment(node.comment_before)
         # A number is never repeated after a comment or a variation: some readers take it for a new move.
-        number = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} " if index == 0 or ply % 2 == 0 else ""
+        number = f"{move_number(ply + 1)} " if index == 0 or ply % 2 == 0 else ""
         words.append(f"{number}{_notation(node.move, board)}{''.join(_glyphs(node.nags))}")
         variations = list(filter(None, node.variations))
         if not (comments_last and variations):

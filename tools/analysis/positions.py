@@ -11,6 +11,7 @@ from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError,
 from ...engine.notation.fen import STARTING_FEN
 from ...engine.notation.lists import FEN_START
 from ...engine.pdn import Game, read_games
+from ...engine.pdn.game import move_number as move_number
 
 MAX_GAME = 1_000_000_000
 END = "end"
@@ -27,30 +28,39 @@ def read_position(
     game: int | None = None,
     move: int | str | None = None,
     moves: str = "",
+    encoding: str | None = None,
 ) -> Board:
     """A board with its history. `source` is a FEN, moves from the start, a PDN file or a `Game`.
 
-    `game` counts from 1. `move` is `10` for the position before the tenth move, `"10..."` for the one before
-    the reply, or `"end"`. With none, a game gives its set-up position, or else its end. `moves` follow.
+    `game` counts from 1. `move` is `10` for the position before the game's own `10.`, `"10..."` for the one
+    before the reply, or `"end"`. With none, a game gives its set-up position, or else its end. `moves`
+    follow.
     """
+    return numbered_position(source, game, move, moves, encoding)[0]
+
+
+def numbered_position(
+    source: str | os.PathLike[str] | Game,
+    game: int | None,
+    move: int | str | None,
+    moves: str,
+    encoding: str | None,
+) -> tuple[Board, int]:
+    """The board of `read_position`, and the `first_ply` of a game that begins where its history does."""
+    first_ply = 0
     require("source", source, str | os.PathLike | Game, "a FEN, moves, a path or a Game")
     require("moves", moves, str, "text such as 11-15 23-19")
     if isinstance(source, Game):
-        board = _position_in(source, move)
+        board, first_ply = _position_in(source, move)
     elif isinstance(source, os.PathLike) or _names_a_file(source):
-        board = _position_in(_game_in(source, game), move)
+        board, first_ply = _position_in(_game_in(source, game, encoding), move)
     elif game is not None or move is not None:
         raise SettingError(f"a game or a move number needs a PDN file, and there is no file {quote(source)}")
     elif source.lstrip()[:1].isdigit() and not FEN_START.search(source):
         board = _with_moves(Board(), source)
     else:
         board = Board(source)
-    return _with_moves(board, moves)
-
-
-def move_number(ply: int) -> str:
-    """`10.` or `10...`, as a game is written, for a ply that counts from 1."""
-    return f"{(ply + 1) // 2}{'.' if ply % 2 else '...'}"
+    return _with_moves(board, moves), first_ply
 
 
 def _names_a_file(text: str) -> bool:
@@ -68,13 +78,13 @@ def _with_moves(board: Board, text: str) -> Board:
     return board
 
 
-def _game_in(path: str | os.PathLike[str], number: int | None) -> Game:
+def _game_in(path: str | os.PathLike[str], number: int | None, encoding: str | None) -> Game:
     if number is None:
-        games = list(islice(read_games(path), 2))
+        games = list(islice(read_games(path, encoding=encoding), 2))
         if len(games) > 1:
             raise SettingError(f"{os.fspath(path)} has several games: say which one, as in --game 1")
     elif 1 <= (number := whole_number("game", number)) <= MAX_GAME:
-        games = list(islice(read_games(path), number - 1, number))
+        games = list(islice(read_games(path, encoding=encoding), number - 1, number))
     else:
         raise SettingError(f"game must be from 1 to {MAX_GAME:,}, not {number}")
     if not games:
@@ -82,19 +92,23 @@ def _game_in(path: str | os.PathLike[str], number: int | None) -> Game:
     return games[0]
 
 
-def _position_in(game: Game, move: int | str | None) -> Board:
+def _position_in(game: Game, move: int | str | None) -> tuple[Board, int]:
     plies = _plies_before(move, game)
     if game.error and (plies is None or plies > len(game.moves) or not game.moves):
         raise game.error
     if plies is None:
-        return game.end()
+        plies = len(game.moves)
+    if plies < 0:
+        raise SettingError(f"there is no move {move}, as the game begins at move {game.move_number(1)}")
     if plies > len(game.moves):
         last = len(game.moves)
-        extent = f"ends with {move_number(last)} {game.moves[-1].move}" if last else "has no moves"
+        extent = f"ends with {game.move_number(last)} {game.moves[-1].move}" if last else "has no moves"
         raise SettingError(f"there is no move {move}, as the game {extent}")
     if plies < len(game.moves) and (setup := game.moves[plies].setup):
-        return Board(setup)
-    return replace(game, moves=game.moves[:plies]).end()
+        board = Board(setup)
+    else:
+        board = replace(game, moves=game.moves[:plies]).end()
+    return board, game.first_ply + plies - len(board.move_stack)
 
 
 def _plies_before(move: int | str | None, game: Game) -> int | None:
@@ -106,4 +120,5 @@ def _plies_before(move: int | str | None, game: Game) -> int | None:
         return None
     if not (found := _MOVE_NUMBER.fullmatch(text)):
         raise SettingError(f"{quote(text)} is not a move number: write 10, or 10... for the reply, or {END}")
-    return 2 * (int(found[1]) - 1) + bool(found[2])
+    plies = 2 * (int(found[1]) - 1) + bool(found[2]) - game.first_ply
+    return 0 if plies == -1 and not found[2] else plies  # a game that begins at 40... begins at move 40

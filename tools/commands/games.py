@@ -13,6 +13,7 @@ from ...engine.errors import SettingError
 from ..reporting.output import json_option, notify, print_json, print_utf8, printable
 from ..reporting.progress import showing_progress
 from ..reporting.table import table_lines
+from .options import encoding_option
 
 if TYPE_CHECKING:
     from ..study import Collection, Exploration, ExploredMove, ListedGame, Query
@@ -33,6 +34,7 @@ _QUERY_OPTIONS = [
     click.option("--moves", help="The position after these moves, played from --position or the start."),
     click.option("--in-order", is_flag=True, help="Only the games that begin with just these --moves."),
     click.option("--reversed", is_flag=True, help="Also the position with the colours reversed."),
+    encoding_option,
 ]
 
 
@@ -52,7 +54,9 @@ def command() -> None:
 @click.option("--limit", type=click.IntRange(1), help="Show no more than this many games.")
 @click.option("--pdn", "as_pdn", is_flag=True, help="Print the games as PDN.")
 @json_option
-def find(files: tuple[str, ...], limit: int | None, as_pdn: bool, as_json: bool, **asked: Any) -> None:
+def find(
+    files: tuple[str, ...], encoding: str | None, limit: int | None, as_pdn: bool, as_json: bool, **asked: Any
+) -> None:
     """List the games that fit all the options.
 
     Each FILE is PDN, and - is standard input.
@@ -60,7 +64,7 @@ def find(files: tuple[str, ...], limit: int | None, as_pdn: bool, as_json: bool,
     from ...engine.pdn import format_game
 
     query = _query(**asked)
-    collection = _open(files)
+    collection = _open(files, encoding)
     found = collection.find(query)
     if as_json or as_pdn:
         for game in found[:limit]:
@@ -79,14 +83,14 @@ def find(files: tuple[str, ...], limit: int | None, as_pdn: bool, as_json: bool,
 @command.command()
 @_query_options
 @json_option
-def explore(files: tuple[str, ...], as_json: bool, **asked: Any) -> None:
+def explore(files: tuple[str, ...], encoding: str | None, as_json: bool, **asked: Any) -> None:
     """Show each move played in a position, and its results.
 
     The position is the start, unless --position, --moves or --opening gives another. The other options
     choose the games that count.
     """
     query = _query(**asked)
-    explored = _open(files).explore(query)
+    explored = _open(files, encoding).explore(query)
     if as_json:
         moves = [asdict(each) | {"move": str(each.move)} for each in explored.moves]
         print_json(asdict(explored) | {"moves": moves})
@@ -109,12 +113,12 @@ def _query(position: str | None, moves: str | None, **asked: Any) -> Query:
         raise click.UsageError(str(error)) from error
 
 
-def _open(files: tuple[str, ...]) -> Collection:
+def _open(files: tuple[str, ...], encoding: str | None) -> Collection:
     from ..study import Collection
 
     sources = [sys.stdin.buffer if file == "-" else file for file in dict.fromkeys(files)]
     with showing_progress("Indexing the games") as progress:
-        collection = Collection(*sources, progress=progress)
+        collection = Collection(*sources, encoding=encoding, progress=progress)
     errors = collection.errors
     for file, error in errors[:MAX_LISTED_ERRORS]:
         notify(printable(f"Skipped {file}, {error}"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ...engine.errors import quote
+from ...engine.errors import SettingError, quote
 from ...engine.runtime.workers import MAX_THREADS
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([MGT])(I?)B?)", re.IGNORECASE)
@@ -28,6 +28,23 @@ def _parse_size(context: click.Context, option: click.Parameter, text: str | Non
     return int(float(number) * (1024 if binary else 1000) ** (2 + "MGT".index(unit.upper())))
 
 
+def _check_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    from ...engine.runtime.text import checked_encoding
+
+    try:
+        return checked_encoding(name)
+    except SettingError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_check_encoding,
+    help="The encoding of the text to read, such as cp1251.  [default: UTF-8, UTF-16 or cp1252]",
+)
 folder_option = click.option(
     "--dir",
     "folder",

@@ -5,6 +5,7 @@ from typing import IO
 import click
 
 from ..reporting.output import json_option, print_json
+from .options import encoding_option
 
 MAX_LISTED_ERRORS = 10_000  # keeps memory flat on a file that is all faults
 
@@ -16,14 +17,15 @@ def command() -> None:
 
 @command.command()
 @click.argument("file", type=click.File("rb"))
+@encoding_option
 @json_option
-def check(file: IO[bytes], as_json: bool) -> None:
+def check(file: IO[bytes], encoding: str | None, as_json: bool) -> None:
     """Replay every game in FILE and report the bad ones. A FILE of - is standard input."""
     from ...engine.pdn import read_games
 
     games = plies = bad_games = 0
     errors = []
-    for game in read_games(file):
+    for game in read_games(file, encoding=encoding):
         games += 1
         plies += len(game.moves)
         if error := game.error:

@@ -10,6 +10,7 @@ import click
 
 from ...engine.notation.fen import STARTING_FEN
 from .common import refuse_overwriting
+from .options import encoding_option
 
 if TYPE_CHECKING:
     from ...engine.board import Board
@@ -25,15 +26,20 @@ class GivenPosition:
     game: int | None
     move: str | None
     moves: str
+    encoding: str | None = None
     # A line of a list of FENs must never be taken for the name of a file.
     is_fen: bool = False
 
     def board(self) -> "Board":
+        return self.numbered()[0]
+
+    def numbered(self) -> tuple["Board", int]:
+        """The board, and the `first_ply` that keeps the file's move numbers in a game made from it."""
         from ...engine.board import Board
-        from ..analysis.positions import read_position
+        from ..analysis.positions import numbered_position
 
         source = Board(self.source).fen() if self.is_fen else self.source
-        return read_position(source, game=self.game, move=self.move, moves=self.moves)
+        return numbered_position(source, self.game, self.move, self.moves, self.encoding)
 
     def protect_from(self, target: Path | None) -> None:
         """Refuse a file to write that cannot be written, or that the position comes from."""
@@ -45,9 +51,14 @@ def position_argument(command: Command, default: tuple[str, ...] = ()) -> Comman
 
     @wraps(command)
     def with_position(
-        source: str | None, game: int | None, move: str | None, moves: str | None, **rest: Any
+        source: str | None,
+        game: int | None,
+        move: str | None,
+        moves: str | None,
+        encoding: str | None,
+        **rest: Any,
     ) -> None:
-        (position,) = _given(default if source is None else (source,), game, move, moves)
+        (position,) = _given(default if source is None else (source,), game, move, moves, encoding)
         command(position=position, **rest)
 
     return click.argument("source", required=False, metavar="[POSITION]")(_with_flags(with_position))
@@ -62,23 +73,29 @@ def position_arguments(command: Command) -> Command:
 
     @wraps(command)
     def with_positions(
-        sources: tuple[str, ...], game: int | None, move: str | None, moves: str | None, **rest: Any
+        sources: tuple[str, ...],
+        game: int | None,
+        move: str | None,
+        moves: str | None,
+        encoding: str | None,
+        **rest: Any,
     ) -> None:
-        command(positions=_given(sources, game, move, moves), **rest)
+        command(positions=_given(sources, game, move, moves, encoding), **rest)
 
     return click.argument("sources", nargs=-1, metavar="[POSITION]...")(_with_flags(with_positions))
 
 
 def _given(
-    sources: tuple[str, ...], game: int | None, move: str | None, moves: str | None
+    sources: tuple[str, ...], game: int | None, move: str | None, moves: str | None, encoding: str | None
 ) -> list[GivenPosition]:
     if not sources and moves is None:
         raise click.UsageError(f"Missing argument: {POSITION_HELP}")
-    return [GivenPosition(source, game, move, moves or "") for source in sources or [STARTING_FEN]]
+    return [GivenPosition(source, game, move, moves or "", encoding) for source in sources or [STARTING_FEN]]
 
 
 def _with_flags(command: Command) -> Command:
     for option in (
+        encoding_option,
         click.option("--moves", metavar="TEXT", help="Moves to play from POSITION, or from the start."),
         click.option(
             "--move",

@@ -16,7 +16,7 @@ from ...engine.score import with_distance
 from ..reporting.output import json_option, notify, print_json, printable
 from ..reporting.progress import showing_progress
 from .common import line_text, open_tables
-from .options import folder_option
+from .options import encoding_option, folder_option
 from .problem_sources import problems_in
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def command() -> None:
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds a problem.  [default: 5]")
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each proof, in place of a time.")
 @click.option("--all-duals", is_flag=True, help="List every dual, and not just the first three.")
+@encoding_option
 @folder_option
 @json_option
 def check(
@@ -44,6 +45,7 @@ def check(
     seconds: float | None,
     nodes: int | None,
     all_duals: bool,
+    encoding: str | None,
     folder: Path | None,
     as_json: bool,
 ) -> None:
@@ -56,7 +58,7 @@ def check(
     from ..study.problems.checking import DEFAULT_SECONDS
     from ..study.problems.reader import is_set_up
 
-    games = list(enumerate(problems_in(sources), 1))
+    games = list(enumerate(problems_in(sources, encoding), 1))
     problems = [(number, game) for number, game in games if game.error or is_set_up(game)]
     if len(problems) < len(games):
         notify(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NO_PATH = re.compile(r"[^/\\]*:[^/\\]*")
 
 
-def problems_in(sources: Iterable[str]) -> Iterator[Game]:
+def problems_in(sources: Iterable[str], encoding: str | None = None) -> Iterator[Game]:
     """Each source is a FEN, a file, or - for standard input."""
     from ..study.problems.reader import problem_at, read_problems
 
@@ -22,4 +22,4 @@ def problems_in(sources: Iterable[str]) -> Iterator[Game]:
         if _NO_PATH.fullmatch(source) and not os.path.exists(source):
             yield problem_at(source, number)
         else:
-            yield from read_problems(sys.stdin.buffer if source == "-" else source)
+            yield from read_problems(sys.stdin.buffer if source == "-" else source, encoding=encoding)

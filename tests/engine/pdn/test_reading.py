@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crownhead.engine.pdn import format_game, parse_games, read_games
+from crownhead.engine.runtime.text import SAMPLE_SIZE
 
 GOOD = '[Event "Good"]\n1. 11-15 22-18 2. 15x22 25x18 1-0\n\n'
 FORK = '[FEN "B:W6,7,14,15,32:B2"] '  # 2x18 takes 6 and 14, or 7 and 15
@@ -174,14 +175,15 @@ def test_one_game_has_a_limit():
     assert after.error is None
 
 
-def test_memory_stays_flat_even_with_no_line_ends():
-    stream = io.BytesIO(f'[Event "x"] 11-15 {{{"long " * 5000}}} * '.encode() * 800)
+@pytest.mark.parametrize(("encoding", "most"), [("utf-8", 2_000_000), (None, 3 * SAMPLE_SIZE)])
+def test_memory_stays_flat_even_with_no_line_ends(encoding, most):
+    stream = io.BytesIO(f'[Event "x"] 11-15 {{{"long " * 5000}}} * '.encode() * 2400)
     tracemalloc.start()
-    comments = [len(game.moves[0].comment) for game in read_games(stream)]
+    comments = [len(game.moves[0].comment) for game in read_games(stream, encoding=encoding)]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert comments == [24_999] * 800
-    assert peak < stream.tell() / 8
+    assert comments == [24_999] * 2400
+    assert peak < most < stream.tell()
 
 
 PIECES = [

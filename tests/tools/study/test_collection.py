@@ -126,7 +126,7 @@ def test_the_index_notices_a_change_that_keeps_the_size_and_the_time(games, cach
         lambda b: b"",
         lambda b: b[:-9],
         lambda b: b[:-9] + bytes(9),
-        lambda b: b.replace(b"version 1", b"version 2"),
+        lambda b: b.replace(b"version 2", b"version 1"),
     ],
 )
 def test_a_spoilt_index_is_made_again(games, cache, spoil):

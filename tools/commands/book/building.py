@@ -13,7 +13,7 @@ from ....engine.settings import BOOK_NODES, REPERTOIRE_PLIES
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import showing_progress
 from ..common import open_tables
-from ..options import folder_option, output_file, scheduler_option, threads_option
+from ..options import encoding_option, folder_option, output_file, scheduler_option, threads_option
 
 if TYPE_CHECKING:
     from ....engine.openings import Opening
@@ -50,6 +50,7 @@ _input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="How far to follow the repertoire's lines.",
 )
 @click.option("--network", type=_input_file, help="A trained network to use in place of the shipped one.")
+@encoding_option
 @threads_option
 @scheduler_option
 @folder_option
@@ -61,6 +62,7 @@ def build(
     fen: str | None,
     deck: str | None,
     repertoire: Path | None,
+    encoding: str | None,
     folder: Path | None,
     as_json: bool,
     **settings: Any,
@@ -93,7 +95,7 @@ def build(
             report = build_book(
                 file,
                 openings=openings or None,
-                repertoire=None if repertoire is None else read_games(repertoire),
+                repertoire=None if repertoire is None else read_games(repertoire, encoding=encoding),
                 tables=tables,
                 progress=show,
                 warn=progress.notify,

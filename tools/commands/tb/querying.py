@@ -32,18 +32,20 @@ def _words(value: Value) -> str:
 def _with_input(positions: list[GivenPosition]) -> Iterator[GivenPosition]:
     for position in positions:
         if position.source == "-":
-            yield from (replace(position, source=line, is_fen=True) for line in _input_lines())
+            yield from (
+                replace(position, source=line, is_fen=True) for line in _input_lines(position.encoding)
+            )
         else:
             yield position
 
 
-def _input_lines() -> Iterator[str]:
+def _input_lines(encoding: str | None) -> Iterator[str]:
     from ....engine.notation.lists import entries
     from ....engine.runtime.text import text_chunks
 
     # Unbuffered, so that each line is answered as it comes.
     with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stream:
-        yield from (entry.text for entry in entries(text_chunks(stream)))
+        yield from (entry.text for entry in entries(text_chunks(stream, encoding)))
 
 
 @click.command(epilog=POSITION_HELP)

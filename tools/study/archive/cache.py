@@ -18,15 +18,17 @@ from ....engine.runtime.files import write_whole
 from ....engine.runtime.source_digest import source_digest
 from .index import Entry, Index
 
-_FORMAT = b"Crownhead game index, version 1, English draughts\n"
+_FORMAT = b"Crownhead game index, version 2, English draughts\n"
 _CHECKSUM_BYTES = 32
 
 
-def cached_index(source: Path, contents: bytes, folder: Path, make: Callable[[], Index]) -> Index:
+def cached_index(
+    source: Path, contents: bytes, encoding: str | None, folder: Path, make: Callable[[], Index]
+) -> Index:
     """The index of a file with these contents. A path has one index, so an edited file leaves no litter."""
     file = folder / f"{hashlib.sha256(os.fsencode(source.resolve())).hexdigest()[:32]}.index"
     # Another version of the reader, or of the openings' names, might make another index of the same games.
-    key = hashlib.sha256(contents).digest() + source_digest(__name__, Path(__file__)).encode()
+    key = hashlib.sha256(contents).digest() + f"{source_digest(__name__, Path(__file__))} {encoding}".encode()
     with suppress(OSError):
         stored = file.read_bytes()
         packed = stored[len(_FORMAT) + _CHECKSUM_BYTES :]

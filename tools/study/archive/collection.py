@@ -14,9 +14,11 @@ from ....engine.arguments import refuse, require, require_callback, require_path
 from ....engine.board import Board, board_at, position_of
 from ....engine.errors import SettingError
 from ....engine.openings.names import OpeningName, opening_positions
-from ....engine.pdn import Game, PdnError, read_games
+from ....engine.pdn import Game, PdnError
+from ....engine.pdn.reader import games_in
 from ....engine.rules.move import Move
 from ....engine.runtime.files import cache_folder
+from ....engine.runtime.text import checked_encoding, text_chunks
 from .cache import cached_index
 from .index import Entry, Index, Visit, index_games
 from .query import BLACK_WINS, DRAWN, WHITE_WINS, Query, result_in, tag_tests
@@ -83,10 +85,12 @@ class Collection:
     def __init__(
         self,
         *sources: _Path | IO[bytes],
+        encoding: str | None = None,
         cache: _Path | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         require_callback("progress", progress)
+        encoding = checked_encoding(encoding)
         if cache is not None:
             require_path("cache", cache)
         folder = cache_folder() / "games" if cache is None else Path(cache)
@@ -99,8 +103,9 @@ class Collection:
 
         self._indexes: list[tuple[str, Index]] = []
         for name, path, contents in files:
-            make = partial(index_games, read_games(_WatchedFile(contents, report)))
-            self._indexes.append((name, cached_index(path, contents, folder, make) if path else make()))
+            make = partial(_index, contents, encoding, report)
+            index = cached_index(path, contents, encoding, folder, make) if path else make()
+            self._indexes.append((name, index))
             done += len(contents)
 
     def __len__(self) -> int:
@@ -177,14 +182,16 @@ class Collection:
                     yield _Hit(name, index.entries[place], *reached[place])
 
 
-class _WatchedFile(io.BytesIO):
-    def __init__(self, contents: bytes, report: Callable[[int], None]) -> None:
-        super().__init__(contents)
-        self._report = report
+def _index(contents: bytes, encoding: str | None, report: Callable[[int], None]) -> Index:
+    def chunks() -> Iterator[str]:
+        read = 0
+        for chunk in text_chunks(io.BytesIO(contents), encoding):
+            report(read)
+            yield chunk
+            read += len(chunk)  # a letter has at least one byte
+        report(len(contents))
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        self._report(self.tell())
-        return super().read(size)
+    return index_games(games_in(chunks()))
 
 
 def _read(source: _Path | IO[bytes]) -> tuple[str, Path | None, bytes]:

@@ -37,6 +37,7 @@ class Entry(NamedTuple):
     plies: int
     notes: str
     """Its comments, marks, variations and setups as JSON, if it has any."""
+    first_ply: int
 
 
 class Visit(NamedTuple):
@@ -72,9 +73,11 @@ class Index:
 
     def game(self, entry: Entry) -> Game:
         if not entry.notes:
-            return Game(dict(entry.tags), [Node(move) for move in self.main_line(entry)])
+            return Game(
+                dict(entry.tags), [Node(move) for move in self.main_line(entry)], first_ply=entry.first_ply
+            )
         comment, line = json.loads(entry.notes)
-        return Game(dict(entry.tags), self._nodes(line), comment)
+        return Game(dict(entry.tags), self._nodes(line), comment, first_ply=entry.first_ply)
 
     def _nodes(self, line: list[Any]) -> list[Node]:
         return [
@@ -115,7 +118,7 @@ def index_games(games: Iterable[Game]) -> Index:
         ends = [*(ply for ply, _ in starts[1:]), len(nodes)]
         for (ply, position), end in zip(starts, ends, strict=True):
             stretches.extend((len(entries), first + ply, first + end, *position))
-        entries.append(Entry(number, game.tags, opening_name(game), first, len(nodes), notes))
+        entries.append(Entry(number, game.tags, opening_name(game), first, len(nodes), notes, game.first_ply))
     table = np.array(stretches, np.int64).reshape(-1, STRETCH_WORDS)
     return Index(entries, errors, numbering.moves, np.array(played, np.intc), table)
 

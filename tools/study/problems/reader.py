@@ -10,14 +10,17 @@ from ....engine.errors import FenError, SettingError
 from ....engine.notation.fen import STARTING_FEN, format_fen, parse_fen
 from ....engine.notation.lists import FEN_START, entries
 from ....engine.openings.reader import looks_like_fen
-from ....engine.pdn import Game, PdnError, read_games
+from ....engine.pdn import Game, PdnError
+from ....engine.pdn.reader import games_in
 from ....engine.pdn.tokens import Kind, tokenize
-from ....engine.runtime.text import CHUNK_SIZE, text_chunks
+from ....engine.runtime.text import EncodingError, text_chunks
 
 MAX_FILE_BYTES = 100_000_000
 
 
-def read_problems(source: str | os.PathLike[str] | IO[bytes]) -> Iterator[Game]:
+def read_problems(
+    source: str | os.PathLike[str] | IO[bytes], *, encoding: str | None = None
+) -> Iterator[Game]:
     """The games of a PDN file, or one with no moves for each line of a list of FENs.
 
     As in `read_games`, a bad one has an `error`, and reading goes on.
@@ -25,19 +28,24 @@ def read_problems(source: str | os.PathLike[str] | IO[bytes]) -> Iterator[Game]:
     if isinstance(source, str | os.PathLike):
         require_path("source", source)
         with open(source, "rb") as file:
-            yield from read_problems(file)
+            yield from read_problems(file, encoding=encoding)
         return
     if not hasattr(source, "read") or isinstance(source, io.TextIOBase):
         refuse("source", source, "a path or an open binary file")
     contents = source.read(MAX_FILE_BYTES + 1)
     if len(contents) > MAX_FILE_BYTES:
         raise SettingError(f"a file of problems may have at most {MAX_FILE_BYTES // 10**6} MB")
-    head = next(text_chunks(io.BytesIO(contents[:CHUNK_SIZE])))
+    try:
+        chunks = list(text_chunks(io.BytesIO(contents), encoding))
+    except EncodingError as error:
+        yield Game(error=PdnError(1, 1, str(error)))
+        return
+    head = chunks[0] if chunks else ""
     is_pdn = any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([head]))
     if is_pdn or not FEN_START.search(head):
-        yield from read_games(io.BytesIO(contents))
+        yield from games_in(chunks)
         return
-    rows = (entry for entry in entries(text_chunks(io.BytesIO(contents))) if looks_like_fen(entry.text))
+    rows = (entry for entry in entries(chunks) if looks_like_fen(entry.text))
     for number, (line, text, _) in enumerate(rows, 1):
         yield problem_at(text, number, line)
 
