@@ -35,7 +35,8 @@ def test_a_command_takes_what_it_took(line):
 
 @pytest.mark.parametrize("line", PRINTED)
 def test_a_command_prints_the_fields_that_it_printed(line, stored):
-    stored("tablebase-1", "match-1", "network-1", "proof-1", "training-1")
+    stored("tablebase-1", "tablebase-2", "book-1", "match-1", "network-1", "proof-1", "training-1")
+    Path("problems.pdn").write_text('[FEN "W:WK26,K27:BK25"] *\n[FEN "W:WK14,K15:BK1"] *', encoding="utf-8")
     Path("bad.pdn").write_text("1. 11-12 *", encoding="utf-8")
     status, *fields = PRINTED[line]
     printed = run_json(line, int(status.removeprefix("exit ")))

@@ -4,16 +4,19 @@ import ast
 import builtins
 import enum
 import inspect
+import io
 import re
 from importlib import import_module
 
 import pytest
 
-from crownhead.engine import Board, CrownheadError
+from crownhead.engine import Board, BoardBatch, CrownheadError
 from crownhead.engine.pdn import parse_games
 from crownhead.engine.proof import ProofError
 from crownhead.protocol.client import EngineClient
+from crownhead.tools.environment import EngineEnv
 from crownhead.tools.match import Match, Player, run_match
+from crownhead.tools.study import Collection
 from support.released import sections
 
 PACKAGES = sections("python.txt")
@@ -26,6 +29,9 @@ def instances(tables):
     """For the classes whose attributes only an instance has."""
     return {
         "Board": Board(),
+        "BoardBatch": BoardBatch(1),
+        "Collection": Collection(io.BytesIO(b"1. 11-15 *")),
+        "EngineEnv": EngineEnv(),
         "EngineClient": EngineClient("cmd=crownhead"),
         "PdnError": parse_games("1. 11-12 *")[0].error,
         "ProofError": ProofError("it fails"),
@@ -45,7 +51,9 @@ def call_faults(old, function):
             bound = now.bind(*by_position, **{name: name for name in by_name})
         except TypeError as error:
             return [str(error)]
-        if moved := [name for name, given in bound.arguments.items() if name != given]:
+        if moved := [
+            name for name, given in bound.arguments.items() if given in positional and name != given
+        ]:
             return [f"{name} has moved" for name in moved]
     return []
 
