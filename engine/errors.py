@@ -27,6 +27,13 @@ class ClusterError(CrownheadError):
     """The Dask cluster cannot be reached, or cannot do the work."""
 
 
+class WriteError(CrownheadError, OSError):
+    """A file cannot be written. Whatever had its name is as it was."""
+
+    def __str__(self) -> str:
+        return f"cannot write {self.filename}: {self.strerror}"
+
+
 def quote(text: str) -> str:
     """Make a user's text short and printable, for a one-line message."""
     return repr(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "...")

@@ -9,6 +9,7 @@ import click
 
 from ..engine.errors import CrownheadError
 from ..engine.version import VERSION
+from .reporting.output import watch_stdout
 
 # Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
 # must not wait for what the others need.
@@ -52,15 +53,15 @@ class _Commands(click.Group):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
         return super().resolve_command(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """Any failure ends in one line. click itself ends quietly on a closed pipe, as `| head` expects."""
+        watch_stdout()
         try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly, as `| head` expects
-        except (CrownheadError, OSError) as error:
-            raise click.ClickException(str(error)) from error
-        except MemoryError as error:
-            raise click.ClickException("there is not enough memory") from error
+            return super().main(*arguments, **options)
+        except (CrownheadError, OSError, MemoryError) as error:
+            message = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+            click.ClickException(message).show()
+            sys.exit(1)
 
 
 @click.group(

@@ -1,6 +1,7 @@
 """Putting the bridge into CheckerBoard's folder."""
 
 import codecs
+import errno
 import os
 import struct
 import sys
@@ -87,7 +88,9 @@ def _place(library: Path, code: bytes, private: Path) -> None:
         # Windows reads a path of any letters only from UTF-16.
         text = settings.replace("\n", "\r\n").encode("utf-16-le", "replace")
         write_whole(library.with_suffix(".ini"), codecs.BOM_UTF16_LE + text)
-    except PermissionError:
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM):
+            raise
         raise BridgeError(
             f"cannot write {library}: close CheckerBoard, and if it is under Program Files, run this command"
             " as administrator"

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from itertools import count
 from pathlib import Path
 
 from ...engine.errors import SettingError, quote
@@ -64,7 +65,8 @@ class Preferences:
         for option, text in _book_options(value) if name.lower() == "book" else [(name, value)]:
             self._choose(option, text)
         if self._unreadable:
-            self._path.replace(self._path.with_suffix(".unreadable"))
+            names = (self._path.with_suffix(f".unreadable{number or ''}") for number in count())
+            self._path.rename(next(name for name in names if not name.exists()))
             self._unreadable = False
         # Written whole and then moved, as the engine is ended without warning when the GUI closes.
         write_whole(self._path, json.dumps({"format": FORMAT, "options": self._chosen}, indent=2).encode())

@@ -1,5 +1,6 @@
 """Writing reviews and lines into a game, around what is already there."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -19,6 +20,16 @@ from .review import Judgement, Review
 
 VARIATION_PLIES = 10
 MARKS = {Judgement.INACCURACY: "?!", Judgement.MISTAKE: "?", Judgement.BLUNDER: "??"}
+# The tag that names Crownhead where `Annotator` names someone else.
+SCORED_BY = "ScoredBy"
+
+_SCORE = r"(?:[-+]\d+\.\d\d|(?:Black|White) (?:wins in \d+ pl(?:y|ies)|has a table win))"
+_VERDICT = r"(?:Inaccuracy|Mistake|Blunder): "
+_LINES = r"Analysis at depth \d+ begins"
+# A score stands last in a comment, or before these remarks. `_followed_by` parts it from earlier words.
+_REMARK = rf"{_VERDICT}|{_LINES}|Opening: |This move leaves the book\."
+_BEFORE_REMARK = re.compile(rf"(?:^|; |(?<=\W) ){_SCORE}\.(?= (?:{_REMARK}))")
+_LAST = re.compile(rf"(?:^|; |(?<=\W) ){_SCORE}$")
 
 
 def with_notes(game: Game, reviews: Sequence[Review], left_book: int | None) -> Game:
@@ -50,7 +61,17 @@ def score_text(score: Score) -> str:
     score = score.pov(Color.BLACK)
     if not score.is_decisive:
         return str(score)
-    return with_distance(f"{Color.BLACK if score.cp > 0 else Color.WHITE} wins", score.plies)
+    winner = Color.BLACK if score.cp > 0 else Color.WHITE
+    return (
+        f"{winner} has a table win" if score.plies is None else with_distance(f"{winner} wins", score.plies)
+    )
+
+
+def without_scores(game: Game) -> Game:
+    """The game less the scores that were written here. A person's words stay, however like ours they are."""
+    if not any(game.tags.get(tag, "").split()[:1] == [NAME] for tag in ("Annotator", SCORED_BY)):
+        return game
+    return replace(game, moves=[_unscored(node, is_scored=True) for node in game.moves])
 
 
 def verdict_text(review: Review) -> str:
@@ -83,7 +104,9 @@ def _loss_text(review: Review) -> str:
 
 
 def _signed(game: Game) -> Game:
-    game.tags.setdefault("Annotator", f"{NAME} {VERSION}")
+    signature = f"{NAME} {VERSION}"
+    if game.tags.setdefault("Annotator", signature).split()[:1] != [NAME]:
+        game.tags[SCORED_BY] = signature
     if any(node.variations for node in game.moves):
         game.tags.update([COMMENTS_LAST])
     return game
@@ -113,6 +136,23 @@ def _noted(node: Node, review: Review, remarks: list[str]) -> Node:
 
 def _nodes(line: Line) -> list[Node]:
     return [Node(line.moves[0], score_text(line.score)), *map(Node, line.moves[1:])]
+
+
+def _unscored(node: Node, is_scored: bool) -> Node:
+    """A move of the main line `is_scored`, and so is the first of a variation that was added here."""
+    comment, remarks = _BEFORE_REMARK.subn("", node.comment)
+    added = range(0)
+    if remarks and re.search(_LINES, comment):
+        added = range(len(node.variations))
+    elif remarks and re.search(_VERDICT, comment):
+        added = range(len(node.variations))[-1:]
+    elif is_scored and not remarks:
+        comment = _LAST.sub("", comment)
+    variations = [
+        [_unscored(each, place in added and each is line[0]) for each in line]
+        for place, line in enumerate(node.variations)
+    ]
+    return replace(node, comment=comment.strip(), variations=variations)
 
 
 def _followed_by(comment: str, note: str) -> str:

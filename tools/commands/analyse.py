@@ -10,13 +10,13 @@ import click
 from ...engine.analysis import Analysis, Line
 from ...engine.endgame.tables import EndgameTables, Result, Value
 from ...engine.limits import MAX_DEPTH, Limits
-from ...engine.runtime.files import write_whole
+from ...engine.runtime.files import has_contents, write_whole
 from ...engine.score import with_distance
 from ...engine.settings import HASH_MB, MULTIPV, THREADS
 from ..reporting.book_moves import book_move_json, book_move_rows
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .common import line_text, open_tables
+from .common import Refusal, guard_files, line_text, open_tables, tables_file
 from .options import book_option, folder_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
@@ -37,6 +37,7 @@ SHOWN_PLIES = 12
     "--hash", "hash_mb", type=click.IntRange(1, HASH_MB.most), default=HASH_MB.default, help="Megabytes."
 )
 @click.option("--pdn", "pdn_file", type=output_file, help="Save the lines as a game with variations.")
+@click.option("--overwrite", is_flag=True, help="Replace the --pdn file.")
 @folder_option
 @book_option
 @json_option
@@ -48,6 +49,7 @@ def command(
     threads: int,
     hash_mb: int,
     pdn_file: Path | None,
+    overwrite: bool,
     folder: Path | None,
     book_file: Path | None,
     as_json: bool,
@@ -57,7 +59,8 @@ def command(
     from ...engine.pdn import format_game
 
     board = position.board()
-    position.protect_from(pdn_file)
+    guard_files([pdn_file], [position.source, book_file, tables_file(folder)])
+    _require_free(pdn_file, overwrite)
     limits = Limits(depth=depth, time=DEFAULT_SECONDS if seconds is None and depth is None else seconds)
     tables, book = open_tables(folder), open_book(book_file, warn=notify)
     book_moves = [] if book is None else book.moves(board)
@@ -83,7 +86,14 @@ def command(
     elif found[-1].best_move:
         click.echo(_text(board, tables, found[-1]))
     if pdn_file:
+        _require_free(pdn_file, overwrite)  # it may have been made during the search
         write_whole(pdn_file, format_game(lines_as_game(board, found[-1])).encode())
+
+
+def _require_free(pdn_file: Path | None, overwrite: bool) -> None:
+    """`--pdn games.pdn` is easily taken for the way to name an input."""
+    if pdn_file and has_contents(pdn_file) and not overwrite:
+        raise Refusal(f"{pdn_file} exists: save the lines under another name, or replace it (--overwrite)")
 
 
 def _table_value(board: Board, tables: EndgameTables, line: Line) -> Value | None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +12,11 @@ from typing import TYPE_CHECKING
 import click
 
 from ...engine.limits import MAX_DEPTH, Limits
-from ..reporting.output import json_option, notify, print_json
+from ...engine.runtime.files import writing_pieces
+from ..analysis.chart_files import ChartFiles
+from ..reporting.output import json_option, notify, print_json, print_utf8
 from ..reporting.progress import showing_progress
-from .common import open_tables, refuse_overwriting
+from .common import guard_files, open_tables, tables_file
 from .options import book_option, folder_option, output_file, threads_option
 
 if TYPE_CHECKING:
@@ -58,8 +59,9 @@ def command(
     from ...engine.pdn import format_game
 
     limits = Limits(depth=depth, nodes=nodes, time=seconds)
-    _check_targets(file, output, chart)
-    total = _count_moves(file, only)
+    lengths = _game_lengths(file, only)
+    total, charts = sum(lengths), chart and ChartFiles(chart, len(lengths))
+    guard_files([output, *(charts.paths if charts else [])], [file, book_file, tables_file(folder)])
     tables, book = open_tables(folder), open_book(book_file, warn=notify)
     faults = 0
     with ExitStack() as stack:
@@ -78,22 +80,21 @@ def command(
             book=book,
             progress=lambda done: progress(done, total),
         )
-        target = stack.enter_context(open(output, "wb")) if output else sys.stdout.buffer
+        save = output and stack.enter_context(writing_pieces(output, progress.notify))
         for index, annotated in enumerate(games):
             number, text = only or index + 1, format_game(annotated.game)
-            if not (output or as_json) and sys.stdout.isatty():
+            if save:
+                save(text.encode())
+            elif not as_json and sys.stdout.isatty():
                 print(text, end="")  # above the status line
-            elif output or not as_json:
-                target.write(text.encode())
-                target.flush()  # so that an interruption loses no finished game
+            elif not as_json:
+                print_utf8(text)
             if as_json:
                 print_json({"game": number, **review_json(annotated), "pdn": text})
             else:
                 progress.notify(f"Game {number}: {summary_text(annotated)}")
-            if chart:
-                path = chart.with_stem(f"{chart.stem}-{index + 1}") if index else chart
-                _check_targets(file, output, path)
-                path.write_text(score_chart(annotated), encoding="utf-8")
+            if charts:
+                charts.save(index, score_chart(annotated))
             if annotated.game.error:
                 faults += 1
                 progress.notify(str(annotated.game.error))
@@ -107,20 +108,10 @@ def _games(file: Path, only: int | None) -> Iterator[Game]:
     return read_games(file) if only is None else islice(read_games(file), only - 1, only)
 
 
-def _count_moves(file: Path, only: int | None) -> int:
+def _game_lengths(file: Path, only: int | None) -> list[int]:
     if not file.is_file():
         raise click.ClickException(f"{file} is not a plain file: save the games first")
     lengths = [len(game.moves) for game in _games(file, only)]
     if not lengths:
         raise click.ClickException(f"{file} has no game{'s' if only is None else f' {only}'}")
-    return sum(lengths)
-
-
-def _check_targets(file: Path, output: Path | None, chart: Path | None) -> None:
-    for path in (output, chart):
-        refuse_overwriting(file, path)
-    if output and chart and output.resolve() == chart.resolve():
-        raise click.UsageError("--output and --chart name the same file")
-    with suppress(OSError):  # standard output need not be a file
-        if os.path.samestat(os.fstat(sys.stdout.fileno()), file.stat()):
-            raise click.UsageError(f"standard output goes to {file}, which is the input: use --output")
+    return lengths

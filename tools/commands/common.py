@@ -1,13 +1,14 @@
 """Steps that several commands share."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ...engine.errors import SettingError
 from ...engine.rules.move import Move
+from ...engine.runtime.files import FilePath, check_outputs
 from ..reporting.output import notify
 
 if TYPE_CHECKING:
@@ -20,17 +21,28 @@ def open_tables(folder: Path | None) -> "Tablebase":
     return open_default_tables(notify, warn=notify) if folder is None else Tablebase(folder, warn=notify)
 
 
-def require_folder_of(path: Path | None) -> None:
-    """Refuse a file that could not be written now, and not when the work is done."""
-    if path is not None and not path.parent.is_dir():
-        raise click.ClickException(f"cannot write {path}: there is no folder {path.parent}")
+class Refusal(click.ClickException):
+    """Wrong usage, told in one line."""
+
+    exit_code = 2
+
+
+def guard_files(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None]) -> None:
+    """Every command that writes a file calls this before its work."""
+    try:
+        check_outputs(outputs, inputs)
+    except SettingError as error:
+        raise Refusal(str(error)) from None
 
 
 def refuse_overwriting(source: str | Path, target: Path | None) -> None:
-    """As `require_folder_of`, and refuse the input too, under any of its names."""
-    require_folder_of(target)
-    if target is not None and target.exists() and os.path.isfile(source) and target.samefile(source):
-        raise click.UsageError(f"{target} is the input, which is never overwritten: choose another name")
+    guard_files([target], [source])
+
+
+def tables_file(folder: Path | None) -> Path:
+    from ...tablebase.folder import DATA_FILE, folder_path
+
+    return folder_path(folder) / DATA_FILE
 
 
 def line_text(moves: Sequence[Move]) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from ...engine.rules.pieces import Color
+from ...engine.runtime.files import write_whole
+from .common import guard_files
 from .options import output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
@@ -22,9 +24,9 @@ def command(position: GivenPosition, output: Path | None, bottom: Color) -> None
     """Draw POSITION as SVG."""
     from ...engine.board import svg_diagram
 
-    position.protect_from(output)
+    guard_files([output], [position.source])
     diagram = svg_diagram(position.board(), bottom=bottom)
     if output is None:
         click.echo(diagram, nl=False)
     else:
-        output.write_text(diagram, encoding="utf-8")
+        write_whole(output, diagram.encode())

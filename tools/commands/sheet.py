@@ -13,7 +13,7 @@ from ...engine.rules.pieces import Color
 from ...engine.runtime.files import write_whole
 from ..reporting.output import notify, print_utf8, printable
 from ..reporting.progress import showing_progress
-from .common import open_tables, refuse_overwriting
+from .common import guard_files, open_tables, tables_file
 from .options import folder_option, output_file
 from .problem_sources import problems_in
 
@@ -49,8 +49,7 @@ def command(
     from ..study import format_sheet
     from ..study.paper.sheet import MAX_GAMES
 
-    for source in sources:
-        refuse_overwriting(source, output)
+    guard_files([output], [*sources, tables_file(folder)])
     games = list(problems_in(sources))
     good = [game for game in games if not game.error]
     if len(good) > MAX_GAMES:

@@ -12,7 +12,7 @@ from ...engine.rules.pieces import Color
 from ...engine.settings import SOLVER_MEMORY_MB
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .common import line_text, open_tables
+from .common import guard_files, line_text, open_tables, tables_file
 from .options import folder_option, memory_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
@@ -41,7 +41,7 @@ def command(
 ) -> None:
     """Prove POSITION won, lost or drawn. Ctrl-C gives what is proved so far."""
     board, memory_mb = position.board(), _memory_mb(memory)
-    position.protect_from(proof_file)
+    guard_files([proof_file], [position.source, tables_file(folder)])
     if seconds is None and nodes is None:
         seconds = DEFAULT_SECONDS
     tables = open_tables(folder)

@@ -9,7 +9,7 @@ from ...engine.runtime.workers import open_workers
 from ..match.statistics import Pentanomial, estimate
 from ..reporting.output import json_option, print_json
 from ..reporting.progress import showing_progress
-from .common import open_tables
+from .common import guard_files, open_tables
 from .options import scheduler_option, threads_option
 
 COUNT = click.IntRange(1, 10**9)
@@ -92,6 +92,8 @@ def fit(
     from ..training import fitting
     from ..training.dataset import Dataset
 
+    output.parent.mkdir(parents=True, exist_ok=True)
+    guard_files([output], [start])
     if output.exists():
         raise click.ClickException(f"{output} exists already: choose another --output")
     first, schedule = _network(start or "blank"), fitting.Schedule(epochs, rate, seed)
@@ -184,6 +186,8 @@ def run(
     from ..training.fitting import Schedule
     from ..training.selfplay import Player
 
+    if folder.is_dir():
+        guard_files([folder / "best.net"], [start])
     first = Player(_network(start), nodes, open_tables(tables))
     plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes, threads)
     with open_workers(threads, scheduler) as workers, showing_progress("Starting") as progress:

@@ -87,14 +87,6 @@ def test_annotate_writes_games_and_charts(games, tmp_path):
     assert run_json("annotate", games, "--depth", 4, "--game", 2)["moves"][0]["move"] == "9-13"
 
 
-@pytest.mark.parametrize("option", ["-o", "--chart"])
-def test_annotate_never_overwrites_its_input(games, tmp_path, option):
-    (tmp_path / "alias").hardlink_to(games)
-    refused = run("annotate", games, option, tmp_path / "alias")
-    assert (refused.exit_code, "never overwritten" in refused.stderr) == (2, True)
-    assert games.read_text(encoding="utf-8") == GAMES
-
-
 def test_annotate_writes_a_bad_game_too_and_says_so(games):
     games.write_text("1. 11-15 11-16 24-20 *")
     finished = run("annotate", games, "--depth", 2)

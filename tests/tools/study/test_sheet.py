@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from crownhead.engine import Board, SettingError
-from crownhead.engine.pdn import parse_games
+from crownhead.engine import Board, Limits, SettingError
+from crownhead.engine.pdn import format_game, parse_games
+from crownhead.tools.analysis import analyse, annotate_game, lines_as_game
 from crownhead.tools.study import format_sheet
 from support.browser import CHROMIUM, CHROMIUM_FLAGS
 
@@ -51,6 +52,42 @@ def test_an_annotated_game_has_a_diagram_before_its_mistake_and_no_scores():
     assert page.text["solutions"].endswith("2... 26x17?? Blunder: 25x18 was better. ( 2... 25x18 )")
     moves = "1. 11-15 22-18 2. 15x22 Forced 2... 26x17?? (Diagram 1)"
     assert page.text["games"].endswith(f"ACF 120, Single Corner. Black won. {moves}")
+
+
+LIKE_OURS = [
+    "Cake gives this +0.12. I disagree.",
+    "Black wins. That claim is wrong.",
+    "Black wins",
+    "Good; +0.40",
+    "+0.31",
+    "White wins in 7 plies. Blunder, I say.",
+]
+
+
+@pytest.mark.parametrize("words", LIKE_OURS)
+@pytest.mark.parametrize("tags", ["", '[Annotator "A club member"]'])
+@pytest.mark.parametrize("is_reviewed", [False, True])
+def test_a_person_keeps_every_word_and_only_our_scores_go(tables, words, tags, is_reviewed):
+    play = "1. 11-15 {W} 22-18 {W} (23-19 {W} 8-11 {W}) 2. 15x22 25x18 3. 10-15 {W} (8-11 {W}) *"
+    [game] = parse_games(tags + play.replace("W", words))
+    if is_reviewed:
+        [game] = parse_games(format_game(annotate_game(game, tables, Limits(depth=4)).game))
+    text = " ".join(Page(format_sheet([game])).text.values())
+    assert text.count(words) == 6
+    assert not re.search(r"[-+]\d\.\d\d", text.replace(words, ""))
+
+
+@pytest.mark.parametrize(
+    "comment", ["Black wins", "+0.05 Cake gives +0.12", "+0.05. Black wins", "+0.05. Odd"]
+)
+def test_words_added_after_the_review_are_kept(comment):
+    assert comment in Page(format_sheet(parse_games(GAME.replace("+0.05", comment)))).text["games"]
+
+
+def test_the_lines_of_an_analysis_lose_their_scores(tables):
+    game = lines_as_game(Board(), analyse(Board(), tables, Limits(depth=4), multipv=3))
+    text = Page(format_sheet([game])).text["games"]
+    assert "Analysis at depth 4" in text and not re.search(r"[-+]\d\.\d\d", text)
 
 
 def test_a_game_with_no_marks_shows_its_last_position():

@@ -1,6 +1,5 @@
 """A sheet as one HTML file: the diagrams, then the solutions on a new page, then any games in full."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
@@ -13,15 +12,13 @@ from ....engine.notation.svg import position_svg
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS
 from ....engine.rules.pieces import Color, color_of
+from ...analysis.notes import without_scores
 from ...analysis.positions import move_number
 from .exercises import Exercise, details_of, game_exercises, is_problem, problem_exercise, title_of
 
 MAX_GAMES = 2_000
 MOST_COLUMNS = 4
 _MARKS = {nag: mark for mark, nag in GLYPHS.items()} | {7: "*"}
-# The annotator gives every move a score, which on paper would bury the words.
-_SCORE = re.compile(r"(?:^|;? )(?:[-+]\d+\.\d\d|(?:Black|White) wins in \d+ pl(?:y|ies))(?:$|\.(?= ))")
-_BARE_WIN = re.compile(r"(?:^|; )(?:Black|White) wins(?:$|\.(?= ))")
 
 
 def format_sheet(
@@ -45,16 +42,16 @@ def format_sheet(
         require("each game", game, Game)
         if count > MAX_GAMES:
             raise SettingError(f"a sheet has at most {MAX_GAMES:,} problems or games")
-        numbers, is_annotated = {}, "Annotator" in game.tags
+        game, numbers = without_scores(game), {}  # on paper they would bury the words
         for exercise in [problem_exercise(game, tables)] if is_problem(game) else game_exercises(game):
             numbers[exercise.ply] = number = len(diagrams) + 1
             diagrams.append(_figure(number, exercise, bottom))
             if exercise.line or exercise.remark:
-                answer = [_words(exercise.remark), *_line(exercise.line, exercise.ply, is_annotated)]
+                answer = [_words(exercise.remark), *_line(exercise.line, exercise.ply)]
                 solutions.append(_article(f"Diagram {number}. {exercise.caption}", answer))
         if not is_problem(game):
             words = [escape(details_of(game)), _words(game.comment)]
-            scores.append(_article(title_of(game), words, _line(game.moves, 0, is_annotated, numbers)))
+            scores.append(_article(title_of(game), words, _line(game.moves, 0, numbers)))
     if not diagrams:
         raise SettingError("there is no problem or game to put on the sheet")
     sections = [("solutions", "Solutions", solutions), ("games", "Games", scores)]
@@ -91,9 +88,7 @@ def _article(heading: str, *paragraphs: Iterable[str]) -> str:
     return f"<article><h3>{escape(heading)}</h3>{''.join(f'<p>{text}</p>' for text in texts)}</article>"
 
 
-def _line(
-    nodes: Sequence[Node], first_ply: int, is_annotated: bool, diagrams: Mapping[int, int] | None = None
-) -> Iterator[str]:
+def _line(nodes: Sequence[Node], first_ply: int, diagrams: Mapping[int, int] | None = None) -> Iterator[str]:
     """`diagrams` has the number of the diagram that stands before a ply, whose notes are its solution."""
     is_interrupted = True
     for ply, node in enumerate(nodes, first_ply):
@@ -104,9 +99,11 @@ def _line(
         if diagrams and ply in diagrams:
             notes = [f"<b>(Diagram {diagrams[ply]})</b>"]
         else:
-            comment = _BARE_WIN.sub("", _SCORE.sub("", node.comment)) if is_annotated else node.comment
-            variations = (" ".join(filter(None, _line(each, ply, is_annotated))) for each in node.variations)
-            notes = [_words(comment), *(f'<span class="variation">({text})</span>' for text in variations)]
+            variations = (" ".join(filter(None, _line(each, ply))) for each in node.variations)
+            notes = [
+                _words(node.comment),
+                *(f'<span class="variation">({text})</span>' for text in variations),
+            ]
         is_interrupted = any(notes)
         yield from notes
 
