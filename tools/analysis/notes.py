@@ -15,7 +15,6 @@ from ...engine.rules.pieces import Color
 from ...engine.score import Score, with_distance
 from ...engine.version import NAME, VERSION
 from .annotated_game import AnnotatedGame
-from .positions import move_number
 from .review import Judgement, Review
 
 VARIATION_PLIES = 10
@@ -44,10 +43,10 @@ def with_notes(game: Game, reviews: Sequence[Review], left_book: int | None) -> 
     return _signed(replace(game, tags=tags, moves=moves))
 
 
-def lines_as_game(board: Board, analysis: Analysis) -> Game:
+def lines_as_game(board: Board, analysis: Analysis, first_ply: int = 0) -> Game:
     """The board's moves go on with the best line. The other lines are its variations."""
     require("analysis", analysis, Analysis)
-    game = Game.from_board(board, {"Event": "Analysis"})
+    game = Game.from_board(board, {"Event": "Analysis"}, first_ply)
     if analysis.best_move:
         best, *others = map(_nodes, analysis.lines)
         best[0].comment += f". Analysis at depth {analysis.depth} begins with this move."
@@ -93,7 +92,8 @@ def summary_text(annotated: AnnotatedGame) -> str:
     losing = annotated.losing_move
     if losing is None:
         return "No losing move was found."
-    text = f"Losing move: {move_number(losing.ply)} {_loss_text(annotated.reviews[losing.ply - 1])}."
+    number = annotated.game.move_number(losing.ply)
+    text = f"Losing move: {number} {_loss_text(annotated.reviews[losing.ply - 1])}."
     return text + " The win was missed." * losing.missed
 
 

@@ -58,7 +58,7 @@ def command(
     from ...engine.book import open_book
     from ...engine.pdn import format_game
 
-    board = position.board()
+    board, first_ply = position.numbered()
     guard_files([pdn_file], [position.source, book_file, tables_file(folder)])
     _require_free(pdn_file, overwrite)
     limits = Limits(depth=depth, time=DEFAULT_SECONDS if seconds is None and depth is None else seconds)
@@ -87,7 +87,7 @@ def command(
         click.echo(_text(board, tables, found[-1]))
     if pdn_file:
         _require_free(pdn_file, overwrite)  # it may have been made during the search
-        write_whole(pdn_file, format_game(lines_as_game(board, found[-1])).encode())
+        write_whole(pdn_file, format_game(lines_as_game(board, found[-1], first_ply)).encode())
 
 
 def _require_free(pdn_file: Path | None, overwrite: bool) -> None:

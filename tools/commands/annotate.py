@@ -14,10 +14,10 @@ import click
 from ...engine.limits import MAX_DEPTH, Limits
 from ...engine.runtime.files import writing_pieces
 from ..analysis.chart_files import ChartFiles
-from ..reporting.output import json_option, notify, print_json, print_utf8
+from ..reporting.output import json_option, notify, print_json, print_utf8, printable
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
-from .options import book_option, folder_option, output_file, threads_option
+from .options import book_option, encoding_option, folder_option, output_file, threads_option
 
 if TYPE_CHECKING:
     from ...engine.pdn import Game
@@ -34,6 +34,7 @@ MAX_GAME = 1_000_000_000
 @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="The depth of each search.")
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each search.  [default: 300000]")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds for each search.")
+@encoding_option
 @threads_option
 @folder_option
 @book_option
@@ -46,6 +47,7 @@ def command(
     depth: int | None,
     nodes: int | None,
     seconds: float | None,
+    encoding: str | None,
     threads: int | None,
     folder: Path | None,
     book_file: Path | None,
@@ -59,7 +61,7 @@ def command(
     from ...engine.pdn import format_game
 
     limits = Limits(depth=depth, nodes=nodes, time=seconds)
-    lengths = _game_lengths(file, only)
+    lengths = _game_lengths(file, only, encoding)
     total, charts = sum(lengths), chart and ChartFiles(chart, len(lengths))
     guard_files([output, *(charts.paths if charts else [])], [file, book_file, tables_file(folder)])
     tables, book = open_tables(folder), open_book(book_file, warn=notify)
@@ -73,7 +75,7 @@ def command(
         from ..analysis.notes import summary_text
 
         games = annotate(
-            _games(file, only),
+            _games(file, only, encoding),
             tables,
             limits if limits.is_bounded else DEFAULT_LIMITS,
             threads=threads,
@@ -91,27 +93,34 @@ def command(
                 print_utf8(text)
             if as_json:
                 print_json({"game": number, **review_json(annotated), "pdn": text})
-            else:
+            elif annotated.reviews or not annotated.game.error:
                 progress.notify(f"Game {number}: {summary_text(annotated)}")
             if charts:
                 charts.save(index, score_chart(annotated))
             if annotated.game.error:
                 faults += 1
-                progress.notify(str(annotated.game.error))
+                progress.notify(printable(str(annotated.game.error)))
     if faults:
         raise SystemExit(1)
 
 
-def _games(file: Path, only: int | None) -> Iterator[Game]:
+def _games(file: Path, only: int | None, encoding: str | None) -> Iterator[Game]:
     from ...engine.pdn import read_games
 
-    return read_games(file) if only is None else islice(read_games(file), only - 1, only)
+    games = read_games(file, encoding=encoding)
+    return games if only is None else islice(games, only - 1, only)
 
 
-def _game_lengths(file: Path, only: int | None) -> list[int]:
+def _game_lengths(file: Path, only: int | None, encoding: str | None) -> list[int]:
+    """Refuses a file with nothing to annotate, so that it cannot replace an earlier output."""
     if not file.is_file():
         raise click.ClickException(f"{file} is not a plain file: save the games first")
-    lengths = [len(game.moves) for game in _games(file, only)]
+    lengths, fault = [], None
+    for game in _games(file, only, encoding):
+        lengths.append(len(game.moves))
+        fault = fault or game.error
+    if fault and not any(lengths):
+        raise click.ClickException(printable(f"{file}: {fault}"))
     if not lengths:
         raise click.ClickException(f"{file} has no game{'s' if only is None else f' {only}'}")
     return lengths

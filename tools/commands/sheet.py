@@ -14,7 +14,7 @@ from ...engine.runtime.files import write_whole
 from ..reporting.output import notify, print_utf8, printable
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
-from .options import folder_option, output_file
+from .options import encoding_option, folder_option, output_file
 from .problem_sources import problems_in
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     default="white",
     help="The side that plays up the page.  [default: white]",
 )
+@encoding_option
 @folder_option
 def command(
     sources: tuple[str, ...],
@@ -39,6 +40,7 @@ def command(
     title: str | None,
     columns: int,
     bottom: Color,
+    encoding: str | None,
     folder: Path | None,
 ) -> None:
     """Make a sheet of problems or annotated games to print.
@@ -50,10 +52,12 @@ def command(
     from ..study.paper.sheet import MAX_GAMES
 
     guard_files([output], [*sources, tables_file(folder)])
-    games = list(problems_in(sources))
+    games = list(problems_in(sources, encoding))
     good = [game for game in games if not game.error]
     if len(good) > MAX_GAMES:
         raise click.ClickException(f"a sheet has at most {MAX_GAMES:,} problems or games, not {len(good):,}")
+    if len(games) == 1 and not good:
+        raise click.ClickException(printable(str(games[0].error)))
     for game in games:
         if game.error:
             notify(printable(f"Left out {game.error}"))

@@ -87,6 +87,14 @@ def test_annotate_writes_games_and_charts(games, tmp_path):
     assert run_json("annotate", games, "--depth", 4, "--game", 2)["moves"][0]["move"] == "9-13"
 
 
+def test_annotate_and_analyse_keep_the_move_numbers_and_take_an_encoding(games, tmp_path):
+    games.write_text('[Black "Иван"] [FEN "W:WK26,K27:B21,K25"] 40... 26-30 41. 25-29 *', encoding="cp1251")
+    annotated = run("annotate", games, "--depth", 2, "--encoding", "cp1251").stdout
+    assert "Иван" in annotated and "40... 26-30" in annotated
+    run("analyse", games, "--move", 41, "--depth", 2, "--encoding", "cp1251", "--pdn", tmp_path / "lines.pdn")
+    assert "40... 26-30 41. " in (tmp_path / "lines.pdn").read_text()
+
+
 def test_annotate_writes_a_bad_game_too_and_says_so(games):
     games.write_text("1. 11-15 11-16 24-20 *")
     finished = run("annotate", games, "--depth", 2)

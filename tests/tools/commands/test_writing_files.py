@@ -143,6 +143,16 @@ def test_naming_standard_output_adds_to_its_file():
     assert Path("old").read_text().startswith("precious<svg")
 
 
+@pytest.mark.parametrize("writer", WRITERS)
+@pytest.mark.parametrize(
+    "contents",
+    [b"", b"Dear Ann, here are the games.", b"PK\3\4\24\0\0\0", b'[Variant "Giveaway"] 1. 11-15 *'],
+)
+def test_an_input_with_no_game_fails_and_writes_nothing(writer, contents):
+    Path("in.pdn").write_bytes(contents)
+    refusal(f"{writer} old")
+
+
 def test_analyse_asks_before_it_replaces_a_file():
     assert "--overwrite" in refusal("analyse 11-15 --depth 2 --dir tables --pdn two.pdn")
     Path("empty.pdn").touch()

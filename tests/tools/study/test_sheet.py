@@ -90,6 +90,23 @@ def test_the_lines_of_an_analysis_lose_their_scores(tables):
     assert "Analysis at depth 4" in text and not re.search(r"[-+]\d\.\d\d", text)
 
 
+def test_a_game_keeps_its_own_move_numbers():
+    text = f'[Annotator "Ann"] [FEN "{PAYNE}"] 40... 26-30? 41. 25-29 *'
+    page = Page(format_sheet(parse_games(text)))
+    assert page.text["diagrams"].endswith("move 40") and page.text["solutions"].endswith("40... 26-30?")
+    assert page.text["games"].endswith("40... 26-30? (Diagram 1) 41. 25-29")
+    assert (
+        Page(format_sheet(parse_games(text.replace("?", ""))))
+        .text["solutions"]
+        .endswith("40... 26-30 41. 25-29")
+    )
+
+
+def test_the_command_takes_an_encoding(run):
+    Path("in.pdn").write_text('[Black "Иван"] 1. 11-15 *', encoding="cp1251")
+    assert "Иван" in run("sheet", "in.pdn", "--encoding", "cp1251").stdout
+
+
 def test_a_game_with_no_marks_shows_its_last_position():
     [game] = parse_games("1. 11-15 23-19 *")
     assert game.end().fen() in Page(format_sheet([game])).text["diagrams"]

@@ -21,7 +21,7 @@ _SOLVER_SECONDS = 1
 
 @dataclass(frozen=True, slots=True)
 class Exercise:
-    """A diagram and its answer. The answer is `remark`, and then `line`, which starts after `ply` plies."""
+    """A diagram and its answer. The answer is `remark`, and then `line`, numbered from after `ply` plies."""
 
     board: Board
     task: str
@@ -53,13 +53,15 @@ def problem_exercise(game: Game, tables: EndgameTables | None) -> Exercise:
     if not line:
         remarks.append("No solution is known.")
     remark = " ".join(filter(None, remarks))
-    return Exercise(board, stipulation(board.turn, result), title_of(game), 0, tuple(line), remark)
+    return Exercise(
+        board, stipulation(board.turn, result), title_of(game), game.first_ply, tuple(line), remark
+    )
 
 
 def game_exercises(game: Game) -> Iterator[Exercise]:
     """A diagram before each move that is marked as bad or good, or else one of the last position."""
     board, title, is_marked = game.start(), title_of(game), False
-    for ply, node in enumerate(game.moves):
+    for ply, node in enumerate(game.moves, game.first_ply):
         board = Board(node.setup) if node.setup else board
         task = ""
         if _BAD.intersection(node.nags) or _SAYS_IT_LOSES.match(node.comment):
@@ -73,7 +75,7 @@ def game_exercises(game: Game) -> Iterator[Exercise]:
             yield Exercise(Board(board.fen()), task, caption, ply, (answer,))
         board.push(node.move)
     if not is_marked:
-        yield Exercise(board, "The last position", title, len(game.moves))
+        yield Exercise(board, "The last position", title, game.first_ply + len(game.moves))
 
 
 def title_of(game: Game) -> str:

@@ -10,10 +10,9 @@ from ....engine.endgame.tables import EndgameTables, require_tables
 from ....engine.errors import SettingError
 from ....engine.notation.svg import position_svg
 from ....engine.pdn import Game, Node
-from ....engine.pdn.game import GLYPHS
+from ....engine.pdn.game import GLYPHS, move_number
 from ....engine.rules.pieces import Color, color_of
 from ...analysis.notes import without_scores
-from ...analysis.positions import move_number
 from .exercises import Exercise, details_of, game_exercises, is_problem, problem_exercise, title_of
 
 MAX_GAMES = 2_000
@@ -51,7 +50,7 @@ def format_sheet(
                 solutions.append(_article(f"Diagram {number}. {exercise.caption}", answer))
         if not is_problem(game):
             words = [escape(details_of(game)), _words(game.comment)]
-            scores.append(_article(title_of(game), words, _line(game.moves, 0, numbers)))
+            scores.append(_article(title_of(game), words, _line(game.moves, game.first_ply, numbers)))
     if not diagrams:
         raise SettingError("there is no problem or game to put on the sheet")
     sections = [("solutions", "Solutions", solutions), ("games", "Games", scores)]
