@@ -12,41 +12,95 @@ MAX_LINE_LENGTH = 10_000
 FEN_START = re.compile(r"\b[BW]\s{0,3}:\s{0,3}[BW](?=[\s\dK:,]|$)", re.IGNORECASE)
 
 _PADDING = " \t\xa0\ufeff\x1a\x00,;"
-_REMARK = re.compile(r"""^[\s"]*#.*|#(?!\d).*""")  # but not the sign in "Problem #4"
+_MOVE = r"(?<![\d/-])0?[1-9]\d?\s?[-x\u2010-\u2015\u2212\u00d7]\s?0?[1-9]\d?(?![\d/])"  # no result or year
+_PLAY = re.compile(f"{FEN_START.pattern}|{_MOVE}", re.IGNORECASE)
+# The sign in "Problem #4", or in a first cell such as "#4", starts no remark.
+_REMARK_LINE = re.compile(r"""[\s"]*#(?!(?:\s?\d+(?:\s[^\W\d][^,;\t]*)?)?"?[,;\t])""")
+_REMARK = re.compile(r"(?<=[^\"])#(?!\d).*")
 _CELL = re.compile(r'"[^"]*"|[^\t;"]+')
-_COLUMN_NAMES = ("fen", "fens", "moves", "position", "positions", "opening", "openings")  # the surest first
+_QUOTED = r'"(?:[^"]|"")*+'
+_OPEN_CELL = re.compile(rf'(?:(?:{_QUOTED}"|[^",;\t][^,;\t]*+)?+[,;\t])*+{_QUOTED}')
+_SURE_NAMES = ("fen", "fens", "moves")
+_COLUMN_NAMES = ("fen", "fens", "position", "positions", "moves", "opening", "openings")  # the first prevails
 
 
 class Entry(NamedTuple):
     line: int
     text: str
-    row: str
-    """The text with any other cells of its line."""
+    """The cell that a heading names, or else the cell with a FEN, or else the whole line."""
+    beside: str
+    """The other cells, unless a heading says that they hold something else."""
+    is_headed: bool
 
 
-class _Column(NamedTuple):
+class _Heading(NamedTuple):
     delimiter: str
-    place: int
-    columns: int
+    names: list[str]
 
-    def cell_in(self, line: str) -> str | None:
+    def read(self, number: int, line: str) -> Entry | None:
+        """None if the line does not follow the heading."""
         cells = _cells(line, self.delimiter)
-        return cells[self.place] if len(cells) == self.columns else None
+        found = {n: self._under(n, cells) for n in _COLUMN_NAMES if n in self.names[: len(cells)]}
+        texts = [text for text in found.values() if _PLAY.search(text)]
+        texts = texts or [text for name, text in found.items() if name in _SURE_NAMES]
+        if not texts:
+            return None
+        if self.names[-1] not in (*_COLUMN_NAMES, "") and any(cells[len(self.names) :]):
+            if FEN_START.search(line) and self.delimiter == "," and "," not in texts[0]:
+                raise SettingError(f"line {number} has more cells than the heading: put the FEN in quotes")
+            return None
+        return Entry(number, _fen_cell(texts[0]), " ".join(texts[1:]), is_headed=True)
+
+    def _under(self, name: str, cells: list[str]) -> str:
+        """A column's cell, with those after it that have no heading of their own."""
+        start = self.names.index(name)
+        end = next((place for place, later in enumerate(self.names) if later and place > start), None)
+        return self.delimiter.join(cells[start:end]).partition("#")[0].strip(_PADDING)
 
 
 def entries(chunks: Iterable[str]) -> Iterator[Entry]:
     """Each line that says something, as soon as it is whole. A `#` starts a remark."""
-    column = None
+    heading = None
+    for number, line in _rows(chunks):
+        if not line.strip(_PADDING + '"') or line.strip(_PADDING + '"').lower() == "sep=":
+            continue
+        if named := _heading_in(line, heading):
+            heading = named
+        elif (entry := (heading and heading.read(number, line)) or _unheaded(number, line)).text:
+            yield entry
+
+
+def has_heading(head: str) -> bool:
+    """Whether a text begins as a spreadsheet does, with a heading before any tag, move or FEN."""
+    for line in head.split("\n"):
+        if _REMARK_LINE.match(line):
+            continue
+        if (heading := _heading_in(line, None)) and sum(map(bool, heading.names)) > 1:
+            return True
+        if _PLAY.search(line) or re.match(r"\s*[\[{]", line):
+            break
+    return False
+
+
+def cells_of(row: str) -> list[str]:
+    """The cells of a row that has no heading to tell what divides them."""
+    bare = re.sub(f'{_QUOTED}"', "", row)
+    return _cells(row, next((sign for sign in "\t;" if sign in bare), ","))
+
+
+def _rows(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines but for remarks, with their numbers. A quoted cell may run over several."""
+    first, row = 0, ""
     for number, line in enumerate(_lines(chunks), 1):
-        row = _REMARK.sub("", line.strip(_PADDING))
-        if not row.strip(_PADDING + '"') or row.lower() == "sep=":
-            continue
-        if named := _named_column(row, line):
-            column = named
-            continue
-        cell = (column and column.cell_in(line)) or _fen_cell(row)
-        if text := cell.partition("#")[0].strip(_PADDING):
-            yield Entry(number, text, row)
+        if row:
+            row = _within_limit(f"{row}\n{line}")
+        elif not _REMARK_LINE.match(line.lstrip(_PADDING)):
+            first, row = number, line.lstrip("\ufeff")
+        if row and not ('"' in row and _OPEN_CELL.fullmatch(row) and " # " not in row.partition('"')[0]):
+            yield first, row.replace("\n", " ")
+            row = ""
+    if row:
+        raise SettingError(f"line {first} opens a quote that is never closed")
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[str]:
@@ -60,9 +114,17 @@ def _lines(chunks: Iterable[str]) -> Iterator[str]:
 def _within_limit(line: str) -> str:
     if len(line) <= MAX_LINE_LENGTH:
         return line
-    if "#" not in line[:MAX_LINE_LENGTH]:
+    if "#" not in line[:MAX_LINE_LENGTH] or "\n" in line:
         raise SettingError(f"the line {quote(line)} is over {MAX_LINE_LENGTH:,} characters long")
     return line[:MAX_LINE_LENGTH]
+
+
+def _unheaded(number: int, line: str) -> Entry:
+    row = _REMARK.sub("", line.strip(_PADDING))
+    text = _fen_cell(row)
+    if FEN_START.search(text):
+        text = text.partition("#")[0] or text
+    return Entry(number, text.strip(_PADDING), row.replace(text, " "), is_headed=False)
 
 
 def _fen_cell(row: str) -> str:
@@ -74,14 +136,15 @@ def _fen_cell(row: str) -> str:
     return cells[0] if "," in cells[0] or cells[0][0] == '"' else row[row.index(cells[0]) :]
 
 
-def _named_column(row: str, line: str) -> _Column | None:
-    """The column to read, if this is a spreadsheet's heading."""
-    if ":" in row or "-" in row:
+def _heading_in(line: str, earlier: _Heading | None) -> _Heading | None:
+    """Below a heading, a row with no play that says "opening" or "position" in some cell is no new one."""
+    if _PLAY.search(line):
         return None
     delimiter = max("\t;,", key=line.count)
-    names = [name.strip(_PADDING).lower() for name in _cells(line, delimiter)]
-    return next((_Column(delimiter, names.index(n), len(names)) for n in _COLUMN_NAMES if n in names), None)
+    names = [name.strip(_PADDING + ":").lower() for name in _cells(line, delimiter)]
+    wanted = _SURE_NAMES if earlier and any(name in earlier.names for name in _SURE_NAMES) else _COLUMN_NAMES
+    return _Heading(delimiter, names) if any(name in names for name in wanted) else None
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])

@@ -1,11 +1,12 @@
 """A recorded game: its tags, and its moves with their comments and variations."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..arguments import require
 from ..board import Board
-from ..errors import CrownheadError, FenError
+from ..errors import CrownheadError, FenError, SettingError
 from ..notation.fen import STARTING_FEN
 from ..rules.draws import DrawRules
 from ..rules.move import Move
@@ -14,6 +15,7 @@ from .game_types import ENGLISH_GAME_TYPE as ENGLISH_GAME_TYPE
 from .game_types import declared_other_type
 
 UNFINISHED = "*"
+DRAW_RULES_TAG = "DrawRules"
 MAX_NESTING = 50
 # With this tag a move's comment is written after its variations. CheckerBoard takes a variation for a
 # comment, and keeps only the last comment of a move.
@@ -66,6 +68,8 @@ class Game:
     error: PdnError | None = field(default=None, compare=False)
     first_ply: int = 0
     """The plies that the game's numbers count before its first move: 0 at `1.`, and 79 at `40...`."""
+    stray_numbers: dict[int, int] = field(default_factory=dict, compare=False, repr=False)
+    """For each number that the file prints out of step with that count, the plies played before it."""
 
     @classmethod
     def from_board(cls, board: Board, tags: Mapping[str, str] | None = None, first_ply: int = 0) -> "Game":
@@ -77,7 +81,16 @@ class Game:
         game.tags.setdefault("GameType", ENGLISH_GAME_TYPE)
         if (fen := board.root().fen()) != STARTING_FEN:
             game.tags.setdefault("FEN", fen)
+        if board.draw_rules is not DrawRules.ACF:
+            game.tags.setdefault(DRAW_RULES_TAG, board.draw_rules.value)
         return game
+
+    @property
+    def draw_rules(self) -> DrawRules:
+        """Those that its `DrawRules` tag names, or else the ACF's."""
+        with suppress(KeyError, SettingError):
+            return DrawRules(self.tags[DRAW_RULES_TAG])
+        return DrawRules.ACF
 
     @property
     def result(self) -> str:
@@ -88,18 +101,19 @@ class Game:
         """`40.` or `40...`, as this game numbers a ply that counts from 1."""
         return move_number(self.first_ply + ply)
 
-    def start(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
+    def start(self, draw_rules: DrawRules | str | None = None) -> Board:
         """A new board at the position where the game begins. No board has the rules of another variant."""
         if refusal := declared_other_type(self.tags):
             raise FenError(refusal[1])
-        return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=draw_rules)
+        rules = self.draw_rules if draw_rules is None else draw_rules
+        return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=rules)
 
-    def end(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
+    def end(self, draw_rules: DrawRules | str | None = None) -> Board:
         """A new board with the main line played on it."""
         board = self.start(draw_rules)
         for node in self.moves:
             if node.setup:
-                board = Board(node.setup, draw_rules=draw_rules)
+                board = Board(node.setup, draw_rules=board.draw_rules)
             board.push(node.move)
         return board
 

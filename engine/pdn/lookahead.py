@@ -1,11 +1,13 @@
 """Settling what a move means by the moves that follow it, in time that is linear in the game."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ..errors import AmbiguousMoveError
 from ..rules.legal import after, legal_moves
 from ..rules.move import Move, fitting_moves
 from ..rules.position import Position
+from .numbering import first_ply
 from .prose import is_in_sentence, mentioned_moves
 from .tokens import Kind, Token
 
@@ -17,7 +19,8 @@ class Lookahead:
         self._tokens = tokens
         self._tries_left = _MAX_TRIES
         self._mentioned = mentioned_moves(tokens)
-        self._first_number = next((t.number for t in tokens if t.kind is Kind.MOVE and t.number), 1)
+        moves = (t for i, t in enumerate(tokens) if t.kind is Kind.MOVE and i not in self._mentioned)
+        self._first_ply = first_ply((t.ply for t in islice(moves, 2)), is_set_up=True)
         self._remarks: set[int] = set()
         # For each place: the bracket that closes its variation, and that line's next move before any setup.
         self._ends = [len(tokens)] * (len(tokens) + 1)
@@ -85,8 +88,8 @@ class Lookahead:
             return
         fitting = [count for count, found in enumerate(reached) if any(_outcomes(sure, now) for now in found)]
         if sure.number:  # its number tells how many moves come before it
-            moves_before = sure.number - self._first_number
-            fitting = [count for count in fitting if (ply + count) // 2 == moves_before] or [
+            ply += self._first_ply
+            fitting = [count for count in fitting if (ply + count) // 2 + 1 == sure.number] or [
                 count for count in fitting if count + 1 >= len(mentions)
             ]
         if fitting:

@@ -2,25 +2,30 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import IO
 
 from ..arguments import refuse, require
-from ..errors import FenError
+from ..errors import FenError, quote
 from ..notation.fen import STARTING_FEN, parse_fen
 from ..runtime.text import EncodingError, text_chunks
 from .game import COMMENTS_LAST, Game, PdnError
 from .game_types import apparent_other_type, declared_other_type, is_declared_ours
-from .numbering import first_ply
+from .numbering import first_ply, stray_numbers
 from .plain import plain_moves, read_plain
 from .prose import with_prose
 from .replay import Replay, as_written
 from .spellings import with_known_side, with_numbered_squares, with_whole_jumps
 from .splitter import GameText, split_games
-from .tokens import Kind, spelt_out, tokenize
+from .tokens import Kind, Token, spelt_out, tokenize
 
 _position = lru_cache(maxsize=1)(parse_fen)  # most games share theirs
+_STRUCK_OUT_GAME = re.compile(r"^[ \t,]*+([;%]).*?(?:\d[-x]\d|\[\w+ \")", re.MULTILINE)
+_NO_NAME = ("", "?")
+_FIRST_WORD = re.compile(r"([^\s\ufeff\x1a\x00]+)")
 _START = parse_fen(STARTING_FEN)
 
 
@@ -38,22 +43,40 @@ def read_games(
 
 
 def games_in(chunks: Iterable[str]) -> Iterator[Game]:
-    """Every game in some `text_chunks`. Bytes that are not text count as one bad game."""
+    """Every game in some `text_chunks`. A file that has something but no game counts as one bad game."""
     number, line = 0, 1
     try:
-        for number, text in enumerate(split_games(tokenize(chunks, plain_games=True)), start=1):
+        chunks = iter(chunks)
+        head = next(chunks, "")
+        texts = split_games(tokenize(chain([head], chunks), plain_games=True))
+        for number, text in enumerate(texts, start=1):
             game, line = Game(text.tags), text.line
             if fault := text.fault if _fill_plain(game, text) else _fill(game, text):
                 game.error = PdnError(number, *fault)
             yield game
     except EncodingError as error:
         yield Game(error=PdnError(number + 1, line, str(error)))
+        return
+    if not number and (fault := _why_no_game(head)):
+        yield Game(error=PdnError(1, *fault))
 
 
 def parse_games(text: str) -> list[Game]:
     """Every game in a string."""
     require("text", text, str, "a string")
     return list(read_games(io.StringIO(text, newline="")))
+
+
+def _why_no_game(head: str) -> tuple[int, str] | None:
+    """The line and the message for a file with no game, unless it is blank."""
+    if not (first := _STRUCK_OUT_GAME.search(head) or _FIRST_WORD.search(head)):
+        return None
+    line, word = head.count("\n", 0, first.start(1)) + 1, first[1]
+    if word[0] in ";%":
+        return line, f"there is no game: PDN skips every line that begins with {word[0]}"
+    if word[0] == "{":
+        return line, "there is no game: PDN takes the text in braces for a comment"
+    return line, f"this is not PDN: it begins with {quote(word)}"
 
 
 def _fill_plain(game: Game, text: GameText) -> bool:
@@ -67,19 +90,32 @@ def _fill_plain(game: Game, text: GameText) -> bool:
     if found:
         _name_players(game)
         game.moves, game.comment = found
-        if (is_set_up := _is_set_up(game)) or not text.tokens[0].text.startswith("1. "):
-            game.first_ply = first_ply((move.ply for move in plain_moves(text.tokens[0].text)), is_set_up)
+        if not _counts_from_one(game, text.tokens[0].text):
+            _number(game, plain_moves(text.tokens[0].text))
     return bool(found)
 
 
-def _is_set_up(game: Game) -> bool:
-    return bool(fen := game.tags.get("FEN")) and _position(fen) != _START
+def _counts_from_one(game: Game, text: str) -> bool:
+    """A quick test, which spares most games the reading of each number."""
+    last = (len(game.moves) + 1) // 2
+    ends_in_step = f"{last}." in text and f"{last + 1}." not in text
+    return "." not in text or (ends_in_step and "FEN" not in game.tags)
+
+
+def _number(game: Game, moves: Iterable[Token]) -> None:
+    printed = [move.ply for move in moves]
+    is_set_up = _position(game.tags.get("FEN") or STARTING_FEN) != _START
+    game.first_ply = first_ply(printed, is_set_up)
+    game.stray_numbers = stray_numbers(printed, game.first_ply)
 
 
 def _name_players(game: Game) -> None:
-    for seat, color in (("P1", "Black"), ("P2", "White"), ("Red", "Black")):
-        if seat in game.tags:
-            game.tags.setdefault(color, game.tags[seat])
+    """Red moves first against White. Against Black, as on a toy shop's board, it moves second."""
+    tags = game.tags
+    is_red_second = "White" not in tags and tags.get("Black", "") not in (*_NO_NAME, tags.get("Red"))
+    for seat, color in (("P1", "Black"), ("P2", "White"), ("Red", "White" if is_red_second else "Black")):
+        if seat in tags and tags.get(color, "") in _NO_NAME:
+            tags[color] = tags[seat]
 
 
 def _fill(game: Game, text: GameText) -> tuple[int, str] | None:
@@ -107,7 +143,7 @@ def _fill(game: Game, text: GameText) -> tuple[int, str] | None:
             game.comment, first.comment_before = first.comment_before, ""
             if first.setup:
                 game.tags["FEN"], first.setup = first.setup, None
-            game.first_ply = first_ply((move.ply for move in replay.main_line), _is_set_up(game))
+            _number(game, replay.main_line)
     if fault and (other_type := apparent_other_type(text.tags, text.tokens)):
         fault = fault[0], other_type
     return text.fault or fault

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..errors import quote
 from ..runtime.text import NAME_THE_ENCODING, UNDECODED
-from .game import UNFINISHED
+from .game import DRAW_RULES_TAG, UNFINISHED
 from .prose import is_title
 from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, RESULT_PATTERN, TAG_PATTERN, Kind, Token
 
@@ -16,7 +16,7 @@ MAX_GAME_TOKENS = 100_000
 MAX_GAME_TEXT = 2_000_000
 
 _KNOWN_TAGS = ("Event", "Site", "Date", "Round", "Black", "White", "Result", "GameType", "Variant", "FEN")
-_SPELLINGS = {name.lower(): name for name in (*_KNOWN_TAGS, "Red", "Rules")}
+_SPELLINGS = {name.lower(): name for name in (*_KNOWN_TAGS, "Red", "Rules", DRAW_RULES_TAG)}
 _ONCE_A_GAME = ("Event", "FEN")
 _LIKE_A_TAG = re.compile(rf'\[\s*(?:(?:{"|".join(_KNOWN_TAGS)})\b|\w+\s*["\u201c])')
 _ESCAPE = re.compile(r'\\(["\\])')
@@ -170,7 +170,6 @@ class GameText:
 def split_games(tokens: Iterable[Token]) -> Iterator[GameText]:
     """Comments between games go to the next game, or else to the last. Other text there is dropped."""
     finished, current = None, GameText()
-    stray: Token | None = None
     for token in tokens:
         while parts := current.split_before(token):
             previous, current = parts
@@ -188,15 +187,11 @@ def split_games(tokens: Iterable[Token]) -> Iterator[GameText]:
         if finished and current.has_tags:
             yield finished
             finished = None
-        if stray is None and token.kind is not Kind.COMMENT:
-            stray = token
     if current.is_game:
         yield from filter(None, (finished, current))
     elif finished:
         finished.tokens += _comments(current)
         yield finished
-    elif stray:
-        yield GameText(stray.line, fault=(stray.line, f"this is not PDN: it begins with {quote(stray.text)}"))
 
 
 def _text_of(tokens: list[Token]) -> GameText:

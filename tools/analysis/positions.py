@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from itertools import islice
 
 from ...engine.arguments import require, whole_number
 from ...engine.board import Board
@@ -79,17 +78,19 @@ def _with_moves(board: Board, text: str) -> Board:
 
 
 def _game_in(path: str | os.PathLike[str], number: int | None, encoding: str | None) -> Game:
-    if number is None:
-        games = list(islice(read_games(path, encoding=encoding), 2))
-        if len(games) > 1:
-            raise SettingError(f"{os.fspath(path)} has several games: say which one, as in --game 1")
-    elif 1 <= (number := whole_number("game", number)) <= MAX_GAME:
-        games = list(islice(read_games(path, encoding=encoding), number - 1, number))
-    else:
+    if number is not None and not 1 <= (number := whole_number("game", number)) <= MAX_GAME:
         raise SettingError(f"game must be from 1 to {MAX_GAME:,}, not {number}")
-    if not games:
-        raise SettingError(f"{os.fspath(path)} has no game{'s' if number is None else f' {number}'}")
-    return games[0]
+    count, last = 0, Game()
+    for count, last in enumerate(read_games(path, encoding=encoding), 1):
+        if count == number:
+            return last
+        if number is None and count > 1:
+            raise SettingError(f"{os.fspath(path)} has several games: say which one, as in --game 1")
+    if number is None and count:
+        return last
+    if last.error and not (last.tags or last.moves):  # the fault is the file's
+        raise last.error
+    raise SettingError(f"{os.fspath(path)} has no game{'s' if number is None else f' {number}'}")
 
 
 def _position_in(game: Game, move: int | str | None) -> tuple[Board, int]:
@@ -105,7 +106,7 @@ def _position_in(game: Game, move: int | str | None) -> tuple[Board, int]:
         extent = f"ends with {game.move_number(last)} {game.moves[-1].move}" if last else "has no moves"
         raise SettingError(f"there is no move {move}, as the game {extent}")
     if plies < len(game.moves) and (setup := game.moves[plies].setup):
-        board = Board(setup)
+        board = Board(setup, draw_rules=game.draw_rules)
     else:
         board = replace(game, moves=game.moves[:plies]).end()
     return board, game.first_ply + plies - len(board.move_stack)
@@ -120,5 +121,6 @@ def _plies_before(move: int | str | None, game: Game) -> int | None:
         return None
     if not (found := _MOVE_NUMBER.fullmatch(text)):
         raise SettingError(f"{quote(text)} is not a move number: write 10, or 10... for the reply, or {END}")
-    plies = 2 * (int(found[1]) - 1) + bool(found[2]) - game.first_ply
-    return 0 if plies == -1 and not found[2] else plies  # a game that begins at 40... begins at move 40
+    number, is_reply = int(found[1]), bool(found[2])
+    plies = game.stray_numbers.get(number, 2 * (number - 1) - game.first_ply) + is_reply
+    return 0 if plies == -1 and not is_reply else plies  # a game that begins at 40... begins at move 40

@@ -35,10 +35,6 @@ def guard_files(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | 
         raise Refusal(str(error)) from None
 
 
-def refuse_overwriting(source: str | Path, target: Path | None) -> None:
-    guard_files([target], [source])
-
-
 def tables_file(folder: Path | None) -> Path:
     from ...tablebase.folder import DATA_FILE, folder_path
 

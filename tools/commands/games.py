@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -61,10 +62,16 @@ def find(
 
     Each FILE is PDN, and - is standard input.
     """
+    query = _query(**asked)
+    with _open(files, encoding) as collection:
+        _show(collection, query, limit, as_pdn, as_json, with_file=len(files) > 1)
+
+
+def _show(
+    collection: Collection, query: Query, limit: int | None, as_pdn: bool, as_json: bool, with_file: bool
+) -> None:
     from ...engine.pdn import format_game
 
-    query = _query(**asked)
-    collection = _open(files, encoding)
     found = collection.find(query)
     if as_json or as_pdn:
         for game in found[:limit]:
@@ -75,7 +82,7 @@ def find(
                 print_utf8(pdn)
         return
     if found:
-        click.echo("\n".join(_listing(found[:limit], len(files) > 1, query.position is not None)))
+        click.echo("\n".join(_listing(found[:limit], with_file, query.position is not None)))
     shown = f", and listed the first {limit:,}" if limit and limit < len(found) else ""
     click.echo(f"Found {len(found):,} of {len(collection):,} games{shown}.")
 
@@ -90,12 +97,13 @@ def explore(files: tuple[str, ...], encoding: str | None, as_json: bool, **asked
     choose the games that count.
     """
     query = _query(**asked)
-    explored = _open(files, encoding).explore(query)
-    if as_json:
-        moves = [asdict(each) | {"move": str(each.move)} for each in explored.moves]
-        print_json(asdict(explored) | {"moves": moves})
-    else:
-        click.echo("\n".join(_exploration(explored, query)))
+    with _open(files, encoding) as collection:
+        explored = collection.explore(query)
+        if as_json:
+            moves = [asdict(each) | {"move": str(each.move)} for each in explored.moves]
+            print_json(asdict(explored) | {"moves": moves})
+        else:
+            click.echo("\n".join(_exploration(explored, query)))
 
 
 def _query(position: str | None, moves: str | None, **asked: Any) -> Query:
@@ -113,7 +121,9 @@ def _query(position: str | None, moves: str | None, **asked: Any) -> Query:
         raise click.UsageError(str(error)) from error
 
 
-def _open(files: tuple[str, ...], encoding: str | None) -> Collection:
+@contextmanager
+def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[Collection]:
+    """A file with no good game fails the command, once the others have been searched."""
     from ..study import Collection
 
     sources = [sys.stdin.buffer if file == "-" else file for file in dict.fromkeys(files)]
@@ -126,7 +136,9 @@ def _open(files: tuple[str, ...], encoding: str | None) -> Collection:
         notify(f"Skipped {more:,} more bad games, which `crownhead pdn check` lists.")
     if errors and not len(collection):
         raise click.ClickException("no game could be read")
-    return collection
+    yield collection
+    if errors and (unread := {file for file, _ in errors} - {game.file for game in collection.find()}):
+        raise click.ClickException(printable(f"no game could be read in {', '.join(sorted(unread))}"))
 
 
 def _fields(game: ListedGame) -> dict[str, object]:

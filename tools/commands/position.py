@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...engine.notation.fen import STARTING_FEN
-from .common import refuse_overwriting
 from .options import encoding_option
 
 if TYPE_CHECKING:
@@ -40,10 +38,6 @@ class GivenPosition:
 
         source = Board(self.source).fen() if self.is_fen else self.source
         return numbered_position(source, self.game, self.move, self.moves, self.encoding)
-
-    def protect_from(self, target: Path | None) -> None:
-        """Refuse a file to write that cannot be written, or that the position comes from."""
-        refuse_overwriting(self.source, target)
 
 
 def position_argument(command: Command, default: tuple[str, ...] = ()) -> Command:

@@ -82,7 +82,7 @@ def check(
                 report = check_problem(game, tables, time=seconds, nodes=nodes)
                 counts[report.verdict] += 1
                 fields |= _fields(report)
-                lines = [f"{name}  {report.fen}", *_text(report, None if all_duals else _LISTED_DUALS)]
+                lines = [f"{name}  {report.fen}", *_text(report, game, None if all_duals else _LISTED_DUALS)]
             if as_json:
                 print_json(fields)
             else:
@@ -100,9 +100,9 @@ def _unreadable(game: Game) -> str | None:
         game.start()
     except FenError as error:
         return game.error.message if game.error else str(error)
-    return (
-        f"line {game.error.line}: {game.error.message}" if game.error and not game.tags.get("FEN") else None
-    )
+    if game.error and (game.error.needs_encoding or not game.tags.get("FEN")):
+        return f"line {game.error.line}: {game.error.message}"
+    return None
 
 
 def _fields(report: ProblemReport) -> dict[str, object]:
@@ -131,11 +131,11 @@ def _fields(report: ProblemReport) -> dict[str, object]:
     }
 
 
-def _text(report: ProblemReport, most_duals: int | None) -> Iterator[str]:
+def _text(report: ProblemReport, game: Game, most_duals: int | None) -> Iterator[str]:
     from ...engine.board import Board
 
     result = with_distance(report.result or "unknown", report.plies)
-    duals = [_dual_text(dual) for dual in report.duals[:most_duals]]
+    duals = [_dual_text(dual, game) for dual in report.duals[:most_duals]]
     if left := len(report.duals) - len(duals):
         duals.append(f"and at {left} more {'move' if left == 1 else 'moves'}")
     sections: dict[str, list[str]] = {
@@ -152,8 +152,6 @@ def _text(report: ProblemReport, most_duals: int | None) -> Iterator[str]:
             yield f"  {'' if place else heading + ':':<11}{line}"
 
 
-def _dual_text(dual: Dual) -> str:
-    from ..study.problems.report import numbered
-
+def _dual_text(dual: Dual, game: Game) -> str:
     others = (f"{move} ({with_distance(worth.result, worth.plies)})" for move, worth in dual.others.items())
-    return f"{numbered(dual.ply, dual.move)}, but also {', '.join(others)}"
+    return f"{game.move_number(dual.ply)} {dual.move}, but also {', '.join(others)}"

@@ -165,7 +165,7 @@ def test_what_follows_a_fault_is_not_lost():
 
 
 def test_a_file_with_no_games():
-    assert parse_games("") == parse_games(" \n% nothing\n") == []
+    assert parse_games("") == parse_games(" \n\x1a") == []
     assert "not PDN" in parse_games("Dear Sir,")[0].error.message
 
 

@@ -2,7 +2,8 @@ import io
 
 import pytest
 
-from crownhead.engine.runtime.text import CHUNK_SIZE, text_chunks
+from crownhead.engine import SettingError
+from crownhead.engine.runtime.text import CHUNK_SIZE, SAMPLE_SIZE, EncodingError, text_chunks
 
 LATIN = ["Müller", "José", "É", "Søren Kjær", "Þór Guðni", "O\u2019Neill", "Šimek", "“Doc” \u2013 ½", "£5"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -25,3 +26,24 @@ def test_a_name_in_a_short_file_comes_out_right(encoding):
 def test_the_first_accent_may_come_anywhere(encoding, place):
     text = ("1. 11-15 *\n" * place)[:place] + "é and Müller\n"
     assert read(text.encode(encoding))[place:] == text[place:]
+
+
+@pytest.mark.parametrize("gap", [0, 2 * CHUNK_SIZE, SAMPLE_SIZE], ids=["near", "far", "past the sample"])
+def test_utf8_after_windows_1252_is_refused(gap):
+    with pytest.raises(EncodingError, match=r"mixes UTF-8 with another encoding.*--encoding"):
+        read("René ".encode("cp1252") + b" " * gap + "Müller\n".encode())
+
+
+def test_a_named_encoding_prevails():
+    assert "".join(text_chunks(io.BytesIO("Иванов\r\n".encode("cp1251")), "windows-1251")) == "Иванов\n"
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex", "", "\0", 8])
+def test_an_unknown_encoding_is_refused(name):
+    with pytest.raises((SettingError, TypeError), match="encoding"):
+        list(text_chunks(io.BytesIO(b"11-15"), name))
+
+
+def test_a_file_that_ends_within_a_letter_is_refused():
+    with pytest.raises(EncodingError, match="cut short"):
+        read("1. 11-15 *".encode("utf-16")[:-1])

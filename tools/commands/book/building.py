@@ -12,7 +12,7 @@ from ....engine.notation.fen import STARTING_FEN
 from ....engine.settings import BOOK_NODES, REPERTOIRE_PLIES
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import showing_progress
-from ..common import open_tables
+from ..common import guard_files, open_tables, tables_file
 from ..options import encoding_option, folder_option, output_file, scheduler_option, threads_option
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ def build(
     It grows from the 174 ballots and free play unless you name openings, and until Ctrl-C unless you give a
     limit. It is safe to interrupt: the same command carries on.
     """
+    guard_files([file], [repertoire, settings["network"], tables_file(folder)])
     positions, seconds = settings["positions"], settings["seconds"]
     if settings["revalue"] and positions is not None:
         raise click.UsageError("--revalue adds no positions: limit it with --time")

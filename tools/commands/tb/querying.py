@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def _open(folder: Path | None) -> "Tablebase":
     from ....tablebase.reader import Tablebase
 
-    return Tablebase(folder)
+    return Tablebase(folder, warn=notify)
 
 
 def _words(value: Value) -> str:

@@ -8,7 +8,7 @@ from typing import IO
 from ....engine.arguments import refuse, require_path
 from ....engine.errors import FenError, SettingError
 from ....engine.notation.fen import STARTING_FEN, format_fen, parse_fen
-from ....engine.notation.lists import FEN_START, entries
+from ....engine.notation.lists import FEN_START, entries, has_heading
 from ....engine.openings.reader import looks_like_fen
 from ....engine.pdn import Game, PdnError
 from ....engine.pdn.reader import games_in
@@ -41,13 +41,13 @@ def read_problems(
         yield Game(error=PdnError(1, 1, str(error)))
         return
     head = chunks[0] if chunks else ""
-    is_pdn = any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([head]))
+    is_pdn = not has_heading(head) and any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([head]))
     if is_pdn or not FEN_START.search(head):
         yield from games_in(chunks)
         return
     rows = (entry for entry in entries(chunks) if looks_like_fen(entry.text))
-    for number, (line, text, _) in enumerate(rows, 1):
-        yield problem_at(text, number, line)
+    for number, entry in enumerate(rows, 1):
+        yield problem_at(entry.text, number, entry.line)
 
 
 def is_set_up(game: Game) -> bool:
