@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import psutil
 
 from ..errors import SettingError
+from . import cgroup
 
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # Left free under a limit on address space, for threads and for the compiler, which aborts if it runs out.
 _SPARE_ADDRESS_SPACE = 256 << 20
 # The address space that Linux gives a thread's stack by default
@@ -17,13 +16,7 @@ THREAD_STACK_BYTES = 8 << 20
 
 
 def available_memory() -> int:
-    limits = [int(psutil.virtual_memory().available), free_address_space()]
-    for file in map(Path, _CGROUP_LIMITS):  # a container's limit, which psutil does not see
-        try:
-            limits.append(int(file.read_text()))
-        except (OSError, ValueError):
-            continue
-    return min(limits)
+    return min(int(psutil.virtual_memory().available), free_address_space(), cgroup.free_memory())
 
 
 def free_address_space() -> int:

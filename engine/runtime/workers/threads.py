@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ...arguments import whole_number
 from ...errors import SettingError
+from .. import cgroup
 from .interface import Closable, Workers
 
 T = TypeVar("T")
@@ -50,4 +51,4 @@ def open_threads(count: int) -> Iterator[Workers]:
 
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, cgroup.core_quota())
