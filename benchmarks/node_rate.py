@@ -11,7 +11,7 @@ import sys
 from contextlib import ExitStack
 
 from crownhead.engine import Limits
-from crownhead.engine.openings.eleven_man import eleven_man_openings
+from crownhead.engine.openings import deck
 from crownhead.protocol.client import EngineClient
 
 STARTS = 12
@@ -21,7 +21,7 @@ def main(*specs: str) -> None:
     rates = {spec: [] for spec in specs}
     with ExitStack() as stack:
         engines = {spec: stack.enter_context(EngineClient(spec)) for spec in specs}
-        for opening in random.Random(0).sample(list(eleven_man_openings()), STARTS):
+        for opening in random.Random(0).sample(deck("eleven-man-2500"), STARTS):
             for spec, engine in engines.items():
                 engine.new_game()
                 reply = engine.play(opening.board(), Limits(time=1), timeout=60)

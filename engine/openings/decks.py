@@ -16,6 +16,7 @@ DECKS = (
     "three-move-144",
     "three-move-174",
     "eleven-man",
+    "eleven-man-2500",
 )
 _FIRST_MOVES = ("9-13", "9-14", "10-14", "10-15", "11-15", "11-16", "12-16")
 _REPLIES = ("21-17", "22-17", "22-18", "23-18", "23-19", "24-19", "24-20")
@@ -23,14 +24,14 @@ _BARRED_TWO_MOVE = {*product(("9-14", "10-14"), ("21-17", "23-18")), *product(("
 
 
 def deck(name: str) -> list[Opening]:
-    """One of `DECKS`, in its usual order. `two-move` has 43 openings and `three-move` 156."""
+    """One of `DECKS`, in its usual order. `two-move` has 43, `three-move` 156 and `eleven-man` 2,400."""
     require("a deck's name", name, str, "text")
     if name not in DECKS:
         raise SettingError(f"unknown deck {quote(name)}: choose from {', '.join(DECKS)}")
     if name == "go-as-you-please":
         return [Opening()]
-    if name == "eleven-man":
-        return list(eleven_man_openings())
+    if name.startswith("eleven-man"):
+        return list(eleven_man_openings(with_barred=name == "eleven-man-2500"))
     if name.startswith("two-move"):
         barred = _BARRED_TWO_MOVE if name == "two-move" else set()
         return [Opening(moves) for moves in product(_FIRST_MOVES, _REPLIES) if moves not in barred]

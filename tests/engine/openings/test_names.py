@@ -20,6 +20,9 @@ def after(moves):
         ("10-14 22-18 12-16", "ACF 68, White Doctor", 3),
         ("12-16 22-18 10-14", "ACF 68, White Doctor", 3),
         ("10-15", "Kelso", 1),
+        ("9-13 24-20 11-16", "ACF 34, Twilight Zone", 3),
+        ("10-14 22-17 9-13", "ACF 60, Black Hole", 3),
+        ("11-16 23-19 16x23", "ACF 153, Black Widow", 3),
     ],
 )
 def test_an_opening_is_known_by_any_move_order(moves, text, ply):

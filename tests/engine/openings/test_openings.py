@@ -1,4 +1,6 @@
 import csv
+import zlib
+from collections import Counter
 from itertools import islice
 
 import pytest
@@ -9,14 +11,39 @@ from crownhead.engine.openings import DECKS, Opening, deck, random_openings, rea
 
 def test_the_decks_have_their_sizes_and_no_position_twice():
     sizes = [len({opening.board().fen() for opening in deck(name)}) for name in DECKS]
-    assert sizes == [len(deck(name)) for name in DECKS] == [1, 43, 49, 156, 144, 174, 2500]
+    assert sizes == [len(deck(name)) for name in DECKS] == [1, 43, 49, 156, 144, 174, 2400, 2500]
 
 
 def test_an_eleven_man_ballot_brings_up_the_man_behind_one_that_was_removed():
-    without_nine = [each for each in deck("eleven-man") if each.fen.endswith(":B1,2,3,4,5,6,7,8,10,11,12")]
+    without_nine = [
+        each for each in deck("eleven-man-2500") if each.fen.endswith(":B1,2,3,4,5,6,7,8,10,11,12")
+    ]
     first_moves = {opening.moves[0] for opening in without_nine}
     assert first_moves == {"5-9", "6-9", "10-14", "10-15", "11-15", "11-16", "12-16"}
     assert len(without_nine) == 7 * 50
+
+
+def captures_gain(board):
+    """The men that the mover wins once the forced captures are over."""
+    gains = []
+    for move in board.legal_moves:
+        if move.captures:
+            board.push(move)
+            gains.append(len(move.captures) - captures_gain(board))
+            board.pop()
+    return max(gains, default=0)
+
+
+def test_the_eleven_man_deck_bars_every_start_that_loses_a_man_at_once_and_nine_more():
+    played = set(deck("eleven-man"))
+    kinds = Counter((each in played, captures_gain(each.board())) for each in deck("eleven-man-2500"))
+    assert kinds == {(True, 0): 2400, (False, 1): 91, (False, 0): 9}
+
+
+def test_the_eleven_man_deck_has_the_positions_of_checkerboards():
+    """The digest is of the sorted positions in its file 11_man_english.pdn."""
+    fens = " ".join(sorted(opening.board().fen() for opening in deck("eleven-man")))
+    assert zlib.crc32(fens.encode()) == 0x01937950
 
 
 def test_the_two_move_deck_bars_six_openings():
