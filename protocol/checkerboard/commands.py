@@ -1,11 +1,11 @@
 """The answers to CheckerBoard's `enginecommand`."""
 
-import os
-
 from ... import tablebase
 from ...engine.errors import CrownheadError
+from ...engine.runtime.workers import usable_cores
 from ...engine.version import NAME, VERSION
-from .preferences import Preferences, native_path
+from .paths import native_path
+from .preferences import Preferences
 
 # CheckerBoard disables the controls for a setting with this value.
 UNKNOWN = "?"
@@ -13,7 +13,7 @@ _FIXED = {
     "name": f"{NAME} {VERSION}",
     "about": f"{NAME} {VERSION}\nAn engine and endgame solver for English draughts.",
     "get protocolversion": "2",
-    "get cpus": str(os.cpu_count() or 1),
+    "get cpus": str(usable_cores()),
 }
 
 

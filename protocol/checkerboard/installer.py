@@ -14,8 +14,8 @@ from ...engine.arguments import require, require_list, require_path
 from ...engine.runtime.files import write_whole
 from ..session import Session
 from .compiler import BridgeError, build_bridge
+from .paths import ENGINES, engines_folder
 
-ENGINES = "engines"
 _BITS_OF_MACHINE = {0x8664: 64, 0x14C: 32}
 _HEADER_OFFSET_AT = 0x3C
 # On Windows 0o700 would admit only administrators to a folder that one of them made, and so lock the player
@@ -55,11 +55,10 @@ def install_bridge(
         raise BridgeError("the bridge comes in 32 and 64 bits")
     if not widths:
         notify(f"warning: there is no CheckerBoard program in {home}; taking it to be 64-bit")
-    engines = next((path for path in home.iterdir() if path.name.lower() == ENGINES), home / ENGINES)
     options = _absolute(options_folder or platformdirs.user_config_path("crownhead", False) / "checkerboard")
     libraries = []
     for width in sorted(widths or {64}, reverse=True):
-        library = engines / f"crownhead{width}.dll"
+        library = engines_folder(home) / f"crownhead{width}.dll"
         _place(library, build_bridge(width, notify), options / library.stem)
         libraries.append(library)
     notify("preparing the engine")

@@ -1,8 +1,6 @@
 """What the user has chosen in CheckerBoard's dialogs, which engines must remember for themselves."""
 
 import json
-import os
-import re
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from ...engine.errors import SettingError, quote
 from ...engine.runtime.files import write_whole
 from ...engine.settings import BOOK_MARGIN, MULTIPV
 from ..options import Options, find_option
+from .paths import book_path, native_path
 
 FORMAT = 1
 FILE_NAME = "options.json"
@@ -25,7 +24,6 @@ SWITCHES = {"allscores": "0", "enable_wld": "1"}
 BOOK_MARGINS = {"1": 30, "2": 10, "3": BOOK_MARGIN.default}
 # The way to the GUI's clock is short.
 DEFAULTS = Options(move_overhead_ms=5)
-_DRIVE = re.compile(r"([A-Za-z]:)[\\/](.*)")
 
 
 class Preferences:
@@ -77,7 +75,7 @@ class Preferences:
 
     @property
     def options(self) -> Options:
-        options = self._options
+        options = self._options.with_value("BookFile", book_path(self._options.book_file))
         if self.all_scores:
             options = options.with_value("MultiPV", str(MULTIPV.most))
         return options if self.get("enable_wld") == "1" else options.with_value("TablebasePieces", "0")
@@ -91,17 +89,6 @@ class Preferences:
             value = native_path(value) if name in ("TablebasePath", "Network", "BookFile") else value
             self._options = self._options.with_value(name, value)
         self._chosen[name] = value
-
-
-def native_path(text: str) -> str:
-    """Under Wine the dialogs give Windows paths, which a native engine finds through the prefix's drives."""
-    text = text.strip().strip('"')
-    if os.name == "nt":
-        return text
-    if found := _DRIVE.fullmatch(text):
-        drives = Path(os.environ.get("WINEPREFIX") or Path.home() / ".wine", "dosdevices")
-        return str((drives / found[1].lower()).resolve() / found[2].replace("\\", "/").lstrip("/"))
-    return text.replace("\\", "/")
 
 
 def _book_level(options: Options) -> str:

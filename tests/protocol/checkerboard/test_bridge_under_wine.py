@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from crownhead.engine import Board
+from crownhead.engine.book.file import SHIPPED
 from crownhead.engine.version import VERSION
 from crownhead.protocol.checkerboard import arguments as cb
 from crownhead.protocol.checkerboard.game import Claim
@@ -117,6 +118,15 @@ def test_history_options_and_unloading_during_a_search(open_gui):
     gui.order("playnow")
     assert gui.finish()[0]
     wait_until(lambda: not gui.engines())
+
+
+def test_a_book_chosen_with_the_browse_button_is_played(open_gui):
+    gui = open_gui()
+    shutil.copy(SHIPPED, gui.library.with_name("my own.book"))
+    assert gui.command("set bookfile my own.book") and gui.command("get bookfile") == "my own.book"
+    assert gui.play(Board())[0] and "book move" in gui.status and "warning" not in gui.status
+    assert gui.command("set bookfile missing.book")
+    assert gui.play(Board())[0] and "book move" not in gui.status
 
 
 def test_a_win_is_kept_clear_of_checkerboards_draw_at_79_quiet_plies(open_gui):

@@ -1,6 +1,7 @@
 import json
 import os
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -109,6 +110,28 @@ def test_dialog_settings_reach_the_engine_and_are_remembered(tmp_path):
     assert (later.options.table_pieces, answer_command("get max_dbpieces", later)) == (0, (True, "24"))
 
 
+@pytest.mark.parametrize(
+    ("name", "files", "meant"),
+    [
+        ("my.book", ["Engines/my.book", "my.book"], "Engines/my.book"),
+        ("my.book", ["my.book"], "my.book"),
+        ("my.book", [], "Engines/my.book"),
+        (".\\my.book", ["Engines/my.book", "my.book"], "my.book"),
+        ("", [], ""),
+    ],
+)
+def test_a_bare_name_for_the_book_means_a_file_beside_the_dll(tmp_path, monkeypatch, name, files, meant):
+    monkeypatch.chdir(tmp_path)
+    Path("Engines").mkdir()
+    for file in files:
+        Path(file).touch()
+    assert answer_command(f"set bookfile {name}", Preferences(tmp_path))[0]
+    later = Preferences(tmp_path)
+    later.load()
+    assert Path(later.options.book_file) == Path(meant)
+    assert Path(answer_command("get bookfile", later)[1]).name == "my.book" * bool(name)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_first_format_of_options_opens(tmp_path, encoding):
     stored = {"format": 1, "options": {"Hash": "32", "from a later release": "1", "allscores": "1"}}
@@ -126,6 +149,11 @@ def test_damaged_options_are_named_and_kept(tmp_path, text):
         preferences.load()
     preferences.set("hashsize", "8")
     assert (tmp_path / "options.unreadable").read_text() == text
+    (tmp_path / "options.json").write_text("damaged again")
+    with pytest.raises(SettingError):
+        preferences.load()
+    preferences.set("hashsize", "8")
+    assert {path.read_text() for path in tmp_path.glob("*.unreadable*")} == {text, "damaged again"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows needs no translation")
