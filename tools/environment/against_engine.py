@@ -1,5 +1,6 @@
 """The Gymnasium environment, in which the engine plays the other side."""
 
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,9 +15,10 @@ from ...engine.engine import Engine, seed_mistakes
 from ...engine.errors import IllegalMoveError
 from ...engine.limits import Limits
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color, color_of
 from ...engine.settings import SKILL
-from .episode import RENDERING, Episodes, Planes, observation_box
+from .episode import RENDERING, CopiedWhole, Episodes, Planes, observation_box
 
 Info = dict[str, Any]
 
@@ -24,7 +26,26 @@ Info = dict[str, Any]
 _LIMITS = Limits(depth=24)
 
 
-class EngineEnv(gymnasium.Env[Any, Any]):
+class _Opponents(threading.local):
+    """Each thread's engines. They keep nothing from move to move, so an environment is only plain data."""
+
+    def __init__(self) -> None:
+        self._engines: dict[int, Engine] = {}
+
+    def choose_move(self, board: Board, skill: int, seed: int) -> Move:
+        hash_mb = 1 << skill // 5
+        if hash_mb not in self._engines:
+            self._engines[hash_mb] = Engine(hash_mb=hash_mb)
+        engine = self._engines[hash_mb]
+        engine.new_game()
+        seed_mistakes(engine, seed)
+        return engine.search(board, _LIMITS, skill=skill).lines[0].moves[0]
+
+
+_OPPONENTS = _Opponents()
+
+
+class EngineEnv(CopiedWhole, gymnasium.Env[Any, Any]):
     """An agent plays `color`, or with None a colour that the seed chooses for each game, against a `skill`.
 
     The reward comes at the end: 1 for a win and -1 for a loss. An illegal action loses the game.
@@ -44,7 +65,8 @@ class EngineEnv(gymnasium.Env[Any, Any]):
         self._skill = SKILL.check(skill)
         self._colors = list(Color) if color is None else [color_of("color", color)]
         self._episodes, self.render_mode = Episodes(fens, draw_rules, render_mode), render_mode
-        self._engine, self._is_playing = Engine(hash_mb=1 << self._skill // 5), False
+        self._is_playing = False
+        self.metadata = dict(RENDERING)  # a vector environment writes in it
         self.action_space, self.observation_space = Discrete(ACTIONS), observation_box()
 
     @property
@@ -54,14 +76,13 @@ class EngineEnv(gymnasium.Env[Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that Stable-Baselines3's maskable agents look for."""
-        return self._episodes.mask(self._color).astype(bool)
+        return self._mask().astype(bool)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Planes, Info]:
         super().reset(seed=seed)
         self._episodes.reset(self.np_random, options)
         self._color, self._is_playing = self._colors[self.np_random.integers(len(self._colors))], True
-        seed_mistakes(self._engine, int(self.np_random.integers(1 << 62)))
-        self._engine.new_game()
+        self._game_seed = int(self.np_random.integers(1 << 62))
         self._reply()
         return self._episodes.observe(self._color), self._info()
 
@@ -83,12 +104,19 @@ class EngineEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         return self._episodes.render()
 
+    def _mask(self) -> NDArray[np.int8]:
+        """It is empty just when there is no step to take, as an agent cannot choose from nothing."""
+        if self._is_playing and not self._episodes.board.outcome():
+            return self._episodes.mask(self._color)
+        return np.full(ACTIONS, self._is_playing, np.int8)
+
     def _info(self) -> Info:
-        return {"action_mask": self._episodes.mask(self._color), "color": self._color}
+        return {"action_mask": self._mask(), "color": self._color}
 
     def _reply(self) -> None:
         board = self._episodes.board
         if board.turn is not self._color and not board.outcome():
-            self._episodes.play(self._engine.search(board, _LIMITS, skill=self._skill).lines[0].moves[0])
+            seed = self._game_seed + len(board.move_stack)
+            self._episodes.play(_OPPONENTS.choose_move(board, self._skill, seed))
         if self.render_mode == "human":
             self.render()

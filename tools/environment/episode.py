@@ -1,7 +1,8 @@
 """What both environments share: one game at a time, played by actions."""
 
+import copy
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -25,6 +26,13 @@ Planes = NDArray[np.int8]
 
 def observation_box() -> Box:
     return Box(0, 1, (PLANES, 8, 8), np.int8)
+
+
+class CopiedWhole:
+    """A shallow copy of an environment would play its moves in the original's game."""
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
 
 class Episodes:
@@ -58,7 +66,7 @@ class Episodes:
 
     def act(self, action: Any) -> None:
         self._batch.step([action])
-        self._hops.append(action)
+        self._hops.append(int(action))  # the caller may use an array again
         if not self._batch.jumping[0]:
             self.board.push(actions_to_move(self.board, self._hops))
             self._hops = []

@@ -14,7 +14,7 @@ from ...engine.batch.board_batch import random_generator
 from ...engine.board import Board
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.pieces import Color
-from .episode import RENDERING, Episodes, observation_box
+from .episode import RENDERING, CopiedWhole, Episodes, observation_box
 
 _COLORS = {"player_0": Color.BLACK, "player_1": Color.WHITE}
 
@@ -25,7 +25,7 @@ def env(**settings: Any) -> AECEnv:
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(game))
 
 
-class raw_env(AECEnv):  # type: ignore[misc]
+class raw_env(CopiedWhole, AECEnv):  # type: ignore[misc]
     """`player_0` is Black. An agent acts again for each further hop of a jump.
 
     Each game starts from one of `fens`, chosen by the seed, or from the `fen` in the options of `reset`.
@@ -43,6 +43,7 @@ class raw_env(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._episodes, self._generator = Episodes(fens, draw_rules, render_mode), random_generator(None)
         self.render_mode, self.possible_agents = render_mode, list(_COLORS)
+        self.terminations = dict.fromkeys(_COLORS, False)
         self.action_spaces = {agent: Discrete(ACTIONS) for agent in _COLORS}
         self.observation_spaces = {
             agent: Dict(observation=observation_box(), action_mask=Box(0, 1, (ACTIONS,), np.int8))
@@ -74,7 +75,9 @@ class raw_env(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
         color = _COLORS[agent]
-        return {"observation": self._episodes.observe(color), "action_mask": self._episodes.mask(color)}
+        # A wrapper ends the game at an illegal action, when the board still has moves.
+        mask = self._episodes.mask(color) * np.int8(not self.terminations.get(agent, True))
+        return {"observation": self._episodes.observe(color), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:

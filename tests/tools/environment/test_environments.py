@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -8,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, render_test, seed_test
 
 from crownhead.engine import Board, BoardBatch, Color, SettingError, move_to_actions
-from crownhead.tools.environment import EngineEnv, env
+from crownhead.tools.environment import EngineEnv, env, raw_env
 from support.positions import FIRST_POSITION, PAYNE
 
 DOUBLE_JUMP = "B:W6,14:B1"
@@ -103,8 +105,94 @@ def test_a_win_is_rewarded_and_an_illegal_action_loses():
 
 def test_a_game_that_the_engine_wins_at_once_ends_at_the_first_step():
     game = EngineEnv(fens=[DOUBLE_JUMP], color=Color.WHITE)
-    game.reset()
+    assert game.reset()[1]["action_mask"].all()
     assert game.step(0)[1:3] == (-1, True)
+
+
+def test_no_action_is_offered_when_no_game_is_in_progress():
+    game, pair = EngineEnv(), env()
+    assert not game.action_masks().any()
+    game.reset()
+    assert not game.step(0)[4]["action_mask"].any()
+    pair.reset()
+    pair.step(0)
+    assert not any(pair.observe(agent)["action_mask"].any() for agent in pair.possible_agents)
+
+
+def pickled(game):
+    return pickle.loads(pickle.dumps(game))
+
+
+def go_on_against_the_engine(game, steps):
+    """All that is seen in some random steps, which run on into new games."""
+    seen = []
+    for _ in range(steps):
+        mask = game.unwrapped.action_masks().astype(np.int8)
+        observation, *rest, info = game.step(game.action_space.sample(mask)) if mask.any() else game.reset()
+        seen.append((observation.tobytes(), rest, info["color"]))
+    return seen
+
+
+def go_on_in_pairs(game, steps):
+    seen = []
+    for _ in range(steps):
+        if not game.agents:
+            game.reset()
+        view, reward, ended, *_ = game.last()
+        seen.append((view["observation"].tobytes(), reward, ended))
+        game.step(None if ended else game.action_space(game.agent_selection).sample(view["action_mask"]))
+    return seen
+
+
+STARTS = [Board().fen(), DOUBLE_JUMP, "B:W6,14,31,32:B1,2"]
+
+
+@pytest.mark.parametrize(
+    ("make", "go_on", "duplicate"),
+    [
+        (make, go_on, duplicate)
+        for make, go_on, is_wrapped in [
+            (lambda: EngineEnv(skill=8, color=None, fens=STARTS), go_on_against_the_engine, False),
+            (lambda: gymnasium.make("Crownhead-v1", color=None, fens=STARTS), go_on_against_the_engine, True),
+            (lambda: raw_env(fens=STARTS), go_on_in_pairs, False),
+            (lambda: env(fens=STARTS), go_on_in_pairs, True),
+        ]
+        for duplicate in [copy.deepcopy, pickled, *[copy.copy] * (not is_wrapped)]
+    ],
+)
+def test_a_copy_goes_on_as_the_original_does_and_leaves_it_alone(make, go_on, duplicate):
+    game = duplicate(make())
+    game.reset(seed=3, options={"fen": STARTS[2]})
+    for space in game.action_spaces.values() if go_on is go_on_in_pairs else [game.action_space]:
+        space.seed(0)
+    for steps in (1, 30):  # the first copy is made in the middle of a jump
+        go_on(game, steps)
+        twin = duplicate(game)
+        assert go_on(twin, 60) == go_on(game, 60)
+
+
+def test_a_pickle_goes_on_alike_in_another_process():
+    game = EngineEnv(skill=8)
+    game.reset(seed=1)
+    game.action_space.seed(1)
+    go_on_against_the_engine(game, 6)
+    script = "import pickle, sys; game = pickle.load(sys.stdin.buffer)\n"
+    script += "while game.action_masks().any(): game.step(game.action_masks().argmax())\n"
+    script += "print(*game.board.move_stack)"
+    there = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(game))
+    while game.action_masks().any():
+        game.step(game.action_masks().argmax())
+    assert there.decode().split() == list(map(str, game.board.move_stack))
+
+
+def test_a_vector_of_games_takes_its_masks_as_they_come():
+    games = gymnasium.make_vec("Crownhead-v1", 2, vectorization_mode="sync", color=None)
+    (_, info), finished = games.reset(seed=1), 0
+    games.action_space.seed(1)
+    while finished < 4:
+        _, _, ended, _, info = games.step(games.action_space.sample(tuple(info["action_mask"])))
+        finished += ended.sum()
+        assert "illegal_action" not in info
 
 
 @pytest.mark.parametrize(
