@@ -54,7 +54,7 @@ def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath 
         if identity in written:
             raise SettingError(f"{os.fspath(path)} is named for two outputs: choose another name for one")
         written.add(identity)
-        with _writing(path):
+        with naming_failures(path):
             _new_draft(path).unlink()
 
 
@@ -71,7 +71,7 @@ def write_whole(path: FilePath, contents: bytes) -> None:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
-    with _writing(path):
+    with naming_failures(path):
         if _is_stream(path):
             with _open_stream(path) as file:
                 yield file
@@ -101,7 +101,7 @@ def writing_pieces(path: FilePath, notify: Callable[[str], None]) -> Iterator[Ca
 
     def save(piece: bytes) -> None:
         nonlocal draft, saved
-        with _writing(path):
+        with naming_failures(path):
             draft = draft or _new_draft(path)
             _append_whole(saved or draft, piece)
             if not has_contents(path):
@@ -110,7 +110,7 @@ def writing_pieces(path: FilePath, notify: Callable[[str], None]) -> Iterator[Ca
     try:
         yield save
         if draft and not saved:
-            with _writing(path):
+            with naming_failures(path):
                 _put_in_place(draft, path)
     finally:
         if draft and has_contents(draft):
@@ -126,7 +126,8 @@ def remove_drafts(path: FilePath) -> None:
 
 
 @contextmanager
-def _writing(path: FilePath) -> Iterator[None]:
+def naming_failures(path: FilePath) -> Iterator[None]:
+    """Turn a failure to write `path` into a `WriteError`."""
     try:
         yield
     except BrokenPipeError:
