@@ -10,10 +10,10 @@ import time
 from collections import defaultdict
 from typing import Any
 
-from crownhead.tablebase.building import unit
-from crownhead.tablebase.building.benchmark import watching_memory
-from crownhead.tablebase.building.plan import nearby_slices
-from crownhead.tablebase.building.unit import solve_pair
+from crownhead.tablebase.benchmark import watching_memory
+from crownhead.tablebase.building.planning.batches import nearby_slices
+from crownhead.tablebase.building.solving import unit
+from crownhead.tablebase.building.solving.unit import solve_pair
 from crownhead.tablebase.indexing.materials import in_order, smaller_materials
 from crownhead.tablebase.indexing.slices import Slice, slice_pairs
 from crownhead.tools.cli import main

@@ -13,6 +13,8 @@ from ..engine.errors import CrownheadError, SettingError
 from .options import Options, find_option
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from ..engine.book import Book
     from ..engine.endgame.tables import EndgameTables
     from ..engine.engine import Engine
@@ -33,6 +35,7 @@ class EngineLoader:
         self._made_with = Options()
         self._tables: dict[str, EndgameTables | None] = {}
         self._books: dict[str, Book | None] = {}
+        self._conversion: Popen[str] | None = None
 
     def engine(self, options: Options) -> Engine:
         wanted = (options.hash_mb, options.threads, options.table_path, options.table_pieces, options.network)
@@ -67,6 +70,15 @@ class EngineLoader:
         self._warn(f"{error}; playing without tables")
         self._tables, self._engine = {options.table_path: None}, None
 
+    def take_up_converted_tables(self) -> None:
+        """Call this between games, since the engine has to be made again."""
+        if (conversion := self._conversion) and conversion.poll() is not None:
+            self._conversion, (_, fault) = None, conversion.communicate()
+            if conversion.returncode:
+                self._warn(f"{fault.strip() or 'the conversion was stopped'}; playing without tables")
+            else:
+                self._tables, self._engine = {}, None
+
     def _warn(self, message: str) -> None:
         self._notify(f"warning: {message}")
 
@@ -96,20 +108,28 @@ class EngineLoader:
         raise SettingError(f"the engine cannot start: {fault}")
 
     def _open_tables(self, options: Options) -> EndgameTables | None:
-        from ..tablebase import Tablebase, open_default_tables
-
-        path = options.table_path
-        if path not in self._tables:
+        path, tables = options.table_path, self._tables  # which another thread may forget meanwhile
+        if path not in tables:
             try:
-                opened = (
-                    Tablebase(path, warn=self._warn)
-                    if path
-                    else open_default_tables(self._notify, warn=self._warn)
-                )
-                self._tables = {path: opened}
+                self._tables = tables = {path: self._open_or_convert(path)}
             except (CrownheadError, OSError) as error:
                 self.give_up_tables(options, error)
-        return self._tables[path]
+        return tables.get(path)
+
+    def _open_or_convert(self, path: str) -> EndgameTables | None:
+        """A GUI waits for as many tables as a first start builds, but not for more."""
+        from ..tablebase import Tablebase, open_default_tables
+        from ..tablebase.defaults import DEFAULT_PIECES
+        from ..tablebase.folder import folder_path
+        from ..tablebase.migration import convert_in_background, pieces_to_convert
+
+        if pieces_to_convert(folder := folder_path(path or None)) > DEFAULT_PIECES:
+            self._conversion = convert_in_background(folder)
+            self._warn(f"converting the old tables in {folder}; games that start meanwhile do without them")
+            return None
+        return (
+            Tablebase(path, warn=self._warn) if path else open_default_tables(self._notify, warn=self._warn)
+        )
 
 
 def _fallbacks(options: Options, last: Options) -> list[Options]:

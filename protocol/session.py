@@ -130,6 +130,7 @@ class Session:
     def new_game(self) -> None:
         """Have the next search start afresh. The position stays."""
         self._new_game = True
+        self._loader.take_up_converted_tables()
 
     def prepare(self) -> None:
         """Do all that a search would otherwise do on the clock, unless a search is running."""

@@ -9,7 +9,7 @@ from .indexing.materials import Material
 
 if TYPE_CHECKING:
     from .batch_values import BatchValues
-    from .building.builder import BuildReport, build_tables
+    from .builder import BuildReport, build_tables
     from .defaults import open_default_tables
     from .mining.finder import FoundPosition, find_positions
     from .reader import Tablebase, TableStats
@@ -20,7 +20,7 @@ else:
         __name__,
         {
             "batch_values": ["BatchValues"],
-            "building.builder": ["BuildReport", "build_tables"],
+            "builder": ["BuildReport", "build_tables"],
             "defaults": ["open_default_tables"],
             "mining.finder": ["FoundPosition", "find_positions"],
             "reader": ["TableStats", "Tablebase"],

@@ -1,17 +1,14 @@
 """The tables of an engine that has been given none."""
 
-import time
 from collections.abc import Callable
-from pathlib import Path
 
-from .errors import DamagedTableError, FolderBusyError
-from .folder import default_folder
+from .errors import DamagedTableError
+from .folder import default_folder, take_turn
 from .indexing.materials import materials_up_to
+from .migration import open_snapshot
 from .reader import Tablebase, issue_warning
-from .store.snapshot import Snapshot
 
 DEFAULT_PIECES = 4
-_POLL_SECONDS = 0.2
 
 
 def open_default_tables(
@@ -21,23 +18,19 @@ def open_default_tables(
 
     Of processes that start together, one builds. The rest wait for just these tables.
     """
-    folder, waiting = default_folder(), False
-    while _lacks_defaults(folder):
-        from .building.builder import build_tables
+    folder = default_folder()
 
+    def any_is_missing() -> bool:
         try:
-            build_tables(folder, pieces=DEFAULT_PIECES, wait=False, notify=notify)
-        except FolderBusyError:
-            if not waiting:
-                notify(f"waiting for another build in {folder}")
-            waiting = True
-            time.sleep(_POLL_SECONDS)
+            snapshot = open_snapshot(folder, notify, probing=True)
+            return not snapshot.faults and not all(map(snapshot.has_table, materials_up_to(DEFAULT_PIECES)))
+        except DamagedTableError:
+            return False  # opening the tables reports it
+
+    def build() -> None:
+        from .builder import build_tables
+
+        build_tables(folder, pieces=DEFAULT_PIECES, wait=False, notify=notify)
+
+    take_turn(folder, any_is_missing, build, notify)
     return Tablebase(folder, warn=warn)
-
-
-def _lacks_defaults(folder: Path) -> bool:
-    snapshot = Snapshot(folder, probing=True)
-    try:
-        return not snapshot.faults and not all(map(snapshot.whole_table, materials_up_to(DEFAULT_PIECES)))
-    except DamagedTableError:
-        return False  # opening the tables reports it

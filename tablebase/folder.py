@@ -1,16 +1,20 @@
-"""Where tables are kept."""
+"""Where tables are kept, and how processes take turns to write there."""
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
 import platformdirs
 
 from ..engine.arguments import require_path
+from .errors import FolderBusyError
 
 Folder: TypeAlias = str | os.PathLike[str]
 
 DATA_FILE = "data.mdb"
+_POLL_SECONDS = 0.2
 
 
 def default_folder() -> Path:
@@ -25,3 +29,22 @@ def folder_path(folder: Folder | None) -> Path:
         return default_folder()
     require_path("folder", folder)
     return Path(os.path.expanduser(os.fsdecode(folder)))
+
+
+def take_turn(
+    folder: Path, is_needed: Callable[[], bool], write: Callable[[], None], notify: Callable[[str], None]
+) -> None:
+    """Try to `write` for as long as that is needed and the folder is busy.
+
+    Waiting for the lock would not do, since a build may hold it for hours after it has done what was needed.
+    """
+    waiting = False
+    while is_needed():
+        try:
+            write()
+            return
+        except FolderBusyError:
+            if not waiting:
+                notify(f"waiting for another build in {folder}")
+            waiting = True
+            time.sleep(_POLL_SECONDS)

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..engine.arguments import require, require_callback
 from ..engine.batch.board_batch import BoardBatch
 from ..engine.board import Board, board_at, position_of
+from ..engine.endgame.resolve import DAMAGED, RESOLVE_MOVES, UNKNOWN
 from ..engine.endgame.tables import CompiledProbe, Result, Value, value_before
 from ..engine.notation.bitboards import checked_positions
 from ..engine.notation.fen import format_fen, parse_fen
@@ -22,18 +22,14 @@ from ..engine.rules.position import Position
 from .batch_values import BatchValues
 from .errors import DamagedTableError, MissingTableError
 from .folder import Folder, default_folder, folder_path
-from .format.cell_values import LOST
 from .format.table import Table, damage
-from .format.version_1.records import unpack_losses
 from .indexing.materials import MAX_TABLE_PIECES, Material, material_of, reachable
-from .probing.compiled import NO_TABLE, RESULT_BITS, UNREADABLE, read_cell, read_loss
+from .migration import open_snapshot
 from .probing.directory import Directory
 from .probing.games import BatchProbe
-from .probing.values import read_value
-from .store.snapshot import Snapshot
+from .probing.values import decode_value, read_value
 
 _RESULTS = (Result.LOSS, Result.DRAW, Result.WIN)
-_CACHED_BLOCKS = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +56,13 @@ class Tablebase:
     """The tables that a folder held when this was opened. Threads may share it.
 
     Every value is for the side to move, and ignores move counters and repetition. `warn` is told if a search
-    meets a damaged block, and by default issues a `RuntimeWarning`.
+    meets a damaged block, or if old tables must first be converted. By default it issues a `RuntimeWarning`.
     """
 
     def __init__(self, folder: Folder | None = None, *, warn: Callable[[str], None] = issue_warning) -> None:
         require_callback("warn", warn)
         self._folder, self._warn = folder_path(folder), warn
-        snapshot = Snapshot(self._folder, probing=True)
+        snapshot = open_snapshot(self._folder, warn, probing=True)
         if snapshot.faults:
             raise snapshot.damage(snapshot.faults[0])
         if not snapshot.exists:
@@ -136,11 +132,11 @@ class Tablebase:
 
     def lookup_batch(self, batch: BoardBatch) -> BatchValues:
         """The value of each game, with its distance. A game that no table covers is only marked so."""
-        return BatchProbe(self._directory, self._walk, batch).positions()
+        return BatchProbe(self._directory, self._damage, batch).positions()
 
     def lookup_actions(self, batch: BoardBatch) -> BatchValues:
         """As `probe_moves`, with a column for each action. An illegal action is not covered."""
-        return BatchProbe(self._directory, self._walk, batch).actions()
+        return BatchProbe(self._directory, self._damage, batch).actions()
 
     def stats(self) -> list[TableStats]:
         return [_stats(table) for table in self._tables.values()]
@@ -182,44 +178,15 @@ class Tablebase:
         self._tables = {table.material: table for table in tables}
         self._directory = Directory(tables)
         self._reported: dict[Material, object] = {}
-        self._format_1_losses = lru_cache(_CACHED_BLOCKS)(unpack_losses)
 
     def _value(self, position: Position) -> Value:
         directory = self._directory  # which must outlive the call, even if another thread closes the tables
-        return read_value(directory.context, position) or self._walk(position)
-
-    def _walk(self, position: Position, measure_win: bool = True) -> Value:
-        """The slow way to a value, which can read format 1, and can say what is missing or damaged."""
-        moves = legal_moves(position)
-        if not moves or not position.other:
-            return Value(Result.WIN, 1) if moves else Value(Result.LOSS, 0)
-        directory = self._directory
-        answer = read_cell(directory.context, *position)
-        if answer == NO_TABLE:
+        value = read_value(directory.context, np.empty(RESOLVE_MOVES, np.int64), *position)
+        if value == DAMAGED:
+            raise self._damage(directory.damaged_cell)
+        if value == UNKNOWN:
             raise self._missing(material_of(position))
-        cell = answer >> RESULT_BITS
-        table, _, _ = directory.place(cell)
-        captures = bool(next(iter(moves)).captures)
-        if not captures:
-            if answer & UNREADABLE == UNREADABLE:
-                raise self._damage(cell)
-            result = _RESULTS[answer & UNREADABLE]
-            if result is Result.LOSS and table.distances is not None:
-                return Value(result, self._loss_plies(cell))
-            if result is not Result.WIN or table.distances is None or not measure_win:
-                return Value(result)
-        values = [value_before(self._walk(after(position, code), captures)) for code in moves.values()]
-        best = min(values, key=_preference)
-        unmeasured = any(value.result is best.result and value.plies is None for value in values)
-        return Value(best.result) if unmeasured or table.distances is None else best
-
-    def _loss_plies(self, number: int) -> int:
-        if self._directory.is_format_1:
-            table, block, cell = self._directory.place(number)
-            return LOST - int(self._format_1_losses(table, block)[cell])
-        if (plies := read_loss(self._directory.context, number)) < 0:
-            raise self._damage(number)
-        return plies
+        return decode_value(value)
 
     def _damage(self, cell: int) -> DamagedTableError:
         table, block, _ = self._directory.place(cell)
@@ -227,6 +194,8 @@ class Tablebase:
         return damage(table.material, f"block {block} fails its checksum", command)
 
     def _missing(self, material: Material) -> MissingTableError:
+        if material in self._tables:  # a repair has left out one that it leads to
+            material = min(reachable(material) - self._tables.keys())
         pieces, side = material.pieces, material.larger_side
         if pieces > MAX_TABLE_PIECES:
             remedy = f"it has {pieces} pieces, and `crownhead tb build` goes up to {MAX_TABLE_PIECES}"

@@ -1,31 +1,76 @@
-"""The tables' result for any position, from a compiled probe that knows only those with no capture."""
+"""The value of any position, from a compiled probe that knows only those with no capture.
+
+A value is one number, ordered so that a position has the greatest value of its moves. From the least: losses,
+the longest last; a loss of no known distance; a draw; wins, the shortest last; and then whatever leaves the
+best of those in doubt.
+"""
 
 import numpy as np
 from numba import int64
 
-from ..rules.movegen import MAX_MOVES, can_capture, generate_captures, play
+from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
 from ..rules.squares import MAX_PIECES
 from ..runtime.intrinsics import call_address, pointer
-from ..runtime.jit import typed_kernel
-from .tables import PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN
+from ..runtime.jit import inline, typed_kernel
+from .tables import PROBE_DRAW, PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN
 
-# The int64s of scratch space that `resolve` needs.
+# The int64s of scratch space that the resolver needs.
 RESOLVE_MOVES = 2 * MAX_PIECES * MAX_MOVES
 
+# A win in n plies is MATE - n, and a loss is n - MATE.
+MATE = 10_000
+# A probe that has distances gives that value for a loss. It may also say why it does not know.
+PROBE_DAMAGED = PROBE_UNKNOWN + 1
+LOSS, DRAW = PROBE_LOSS, PROBE_DRAW
+WIN, UNKNOWN, DAMAGED = MATE + PROBE_WIN, MATE + PROBE_UNKNOWN, MATE + PROBE_DAMAGED
+# What is wanted: the result alone, its distance too if it is a loss, or its distance in any case.
+RESULT, DISTANCE_OF_LOSS, DISTANCE = range(3)
 
-@typed_kernel(int64(int64, int64, int64, int64, int64, int64, int64))
-def resolve(probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int) -> int:
-    """One of the `PROBE_` constants. `moves` is the address of the scratch space."""
-    if own == 0:
-        return PROBE_LOSS
-    if not can_capture(own, other, kings, side):
-        return call_address(probe, context, own, other, kings, side)
-    best = PROBE_LOSS
-    count = generate_captures(own, other, kings, side, pointer(moves, np.int64), 0)
+
+@inline
+def has_distance(value: int) -> bool:
+    return (abs(value) > -LOSS) & (abs(value) <= MATE)
+
+
+@inline
+def value_of_move(reply: int) -> int:
+    """For its maker, given the value of the position that it leads to."""
+    if has_distance(reply):
+        return 1 - reply if reply > 0 else -1 - reply
+    return WIN if reply == LOSS else LOSS if reply == WIN else reply
+
+
+@inline
+def result_of(value: int) -> int:
+    """As one of the `PROBE_` constants."""
+    return PROBE_UNKNOWN if value >= UNKNOWN else (value > DRAW) - (value < DRAW)
+
+
+@typed_kernel(int64(*[int64] * 8))
+def resolve_value(
+    probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int, wanted: int
+) -> int:
+    """`moves` is the address of the scratch space."""
+    captures = can_capture(own, other, kings, side)
+    if not captures and other and can_step(own, other, kings, side):
+        answer = call_address(probe, context, own, other, kings, side)
+        # No table stores the distance of a win. It follows from the quickest loss that a move leads to.
+        if answer != PROBE_WIN or wanted != DISTANCE:
+            return answer + MATE if answer > PROBE_DRAW else answer
+    of_replies = RESULT if wanted == RESULT else DISTANCE if captures else DISTANCE_OF_LOSS
+    best, count = -MATE, generate_moves(own, other, kings, side, pointer(moves, np.int64), 0)
     for number in range(count):
         next_own, next_other, next_kings = play(own, other, kings, pointer(moves, np.int64)[number])
-        reply = resolve(probe, context, moves + 8 * count, next_own, next_other, next_kings, 1 - side)
-        if reply == PROBE_LOSS:
-            return PROBE_WIN
-        best = PROBE_UNKNOWN if reply == PROBE_UNKNOWN else max(best, -reply)
+        reply = resolve_value(
+            probe, context, moves + 8 * count, next_own, next_other, next_kings, 1 - side, of_replies
+        )
+        if wanted == RESULT and reply < DRAW:
+            return WIN
+        best = max(best, value_of_move(reply))
     return best
+
+
+@inline
+def resolve(probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int) -> int:
+    """The result alone, as one of the `PROBE_` constants."""
+    return result_of(resolve_value(probe, context, moves, own, other, kings, side, int64(RESULT)))

@@ -1,1 +1,1 @@
-"""Building tables by retrograde analysis."""
+"""Building tables. The coordinator plans the work, schedules its units and stores what they solve."""

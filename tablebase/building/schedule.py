@@ -12,9 +12,9 @@ from ..format.records import SolvedSlice
 from ..format.table import PackedSlice, Table
 from ..indexing.materials import Material, smaller_materials
 from ..indexing.slices import Slice
-from .budget import MemoryPlan, packed_bytes
-from .plan import Batch, nearby_slices, pair_cells
-from .unit import solve_pairs
+from .planning.batches import Batch, nearby_slices, pair_cells
+from .planning.budget import MemoryPlan, packed_bytes
+from .solving.unit import solve_pairs
 from .workspace import Workspace
 
 Solved = dict[Slice, SolvedSlice]

@@ -85,8 +85,6 @@ class Table:
     tally: Tally
     results: Layer
     distances: Layer | None
-    # Only in format 1: the order of each slice's axes
-    axis_orders: bytes | None = None
 
     @property
     def layers(self) -> list[Layer]:
@@ -116,18 +114,13 @@ def slice_cells(material: Material) -> Int64Array:
 @cache
 def first_blocks(material: Material) -> Int64Array:
     """The first block of each slice, and then the number of blocks."""
-    return block_starts(slice_cells(material))
+    return np.append(0, (-(-slice_cells(material) // BLOCK_CELLS)).cumsum())
 
 
-def block_starts(cells: Int64Array) -> Int64Array:
-    return np.append(0, (-(-cells // BLOCK_CELLS)).cumsum())
-
-
-def cells_in_block(cells: Int64Array, block: int) -> int:
-    """Given the cells of each slice."""
-    starts = block_starts(cells)
+def cells_in_block(material: Material, block: int) -> int:
+    starts = first_blocks(material)
     number = int(np.searchsorted(starts, block, "right")) - 1
-    return int(min(BLOCK_CELLS, cells[number] - (block - starts[number]) * BLOCK_CELLS))
+    return int(min(BLOCK_CELLS, slice_cells(material)[number] - (block - starts[number]) * BLOCK_CELLS))
 
 
 def seal(key: bytes, body: bytes) -> bytes:

@@ -102,6 +102,11 @@ def smaller_materials(material: Material) -> list[Material]:
     return sorted(each for each in reachable(material) if each.pieces < material.pieces)
 
 
+def needed_for(materials: Iterable[Material]) -> list[Material]:
+    """What a build of these has to solve, in order."""
+    return one_of_each_pair(frozenset().union(*map(reachable, materials)))
+
+
 def one_of_each_pair(materials: Iterable[Material]) -> list[Material]:
     """A material and its swap are built together, under the name that has the larger army first."""
     return in_order({max(each, each.swapped(), key=lambda m: (sum(m[:2]), m)) for each in materials})

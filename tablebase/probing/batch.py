@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.endgame.resolve import RESOLVE_MOVES, resolve
-from ...engine.endgame.tables import PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN, CompiledProbe
+from ...engine.endgame.tables import PROBE_UNKNOWN, CompiledProbe
 from ...engine.notation.bitboards import add_ghosts
-from ...engine.rules.movegen import can_capture, count_steps
 from ...engine.rules.position import Position
 from ...engine.runtime.jit import Int64Array, inline, kernel
 from ..format.cell_values import BLOCK_BITS
 from .compiled import cell_number
+from .values import is_covered
 
 
 def probe_all(probe: CompiledProbe, positions: Int64Array) -> NDArray[np.int8] | Position:
@@ -50,16 +50,9 @@ def _find_blocks(context: int, positions: Int64Array, blocks: NDArray[np.uint16]
 def _probe_all(probe: int, context: int, moves: int, positions: Int64Array, results: NDArray[np.int8]) -> int:
     for index in range(len(results)):
         own, other, kings, side = _position(positions, index)
-        captures = can_capture(own, other, kings, side)
-        if not captures and count_steps(own, other, kings, side) == 0:
-            result = PROBE_LOSS
-        elif other == 0:
-            result = PROBE_WIN
-        elif captures and cell_number(context, own, other, kings, side) == 0:
-            result = PROBE_UNKNOWN  # its captures may lead into the tables, but it is not in them
-        else:
-            result = resolve(probe, context, moves, own, other, kings, side)
-        if result == PROBE_UNKNOWN:
+        if not is_covered(context, own, other, kings, side):
             return index
-        results[index] = result
+        results[index] = resolve(probe, context, moves, own, other, kings, side)
+        if results[index] == PROBE_UNKNOWN:
+            return index
     return len(results)

@@ -3,6 +3,7 @@
 import numpy as np
 from numba import int64
 
+from ...engine.endgame.resolve import MATE, PROBE_DAMAGED
 from ...engine.endgame.tables import PROBE_LOSS, PROBE_UNKNOWN
 from ...engine.rules.bitboard import flip
 from ...engine.runtime.intrinsics import load_shared, pointer, popcount, shift_right, store_shared
@@ -10,7 +11,6 @@ from ...engine.runtime.jit import callback, inline, typed_kernel
 from ..format.cell_values import BLOCK_BITS, BLOCK_CELLS
 from ..format.distances import loss_plies_at
 from ..format.results import result_at
-from ..format.version_1.index import locate
 from ..indexing.army_index import KINDS, NUMBER_BITS, find_army, kind_of
 from ..indexing.materials import LARGE_TABLE_PIECES
 from .checksum import crc32
@@ -21,8 +21,8 @@ UNREADABLE = 3
 NO_TABLE = UNREADABLE  # cell 0 belongs to no table
 
 # The words of a context. DAMAGED_CELL is 0 until a block fails its checksum.
-PIECES, FORMAT_1_SLOTS, TABLES, SLICES, ARMY_INDEX = range(5)
-RESULT_BLOCKS, DISTANCE_BLOCKS, RECENT_ANSWERS, DAMAGED_CELL, CONTEXT_WORDS = range(5, 10)
+PIECES, TABLES, LAYERS, SLICES, ARMY_INDEX, RESULT_BLOCKS, DISTANCE_BLOCKS = range(7)
+RECENT_ANSWERS, DAMAGED_CELL, DISTANCE_PROBE, CONTEXT_WORDS = range(7, 11)
 # A search asks about the same positions again and again, and the lines of large tables are slow to decode.
 RECENT_BITS = 19
 _SCATTER = 0x2545F4914F6CDD1D
@@ -40,6 +40,18 @@ def table_number(mover_men: int, mover_kings: int, other_men: int, other_kings: 
     return kind_of(mover_men, mover_kings) * KINDS + kind_of(other_men, other_kings)
 
 
+@inline
+def layers_of(context: int, own: int, other: int, kings: int) -> int:
+    """2 if the position's table has distances, 1 if it has only results, and 0 if there is none."""
+    words = pointer(context, np.int64)
+    if popcount(own | other) > words[PIECES] or own == 0 or other == 0:
+        return 0
+    number = table_number(
+        popcount(own & ~kings), popcount(own & kings), popcount(other & ~kings), popcount(other & kings)
+    )
+    return int(pointer(words[LAYERS], np.int64)[number])
+
+
 @typed_kernel(int64(int64, int64, int64, int64, int64))
 def cell_number(context: int, own: int, other: int, kings: int, side: int) -> int:
     """A position's cell, counted through all the tables, or 0 if it has none."""
@@ -51,8 +63,6 @@ def cell_number(context: int, own: int, other: int, kings: int, side: int) -> in
         own, own_kings = flip(own), flip(own_kings)
     else:
         other, other_kings = flip(other), flip(other_kings)
-    if words[FORMAT_1_SLOTS]:
-        return locate(words[FORMAT_1_SLOTS], own, own_kings, other, other_kings)
     own_men, other_men = own ^ own_kings, other ^ other_kings
     number = table_number(popcount(own_men), popcount(own_kings), popcount(other_men), popcount(other_kings))
     table = pointer(words[TABLES], np.int64)[number]
@@ -100,7 +110,7 @@ def read_cell(context: int, own: int, other: int, kings: int, side: int) -> int:
 
 @typed_kernel(int64(int64, int64))
 def read_loss(context: int, cell: int) -> int:
-    """The plies of a cell that is a loss, or -1 if they cannot be read in place."""
+    """The plies of a cell that is a loss, or -1 if their block is absent or damaged."""
     address, size = _sound_block(context, DISTANCE_BLOCKS, cell)
     return loss_plies_at(address, size, cell & BLOCK_CELLS - 1) if size else -1
 
@@ -109,3 +119,16 @@ def read_loss(context: int, cell: int) -> int:
 def probe(context: int, own: int, other: int, kings: int, side: int) -> int:
     result = read_cell(context, own, other, kings, side) & UNREADABLE
     return PROBE_UNKNOWN if result == UNREADABLE else PROBE_LOSS + result
+
+
+@callback
+def probe_distance(context: int, own: int, other: int, kings: int, side: int) -> int:
+    """As `probe`, but it gives a loss its distance where that is stored, and tells damage from absence."""
+    answer = read_cell(context, own, other, kings, side)
+    if answer & UNREADABLE == UNREADABLE:
+        return PROBE_UNKNOWN if answer == NO_TABLE else PROBE_DAMAGED
+    result = PROBE_LOSS + (answer & UNREADABLE)
+    if result != PROBE_LOSS or layers_of(context, own, other, kings) == 1:
+        return result
+    plies = read_loss(context, answer >> RESULT_BITS)
+    return plies - MATE if plies >= 0 else PROBE_DAMAGED

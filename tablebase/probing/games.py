@@ -12,78 +12,74 @@ from ...engine.batch.actions import ACTIONS
 from ...engine.batch.board_batch import BoardBatch, games_of, threads_of
 from ...engine.batch.games import Games
 from ...engine.batch.views import successors
-from ...engine.endgame.resolve import RESOLVE_MOVES
-from ...engine.endgame.tables import Value
+from ...engine.endgame.resolve import DAMAGED, MATE, RESOLVE_MOVES, UNKNOWN, has_distance, value_of_move
 from ...engine.rules.position import Position
 from ...engine.runtime.jit import Int64Array, kernel
 from ...engine.runtime.workers.rows import share_rows
 from ..batch_values import BatchValues
-from ..errors import MissingTableError
+from ..errors import DamagedTableError
 from .directory import Directory
-from .values import UNCOVERED, UNREAD, WON, is_measured, read_worth, worth_before, worth_of
+from .values import read_value
 
-Worths: TypeAlias = NDArray[np.int16]
+Values: TypeAlias = NDArray[np.int16]
 
-_ILLEGAL = -WON - 1
+_ILLEGAL = -MATE - 1
 _PROBES_A_THREAD = 512
 
 
 class BatchProbe:
-    """`read_slowly` is for what compiled code leaves `UNREAD`."""
+    """`damage` makes the error for a cell that cannot be read."""
 
     def __init__(
-        self, directory: Directory, read_slowly: Callable[[Position], Value], batch: BoardBatch
+        self, directory: Directory, damage: Callable[[int], DamagedTableError], batch: BoardBatch
     ) -> None:
         require("batch", batch, BoardBatch)
-        self._directory, self._read_slowly = directory, read_slowly
+        self._directory, self._damage = directory, damage
         self._games, self._threads = games_of(batch), threads_of(batch)
 
     def positions(self) -> BatchValues:
         games, jumping = self._games, np.flatnonzero(self._games["jumper"])
-        worths = self._read(np.column_stack([games[name] for name in Position._fields]))
-        worths[jumping] = self._read_actions(games[jumping]).max(axis=1)
-        return _values(worths)
+        values = self._read(np.column_stack([games[name] for name in Position._fields]))
+        values[jumping] = self._read_actions(games[jumping]).max(axis=1)
+        return _decoded(values)
 
     def actions(self) -> BatchValues:
-        return _values(self._read_actions(self._games))
+        return _decoded(self._read_actions(self._games))
 
-    def _read_actions(self, games: Games) -> Worths:
-        moves, worths = successors(games), np.full((len(games), ACTIONS), _ILLEGAL, np.int16)
-        _keep_best(moves, self._read(np.ascontiguousarray(moves[:, 2:])), worths)
-        return worths
+    def _read_actions(self, games: Games) -> Values:
+        moves, values = successors(games), np.full((len(games), ACTIONS), _ILLEGAL, np.int16)
+        _keep_best(moves, self._read(np.ascontiguousarray(moves[:, 2:])), values)
+        return values
 
-    def _read(self, positions: Int64Array) -> Worths:
-        worths = np.empty(len(positions), np.int16)
+    def _read(self, positions: Int64Array) -> Values:
+        values = np.empty(len(positions), np.int16)
         read = partial(_read_rows, self._directory.context)
-        share_rows(read, positions, worths, threads=self._threads, least_rows=_PROBES_A_THREAD)
-        for row in np.flatnonzero(worths == UNREAD):
-            try:
-                worths[row] = worth_of(self._read_slowly(Position(*positions[row].tolist())))
-            except MissingTableError:
-                worths[row] = UNCOVERED
-        return worths
+        share_rows(read, positions, values, threads=self._threads, least_rows=_PROBES_A_THREAD)
+        if (values == DAMAGED).any():
+            raise self._damage(self._directory.damaged_cell)
+        return values
 
 
-def _values(worths: Worths) -> BatchValues:
-    covered = (worths != _ILLEGAL) & (worths != UNCOVERED)
-    plies = np.where(is_measured(worths), WON - abs(worths), -1)  # type: ignore[arg-type]
-    return BatchValues((np.sign(worths) * covered).astype(np.int8), plies, covered)
+def _decoded(values: Values) -> BatchValues:
+    covered = (values != _ILLEGAL) & (values != UNKNOWN)
+    plies = np.where(has_distance(values), MATE - abs(values), -1)  # type: ignore[arg-type]
+    return BatchValues((np.sign(values) * covered).astype(np.int8), plies, covered)
 
 
-def _read_rows(context: int, positions: Int64Array, worths: Worths) -> None:
-    _read_worths(context, np.empty(RESOLVE_MOVES, np.int64), positions, worths)
+def _read_rows(context: int, positions: Int64Array, values: Values) -> None:
+    _read_values(context, np.empty(RESOLVE_MOVES, np.int64), positions, values)
 
 
 @kernel
-def _read_worths(context: int, moves: Int64Array, positions: Int64Array, worths: Worths) -> None:
-    for row in range(len(worths)):
+def _read_values(context: int, moves: Int64Array, positions: Int64Array, values: Values) -> None:
+    for row in range(len(values)):
         own, other, kings, side = positions[row]
-        worths[row] = read_worth(context, moves, 0, own, other, kings, side, 1)
+        values[row] = read_value(context, moves, own, other, kings, side)
 
 
 @kernel
-def _keep_best(moves: Int64Array, replies: Worths, worths: Worths) -> None:
+def _keep_best(moves: Int64Array, replies: Values, values: Values) -> None:
     """Several jumps may begin with one action."""
     for index in range(len(moves)):
         row, action = moves[index, 0], moves[index, 1]
-        worths[row, action] = max(worths[row, action], worth_before(replies[index]))
+        values[row, action] = max(values[row, action], value_of_move(replies[index]))

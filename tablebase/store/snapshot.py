@@ -11,11 +11,9 @@ import numpy as np
 from ...engine.errors import quote
 from ..errors import DamagedTableError, TablebaseError
 from ..folder import DATA_FILE
-from ..format import records as format_2
 from ..format.cell_values import Bytes
-from ..format.records import DISTANCE_RECORD, RESULT_RECORD
+from ..format.records import DISTANCE_RECORD, RESULT_RECORD, read_table
 from ..format.table import Table, seal, unseal
-from ..format.version_1 import records as format_1
 from ..indexing.materials import MAX_TABLE_PIECES, Material, in_order
 from .lmdb_pages import Walk, is_other_lmdb, read_metas
 
@@ -23,16 +21,19 @@ FORMAT_VERSION = 2
 RULES = "english"
 FORMAT_KEY = b"format"
 _MAGIC = b"Crownhead tablebase\0"
-_TABLE_KEY = re.compile(rb"[%b]([\0-\x0c]{4})" % (format_1.HEADER + RESULT_RECORD + DISTANCE_RECORD))
+_TABLE_KEY = re.compile(rb"[%b]([\0-\x0c]{4})" % (RESULT_RECORD + DISTANCE_RECORD))
 _ATTEMPTS = 1000
 
 
 def format_record(version: int = FORMAT_VERSION, rules: str = RULES) -> bytes:
-    return seal(FORMAT_KEY, _MAGIC + version.to_bytes(4, "little") + rules.encode() * (version > 1))
+    return seal(FORMAT_KEY, _MAGIC + version.to_bytes(4, "little") + rules.encode())
 
 
 class Snapshot:
-    """`faults` lists the damage to the file as a whole. The records that could still be reached are here."""
+    """`faults` lists the damage to the file as a whole. The records that could still be reached are here.
+
+    Those of an older `version` are no tables yet: see `migration`.
+    """
 
     def __init__(self, folder: Path, *, probing: bool = False) -> None:
         self.folder, self._probing = folder, probing
@@ -58,8 +59,7 @@ class Snapshot:
     def table(self, material: Material) -> Table:
         """As much of a table as is stored."""
         if material not in self._tables:
-            read = format_1.read_table if self.version == 1 else format_2.read_table
-            self._tables[material] = read(material, self.records_of(material))
+            self._tables[material] = read_table(material, self.records_of(material))
         return self._tables[material]
 
     def whole_table(self, material: Material) -> Table | None:
@@ -67,6 +67,10 @@ class Snapshot:
         if material not in self._by_material or not (table := self.table(material)).results.is_whole:
             return None
         return table if table.distances and table.distances.is_whole else replace(table, distances=None)
+
+    def has_table(self, material: Material, distances: bool = False) -> bool:
+        table = self.whole_table(material)
+        return table is not None and not (distances and table.distances is None)
 
     def whole_tables(self) -> list[Table]:
         return [table for material in self.materials if (table := self.whole_table(material))]
@@ -115,13 +119,11 @@ class Snapshot:
                     f"the tables in {self.folder} are in format {self.version}, which is newer than this "
                     f"release reads ({FORMAT_VERSION}): upgrade Crownhead"
                 )
-            if self.version > 1 and rules != RULES.encode():
+            if self.version == FORMAT_VERSION and rules != RULES.encode():
                 named = quote(rules.decode(errors="replace"))
                 raise TablebaseError(f"the tables in {self.folder} are for the rules {named}, not {RULES!r}")
         elif self._looks_like_ours() or (self.faults and not self.records):
             self.faults.append("its format record is unreadable")
-            if any(key.startswith(format_1.HEADER) for key in self.records):
-                self.version = 1
         else:
             raise self._foreign()
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -41,6 +42,18 @@ def sole_writer(folder: Path, wait: bool, notify: Callable[[str], None]) -> Iter
         lock.release()
 
 
+def can_write(folder: Path) -> bool:
+    """Whether the folder's file may be replaced. On Windows, only trying tells if a folder can be written."""
+    trial = folder / uuid.uuid4().hex
+    try:
+        trial.mkdir()
+        trial.rmdir()
+        (folder / _LOCK_FILE).open("a").close()
+    except OSError:
+        return False
+    return os.access(folder / DATA_FILE, os.W_OK)
+
+
 def prepare(folder: Path, notify: Callable[[str], None]) -> None:
     """Leave a sound file in the folder, with every sound record that it had."""
     snapshot = Snapshot(folder)
@@ -53,12 +66,13 @@ def prepare(folder: Path, notify: Callable[[str], None]) -> None:
     new_file = folder / _NEW_FILE
     set_aside = snapshot.exists and not snapshot.records
     with _writing(folder):
+        folder.mkdir(exist_ok=True)
         new_file.unlink(missing_ok=True)
         try:
             with _open(new_file, subdir=False, lock=False) as environment:
-                _commit(environment, {FORMAT_KEY: format_record(snapshot.version)})
-                for keys in sound:
-                    _commit(environment, {key: snapshot.records[key] for key in keys})
+                _commit(environment, {FORMAT_KEY: format_record()})
+                for key in sound:
+                    _commit(environment, {key: snapshot.records[key]})
             del snapshot  # Windows cannot replace a file that is mapped
             if set_aside:
                 notify(f"the unreadable file is kept as {_set_aside(folder / DATA_FILE)}")
@@ -81,6 +95,8 @@ def add_records(folder: Path, records: Mapping[bytes, bytes]) -> None:
 
 
 def _replace(new_file: Path, file: Path) -> None:
+    with suppress(OSError):  # there is no old file, or its file system has no permissions
+        shutil.copymode(file, new_file)
     try:
         os.replace(new_file, file)
     except PermissionError as error:

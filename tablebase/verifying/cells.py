@@ -11,9 +11,7 @@ from ..building.workspace import Workspace
 from ..format.cell_values import BLOCK_BITS, BLOCK_CELLS, DRAWN, LOST, Cells, new_block
 from ..format.distances import unpack_distances
 from ..format.results import DRAW, LOSS, unpack_results
-from ..format.table import Table, cells_in_block, slice_cells
-from ..format.version_1 import index as format_1
-from ..format.version_1.records import unpack_losses
+from ..format.table import Table, cells_in_block
 from ..indexing.materials import MAX_TABLE_PIECES, Material
 from ..probing.compiled import RESULT_BITS, UNREADABLE, cell_number, read_cell, read_loss
 from ..probing.directory import Directory
@@ -53,7 +51,7 @@ class CellSource:
         self._kept: list[Cells] = []
         self._held: dict[int, Cells] = {}
         self._addresses = np.zeros(directory.blocks, np.int64)
-        in_place = not (keeps or unpacks or (distances and directory.is_format_1))
+        in_place = not (keeps or unpacks)
         self._words = np.array(
             [directory.context, self._addresses.ctypes.data, distances, in_place], np.int64
         )
@@ -81,14 +79,11 @@ class CellSource:
         self._addresses[number] = cells.ctypes.data
 
     def _unpack(self, table: Table, block: int) -> Cells:
-        is_format_1, material = self._directory.is_format_1, table.material
-        count = cells_in_block((format_1.slice_cells if is_format_1 else slice_cells)(material), block)
+        material, count = table.material, cells_in_block(table.material, block)
         results, losses = new_block(), new_block()
         unpack_results(*next(table.results.blocks(block, block + 1).checked(material)), results, count)
         if not self.distances or table.distances is None:
             losses[:count] = LOST
-        elif is_format_1:
-            losses[:count] = unpack_losses(table, block)
         else:
             unpack_distances(*next(table.distances.blocks(block, block + 1).checked(material)), losses, count)
         cells = np.empty(count, np.int16)

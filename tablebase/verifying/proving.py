@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from ...engine.runtime.workers import Workers, first_finished
-from ..building.budget import BASE_MEMORY, allowance
-from ..building.plan import nearby_slices
+from ..building.planning.batches import nearby_slices
+from ..building.planning.budget import BASE_MEMORY, allowance
 from ..building.workspace import Workspace
 from ..format.cell_values import BLOCK_CELLS
 from ..format.table import Table

@@ -12,8 +12,8 @@ from ..folder import Folder, folder_path
 from ..format.table import Table
 from ..format.tally import total
 from ..indexing.materials import reachable
+from ..migration import open_snapshot
 from ..store.checksums import check_records
-from ..store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from .successors import Finding
@@ -26,6 +26,7 @@ def verify_tables(
     sample: int | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    notify: Callable[[str], None] = lambda message: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[str]:
     """A line for each fault; none if every checksum holds and the values that were asked for are proved.
@@ -36,7 +37,11 @@ def verify_tables(
         raise SettingError(f"a sample must have at least 1 position, not {sample}")
     memory = None if memory is None else whole_number("memory", memory)
     require_callback("progress", progress)
-    snapshot = Snapshot(folder_path(folder))
+    require_callback("notify", notify)
+    try:
+        snapshot = open_snapshot(folder_path(folder), notify, threads=threads)
+    except DamagedTableError as error:
+        return [str(error)]
     if not snapshot.exists:
         return [f"there are no tables in {snapshot.folder}"]
     _, damaged, faults = check_records(snapshot)

@@ -75,9 +75,9 @@ def spoil_record(folder, kind, name, in_head=False):
 def plant_values(folder, plies_by_fen):
     """Store wrong values, all in one table of one slice, under valid checksums and counts. None is a draw."""
     from crownhead.engine.notation.fen import parse_fen
-    from crownhead.tablebase.building.blocks import pack_slice
-    from crownhead.tablebase.building.loader import Loader
     from crownhead.tablebase.building.matrix import DISTANCES, RESULTS, cell_place, full_cell
+    from crownhead.tablebase.building.solving.blocks import pack_slice
+    from crownhead.tablebase.building.solving.loader import Loader
     from crownhead.tablebase.building.workspace import Workspace
     from crownhead.tablebase.format.cell_values import DRAWN, LOST
     from crownhead.tablebase.format.records import SolvedSlice, write_record

@@ -12,7 +12,7 @@ from crownhead.engine.board import position_of
 from crownhead.engine.endgame.tables import PROBE_UNKNOWN
 from crownhead.engine.proof import check_proof, solve
 from crownhead.tablebase import Material, MissingTableError, Tablebase, build_tables, verify_tables
-from crownhead.tablebase.building.benchmark import random_positions
+from crownhead.tablebase.benchmark import random_positions
 from crownhead.tablebase.indexing.materials import materials_up_to
 from support import slow_rules
 from support.endings import FIRST_POSITION, endings

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from crownhead.tablebase import Material, Tablebase, build_tables, verify_tables
-from crownhead.tablebase.building import plan, stock
+from crownhead.tablebase.building import stored
+from crownhead.tablebase.building.planning import batches
 from crownhead.tablebase.store.snapshot import Snapshot
 from support.endings import records
 
@@ -16,8 +17,8 @@ MATERIAL = Material.parse("KMMvK")
 SMALL_STEPS = """
 import sys
 from crownhead.tablebase import build_tables
-from crownhead.tablebase.building import plan
-plan.BATCH_CELLS = 1
+from crownhead.tablebase.building.planning import batches
+batches.BATCH_CELLS = 1
 build_tables(sys.argv[1], pieces=4, progress=lambda done, total: print(done, flush=True))
 """
 
@@ -25,15 +26,15 @@ build_tables(sys.argv[1], pieces=4, progress=lambda done, total: print(done, flu
 @pytest.fixture
 def half_built(tmp_path, monkeypatch):
     """A folder with some of the slices of MATERIAL."""
-    monkeypatch.setattr(plan, "BATCH_CELLS", 200_000)
+    monkeypatch.setattr(batches, "BATCH_CELLS", 200_000)
 
-    def add_or_stop(folder, added, add_records=stock.add_records):
+    def add_or_stop(folder, added, add_records=stored.add_records):
         if len(Snapshot(folder).records_of(MATERIAL)) >= 4:
             raise KeyboardInterrupt
         add_records(folder, added)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(stock, "add_records", add_or_stop)
+        patch.setattr(stored, "add_records", add_or_stop)
         build_tables(tmp_path, materials=[MATERIAL])
     return tmp_path
 
@@ -50,7 +51,7 @@ def test_an_unfinished_table_is_neither_used_nor_a_fault(half_built):
 
 @pytest.mark.parametrize("batch_cells", [200_000, 1 << 29])
 def test_a_build_goes_on_from_the_middle_of_a_table(half_built, tables, monkeypatch, batch_cells):
-    monkeypatch.setattr(plan, "BATCH_CELLS", batch_cells)
+    monkeypatch.setattr(batches, "BATCH_CELLS", batch_cells)
     before, calls = records(half_built), []
     build_tables(half_built, materials=[MATERIAL], progress=lambda *call: calls.append(call))
     assert 0 < calls[0][0] < calls[-1][0] == calls[-1][1] == 2 * MATERIAL.positions

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from crownhead.engine.runtime.jit import kernel
-from crownhead.tablebase.building.plan import nearby_slices
-from crownhead.tablebase.building.routes import INDEX_BITS
+from crownhead.tablebase.building.moves.routes import INDEX_BITS
+from crownhead.tablebase.building.planning.batches import nearby_slices
 from crownhead.tablebase.indexing.army_index import NUMBER_BITS, army_index, code_of, find_army
 from crownhead.tablebase.indexing.cohorts import armies_of, cohorts_of
 from crownhead.tablebase.indexing.materials import Material, materials_up_to

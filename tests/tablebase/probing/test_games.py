@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from crownhead.engine import Board, BoardBatch, Result, move_to_actions
+from crownhead.engine import Board, BoardBatch, Result, Value, move_to_actions
 from crownhead.engine.board import position_of
 from crownhead.engine.endgame.tables import value_before
 from crownhead.tablebase import Tablebase, build_tables
-from crownhead.tablebase.building.benchmark import random_positions
+from crownhead.tablebase.benchmark import random_positions
+from crownhead.tablebase.indexing.materials import material_of
 from support.positions import FIRST_POSITION, FIRST_POSITION_DRAWN
 
 NUMBERS = {Result.WIN: 1, Result.DRAW: 0, Result.LOSS: -1}
@@ -38,15 +39,20 @@ def any_tables(request):
     return request.getfixturevalue(request.param)
 
 
-def test_a_batch_has_the_values_of_its_boards_and_of_the_slow_walk(any_tables):
+def test_a_batch_has_the_values_of_its_boards(any_tables, tables):
     generator = np.random.default_rng(0)
     batch = BoardBatch.from_bitboards(*np.hstack([random_positions(400, n, generator) for n in (3, 4, 5)]))
     boards = list(map(Board, batch.fens()))
     values = list(map(any_tables.lookup, boards))
     assert listed(any_tables.lookup_batch(batch)) == list(map(numbers, values))
     assert None in values
+    with_distances = {each.material for each in any_tables.stats() if each.has_distances}
     for board, value in zip(boards, values, strict=True):
-        assert value is None or value == any_tables._walk(position_of(board))
+        if value is not None and board.legal_moves:
+            whole = tables.probe(board)
+            assert value == (
+                whole if material_of(position_of(board)) in with_distances else Value(whole.result)
+            )
 
 
 def test_rows_outside_the_tables_are_marked_and_finished_games_are_known(tables):

@@ -22,7 +22,7 @@ from crownhead.tablebase import (
     build_tables,
     verify_tables,
 )
-from crownhead.tablebase.building.benchmark import random_positions
+from crownhead.tablebase.benchmark import random_positions
 from crownhead.tablebase.store.snapshot import format_record
 from crownhead.tablebase.store.writer import sole_writer
 from support.commands import CROWNHEAD, PATIENCE, crownhead

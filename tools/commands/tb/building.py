@@ -64,7 +64,7 @@ def build(
         raise click.UsageError("give --pieces or --material")
     if pieces is None and per_side is not None:
         raise click.UsageError("--per-side goes with --pieces")
-    from ....tablebase.building.builder import build_tables
+    from ....tablebase.builder import build_tables
 
     try:
         with showing_progress("Solving") as progress:
@@ -121,7 +121,13 @@ def verify(
     try:
         with showing_progress("Verifying", "positions") as progress:
             faults = verify_tables(
-                folder, deep=deep, sample=sample, threads=threads, memory=memory, progress=progress
+                folder,
+                deep=deep,
+                sample=sample,
+                threads=threads,
+                memory=memory,
+                notify=progress.notify,
+                progress=progress,
             )
     except TablebaseError as error:
         faults = [str(error)]
@@ -140,8 +146,8 @@ def verify(
 @json_option
 def bench(pieces: int, wdl_only: bool, threads: int | None, as_json: bool) -> None:
     """Time a build in a temporary folder, and probes of it."""
-    from ....tablebase.building.benchmark import benchmark
-    from ....tablebase.building.budget import size_text
+    from ....tablebase.benchmark import benchmark
+    from ....tablebase.building.planning.budget import size_text
 
     with showing_progress("Solving") as progress:
         result = benchmark(pieces, wdl_only, threads, progress)

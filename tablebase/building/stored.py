@@ -19,11 +19,16 @@ from ..store.snapshot import Snapshot
 from ..store.writer import add_records
 
 
-class Stock:
+class StoredTables:
     def __init__(self, folder: Path, materials: Sequence[Material], distances: bool) -> None:
         """The build is of `materials` and their swaps."""
         self._snapshot, self._distances = Snapshot(folder), distances
-        tables = [self.table(each) for material in materials for each in material.both_sides()]
+        self.unfinished = [
+            material
+            for material in materials
+            if not all(self._snapshot.has_table(each, distances) for each in material.both_sides())
+        ]
+        tables = [self.table(each) for material in self.unfinished for each in material.both_sides()]
         self._lacking: dict[bytes, set[Slice]] = {
             RESULT_RECORD: set().union(*(lacking_slices(each.material, each.results) for each in tables))
         }

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.rules.bitboard import LONG_STEP, SHORT_STEP
-from ...engine.rules.squares import ALL_SQUARES
-from ...engine.runtime.intrinsics import trailing_zeros
-from ...engine.runtime.jit import Int64Array, kernel
-from ...engine.runtime.simd import load, store
-from ..indexing.cohorts import Armies
-from ..indexing.slices import CHUNK
-from .matrix import Matrix, greater_cells
+from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP
+from ....engine.rules.squares import ALL_SQUARES
+from ....engine.runtime.intrinsics import trailing_zeros
+from ....engine.runtime.jit import Int64Array, kernel
+from ....engine.runtime.simd import load, store
+from ...indexing.cohorts import Armies
+from ...indexing.slices import CHUNK
+from ..matrix import Matrix, greater_cells
 from .routes import (
     INDEX_BITS,
     Int32Array,

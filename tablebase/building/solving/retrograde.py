@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.runtime.intrinsics import pointer, trailing_zeros
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ...engine.runtime.simd import Vector, lane_bits, load, store, zeros
-from ..format.cell_values import Bytes
-from ..indexing.slices import CHUNK, CHUNK_BITS
-from .matrix import DISTANCES, RESULTS, Matrix, cell_place, greater_cells, value_before
-from .routes import Int32Array
-from .steps import Adjacency
+from ....engine.runtime.intrinsics import pointer, trailing_zeros
+from ....engine.runtime.jit import Int64Array, inline, kernel
+from ....engine.runtime.simd import Vector, lane_bits, load, store, zeros
+from ...format.cell_values import Bytes
+from ...indexing.slices import CHUNK, CHUNK_BITS
+from ..matrix import DISTANCES, RESULTS, Matrix, cell_place, greater_cells, value_before
+from ..moves.routes import Int32Array
+from ..moves.steps import Adjacency
 
 _SCAN = 64
 _WORDS_A_QUAD = 4

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...engine.rules.position import Position
-from ...engine.runtime.intrinsics import popcount
-from ...engine.runtime.jit import Int64Array, kernel
-from ...engine.runtime.simd import above, lane_bits, load, maximum, total, zeros
-from ..format.cell_values import DRAWN, Cells
-from ..format.tally import Tally
-from ..indexing.cohorts import Armies
-from ..indexing.slices import CHUNK
-from .matrix import DISTANCES, Matrix
+from ....engine.rules.position import Position
+from ....engine.runtime.intrinsics import popcount
+from ....engine.runtime.jit import Int64Array, kernel
+from ....engine.runtime.simd import above, lane_bits, load, maximum, total, zeros
+from ...format.cell_values import DRAWN, Cells
+from ...format.tally import Tally
+from ...indexing.cohorts import Armies
+from ...indexing.slices import CHUNK
+from ..matrix import DISTANCES, Matrix
 
 _LOW_BITS = 0x5555555555555555
 # Few enough that a count fits a word

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ...engine.runtime.intrinsics import pointer, prefetch
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ..indexing.slices import CHUNK
-from .jumps import is_unconditional, makes_capture
-from .matrix import (
+from ....engine.runtime.intrinsics import pointer, prefetch
+from ....engine.runtime.jit import Int64Array, inline, kernel
+from ...indexing.slices import CHUNK
+from ..matrix import (
     DISTANCES,
     RESULT_DRAWN,
     RESULT_LOST,
@@ -16,6 +15,7 @@ from .matrix import (
     cell_place,
     value_before,
 )
+from .jumps import is_unconditional, makes_capture
 from .routes import ROUTES, Lists, army_after, army_before
 
 # So many jumpers are taken at a time, since the line of replies that each reads then stays in the cache.

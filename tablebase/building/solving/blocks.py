@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...engine.runtime.jit import kernel
-from ...engine.runtime.simd import above, lane_bits, load, maximum, minimum, shift_down, store, zeros
-from ..format.cell_values import BLOCK_CELLS, DRAWN, Cells, new_block
-from ..format.coded_lines import Scratch
-from ..format.distances import pack_distances, unpack_distances
-from ..format.results import pack_results, unpack_results
-from ..format.table import Blocks, PackedSlice
-from ..indexing.materials import LARGE_TABLE_PIECES
-from ..indexing.slices import CHUNK, Slice, row_length
-from .matrix import DISTANCES, FLAGS, Matrix, chunk_place, load_chunk
+from ....engine.runtime.jit import kernel
+from ....engine.runtime.simd import above, lane_bits, load, maximum, minimum, shift_down, store, zeros
+from ...format.cell_values import BLOCK_CELLS, DRAWN, Cells, new_block
+from ...format.coded_lines import Scratch
+from ...format.distances import pack_distances, unpack_distances
+from ...format.results import pack_results, unpack_results
+from ...format.table import Blocks, PackedSlice
+from ...indexing.materials import LARGE_TABLE_PIECES
+from ...indexing.slices import CHUNK, Slice, row_length
+from ..matrix import DISTANCES, FLAGS, Matrix, chunk_place, load_chunk
 
 
 def pack_slice(slice_: Slice, values: Matrix, quiet: Matrix, packing: int) -> PackedSlice:

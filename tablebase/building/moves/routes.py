@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.rules.squares import BLACK_CROWNS
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ..indexing.army_index import COHORT_CODES, army_index, cohort_with, find_army
-from ..indexing.cohorts import Armies, Cohort
+from ....engine.rules.squares import BLACK_CROWNS
+from ....engine.runtime.jit import Int64Array, inline, kernel
+from ...indexing.army_index import COHORT_CODES, army_index, cohort_with, find_army
+from ...indexing.cohorts import Armies, Cohort
 
 Int32Array: TypeAlias = NDArray[np.int32]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..indexing.materials import Material
-from ..indexing.slices import Slice, slice_pairs
+from ...indexing.materials import Material
+from ...indexing.slices import Slice, slice_pairs
 
 # Some seconds of work. A kill loses the batches that are open, and each batch costs a reader a little time.
 BATCH_CELLS = 1 << 29

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ..format.records import SolvedSlice
-from ..format.table import PackedSlice, Table
-from ..indexing.slices import Slice
+from ...format.records import SolvedSlice
+from ...format.table import PackedSlice, Table
+from ...indexing.slices import Slice
+from ..matrix import DISTANCES, RESULTS, Matrix, drawn_cell, filled_word, full_cell, new_matrix
+from ..moves.masks import paint
+from ..moves.steps import adjacency, take_steps
+from ..planning.budget import unit_memory
+from ..workspace import Workspace
 from .blocks import pack_slice
-from .budget import unit_memory
 from .counting import tally_of
 from .loader import Loader
-from .masks import paint
-from .matrix import DISTANCES, RESULTS, Matrix, drawn_cell, filled_word, full_cell, new_matrix
 from .retrograde import Side, solve_sides
-from .steps import adjacency, take_steps
-from .workspace import Workspace
 
 
 def solve_pairs(

@@ -9,21 +9,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.runtime.intrinsics import pointer, trailing_zeros
-from ...engine.runtime.jit import kernel
-from ...engine.runtime.simd import lane_bits, load
-from ..format.cell_values import LOST, UNMEASURED_WIN
-from ..format.table import PackedSlice, Table
-from ..indexing.cohorts import Armies, Cohort, armies_of
-from ..indexing.slices import CHUNK, Slice
+from ....engine.runtime.intrinsics import pointer, trailing_zeros
+from ....engine.runtime.jit import kernel
+from ....engine.runtime.simd import lane_bits, load
+from ...format.cell_values import LOST, UNMEASURED_WIN
+from ...format.table import PackedSlice, Table
+from ...indexing.cohorts import Armies, Cohort, armies_of
+from ...indexing.slices import CHUNK, Slice
+from ..matrix import DISTANCES, Matrix, cell_place, full_cell, new_matrix, value_before
+from ..moves.captures import take_captures
+from ..moves.jumps import find_jumps, find_losses
+from ..moves.masks import Masks, find_masks, occupancy_of, paint
+from ..moves.routes import Routes, routes_bytes
+from ..moves.steps import find_steps, take_steps
+from ..workspace import Workspace
 from .blocks import unpack_slice
-from .captures import take_captures
-from .jumps import find_jumps, find_losses
-from .masks import Masks, find_masks, occupancy_of, paint
-from .matrix import DISTANCES, Matrix, cell_place, full_cell, new_matrix, value_before
-from .routes import Routes, routes_bytes
-from .steps import find_steps, take_steps
-from .workspace import Workspace
 
 
 @dataclass(slots=True)

@@ -9,12 +9,12 @@ jumper's by where its army stands, and the victim's by where that army must and 
 
 import numpy as np
 
-from ...engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
-from ...engine.rules.squares import ALL_SQUARES, SQUARES, bit_index, row_and_column
-from ...engine.runtime.intrinsics import trailing_zeros
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ..indexing.army_index import find_army, renumber, renumbering
-from ..indexing.cohorts import Armies
+from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
+from ....engine.rules.squares import ALL_SQUARES, SQUARES, bit_index, row_and_column
+from ....engine.runtime.intrinsics import trailing_zeros
+from ....engine.runtime.jit import Int64Array, inline, kernel
+from ...indexing.army_index import find_army, renumber, renumbering
+from ...indexing.cohorts import Armies
 from .routes import (
     SPARE_SHIFT,
     Int32Array,

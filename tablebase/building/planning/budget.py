@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from ...engine.runtime.memory import available_memory
-from ...engine.runtime.workers import Workers
-from ..errors import TablebaseError
-from ..indexing.cohorts import Cohort, after_a_step, cohorts_of
-from ..indexing.materials import LARGE_TABLE_PIECES, Material, smaller_materials
-from ..indexing.slices import Slice, slices_of
-from .matrix import DISTANCES, FLAGS, RESULTS, matrix_bytes
-from .plan import Batch, nearby_slices
+from ....engine.runtime.memory import available_memory
+from ....engine.runtime.workers import Workers
+from ...errors import TablebaseError
+from ...indexing.cohorts import Cohort, after_a_step, cohorts_of
+from ...indexing.materials import LARGE_TABLE_PIECES, Material, smaller_materials
+from ...indexing.slices import Slice, slices_of
+from ..matrix import DISTANCES, FLAGS, RESULTS, matrix_bytes
+from .batches import Batch, nearby_slices
 
 # Python, Numba and the compiler.
 BASE_MEMORY = 350_000_000

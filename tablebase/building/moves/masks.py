@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
-from ...engine.rules.squares import ALL_SQUARES, BOARD_BITS
-from ...engine.runtime.intrinsics import trailing_zeros
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ...engine.runtime.simd import Vector, load, store, zeros
-from ..indexing.cohorts import Armies
-from ..indexing.slices import CHUNK
-from .matrix import FLAGS, Matrix, cell_place, chunk_place, filled_word, load_chunk, new_matrix
+from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
+from ....engine.rules.squares import ALL_SQUARES, BOARD_BITS
+from ....engine.runtime.intrinsics import trailing_zeros
+from ....engine.runtime.jit import Int64Array, inline, kernel
+from ....engine.runtime.simd import Vector, load, store, zeros
+from ...indexing.cohorts import Armies
+from ...indexing.slices import CHUNK
+from ..matrix import FLAGS, Matrix, cell_place, chunk_place, filled_word, load_chunk, new_matrix
 
 # The rows of a cohort's occupancy: a piece on each bit, a king on each bit, and then an army at all.
 _PIECE, _KING, _ARMY = 0, BOARD_BITS, 2 * BOARD_BITS

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from ...engine.runtime.jit import Int64Array
-from ..folder import DATA_FILE
-from ..indexing.materials import BOARD_SQUARES, ROW_SQUARES
-from ..reader import Tablebase
+from ..engine.runtime.jit import Int64Array
 from .builder import build_tables
+from .folder import DATA_FILE
+from .indexing.materials import BOARD_SQUARES, ROW_SQUARES
+from .reader import Tablebase
 
 BATCH_POSITIONS = 1_000_000
 

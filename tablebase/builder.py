@@ -1,0 +1,74 @@
+"""Building tables."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ..engine.arguments import require, require_callback, whole_number
+from ..engine.errors import SettingError
+from ..engine.runtime.workers import open_workers
+from .building.coordinator import add_tables
+from .folder import Folder, folder_path
+from .indexing.materials import MAX_TABLE_PIECES, Material, materials_up_to, needed_for
+from .migration import convert_in_place
+from .store.snapshot import Snapshot
+from .store.writer import prepare, sole_writer
+
+
+@dataclass(frozen=True, slots=True)
+class BuildReport:
+    """What one call built. Tables that were there already are not counted."""
+
+    tables: int
+    positions: int
+    seconds: float
+
+
+def build_tables(
+    folder: Folder | None = None,
+    *,
+    pieces: int | None = None,
+    per_side: int | None = None,
+    materials: Iterable[Material | str] = (),
+    wdl_only: bool = False,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    memory: int | None = None,
+    wait: bool = True,
+    notify: Callable[[str], None] = lambda message: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> BuildReport:
+    """Build every table of up to `pieces` pieces, and those of `materials` with all that they depend on.
+
+    `per_side` leaves out of the former those with more pieces than that on one side. Sound tables are kept
+    and damaged ones replaced. `scheduler` is the address of a Dask scheduler, and `memory` a limit in bytes
+    for each process. If another build has the folder, this waits, or with `wait=False` raises. `progress` is
+    given a count that rises evenly with the work, and the number of positions, at which that count ends.
+    """
+    started, path = time.perf_counter(), folder_path(folder)
+    wanted = _wanted(pieces, per_side, materials)
+    memory = None if memory is None else whole_number("memory", memory)
+    require_callback("notify", notify)
+    require_callback("progress", progress)
+    with open_workers(threads, scheduler) as workers:
+        Snapshot(path)  # someone else's database is refused before anything is written beside it
+        with sole_writer(path, wait, notify):
+            convert_in_place(path, notify, threads, scheduler, memory)
+            prepare(path, notify)
+            built = add_tables(path, wanted, not wdl_only, workers, memory, notify, progress)
+    return BuildReport(len(built), sum(each.positions for each in built), time.perf_counter() - started)
+
+
+def _wanted(pieces: int | None, per_side: int | None, materials: Iterable[Material | str]) -> list[Material]:
+    require("materials", materials, Iterable, "a list of materials")
+    named = [materials] if isinstance(materials, str | Material) else materials
+    chosen = [Material.parse(str(material)) for material in named]
+    if pieces is None and not chosen:
+        raise SettingError("say which tables to build: a number of pieces, or materials")
+    pieces = None if pieces is None else whole_number("pieces", pieces)
+    for count in [material.pieces for material in chosen] + ([] if pieces is None else [pieces]):
+        if not 2 <= count <= MAX_TABLE_PIECES:
+            raise SettingError(f"tables can have from 2 to {MAX_TABLE_PIECES} pieces, not {count}")
+    if per_side is not None and (per_side := whole_number("per_side", per_side)) < 1:
+        raise SettingError(f"the pieces on a side must be at least 1, not {per_side}")
+    return needed_for([*materials_up_to(pieces or 0, per_side), *chosen])

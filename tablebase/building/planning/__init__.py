@@ -1,0 +1,1 @@
+"""What a build has to solve, and what that needs of memory and disk."""
