@@ -1,9 +1,12 @@
 """The answers to CheckerBoard's `enginecommand`."""
 
+from pathlib import Path
+
 from ... import tablebase
 from ...engine.errors import CrownheadError
 from ...engine.runtime.workers import usable_cores
 from ...engine.version import NAME, VERSION
+from ...tablebase.folder import folder_path
 from .paths import native_path
 from .preferences import Preferences
 
@@ -29,8 +32,7 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
         if verb == "get":
             return True, preferences.get(name)
         if (verb, name) == ("set", "check_wld_dir"):
-            with tablebase.Tablebase(native_path(value) or None) as tables:
-                return True, f"{tables.folder} has tables of up to {tables.pieces} pieces"
+            return True, _describe_tables(folder_path(native_path(value) or None))
         if verb == "set":
             preferences.set(name, value)
             return True, f"{name} is now {preferences.get(name)}"
@@ -39,3 +41,13 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
     except KeyError:
         pass
     return False, UNKNOWN
+
+
+def _describe_tables(folder: Path) -> str:
+    from ...tablebase.migration import pieces_to_convert  # loads Numba, which the others must not wait for
+
+    # Opening tables of an older format converts them, and the GUI is frozen until it has its answer.
+    if not (pieces := pieces_to_convert(folder)):
+        with tablebase.Tablebase(folder) as tables:
+            pieces = tables.pieces
+    return f"{folder} has tables of up to {pieces} pieces"
