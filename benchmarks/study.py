@@ -18,7 +18,7 @@ import click
 from crownhead.engine import Board
 from crownhead.engine.pdn import Game, format_game
 from crownhead.tablebase import Material, Tablebase, find_positions
-from crownhead.tablebase.mining.finder import Miner, sieve_for
+from crownhead.tablebase.mining.finder import Miner, criteria_for
 from crownhead.tools.study import Collection, Query
 
 SCANS: list[dict[str, Any]] = [
@@ -37,20 +37,20 @@ def timed(name: str, work: Callable[[], Any]) -> Any:
     return result
 
 
-def random_game(number: int, dice: random.Random, comments: bool) -> str:
+def random_game(number: int, rng: random.Random, comments: bool) -> str:
     board = Board()
     while len(board.move_stack) < 120 and (moves := board.legal_moves):
-        board.push(dice.choice(moves))
+        board.push(rng.choice(moves))
     tags = {
         "Event": f"Open {number // 50}",
         "Date": f"{1850 + number % 170}.01.01",
         "Round": str(number % 50),
     }
     game = Game.from_board(
-        board, tags | {color: f"Player {dice.randrange(500)}" for color in ("Black", "White")}
+        board, tags | {color: f"Player {rng.randrange(500)}" for color in ("Black", "White")}
     )
     for node in game.moves if comments else ():
-        node.comment = f"{dice.uniform(-1, 1):+.2f}"
+        node.comment = f"{rng.uniform(-1, 1):+.2f}"
     return format_game(game)
 
 
@@ -63,12 +63,12 @@ def main() -> None:
 @click.option("--count", default=25_000)
 @click.option("--comments", is_flag=True, help="Give every move a comment.")
 def games(count: int, comments: bool) -> None:
-    dice = random.Random(1)
+    rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "games.pdn")
-        file.write_text(random_game(0, dice, comments), encoding="utf-8")
+        file.write_text(random_game(0, rng, comments), encoding="utf-8")
         Collection(file, cache=folder).explore()  # compiles
-        file.write_text("".join(random_game(n, dice, comments) for n in range(count)), encoding="utf-8")
+        file.write_text("".join(random_game(n, rng, comments) for n in range(count)), encoding="utf-8")
         first = timed("Indexing", lambda: Collection(file, cache=folder))
         [index] = Path(folder).glob("*.index")
         plies, sizes = sum(game.plies for game in first.find()), (file.stat().st_size, index.stat().st_size)
@@ -91,7 +91,7 @@ def tables(folder: str, material: str) -> None:
     next(find_positions(opened, material))  # compiles
     for options in SCANS:
         started, processor = time.perf_counter(), time.process_time()
-        found = sum(map(len, Miner(opened, Material.parse(material), sieve_for(**options), None).scan()))
+        found = sum(map(len, Miner(opened, Material.parse(material), criteria_for(**options), None).scan()))
         rate, on_one = (
             positions / 1e6 / t for t in (time.perf_counter() - started, time.process_time() - processor)
         )

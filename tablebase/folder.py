@@ -14,6 +14,7 @@ from .errors import FolderBusyError
 Folder: TypeAlias = str | os.PathLike[str]
 
 DATA_FILE = "data.mdb"
+LOCK_FILE = "build.lock"
 _POLL_SECONDS = 0.2
 
 
@@ -29,6 +30,18 @@ def folder_path(folder: Folder | None) -> Path:
         return default_folder()
     require_path("folder", folder)
     return Path(os.path.expanduser(os.fsdecode(folder)))
+
+
+def can_write(folder: Path) -> bool:
+    """Whether the folder's file may be replaced. On Windows, only trying tells if a folder can be written."""
+    trial = folder / os.urandom(16).hex()
+    try:
+        trial.mkdir()
+        trial.rmdir()
+        (folder / LOCK_FILE).open("a").close()
+    except OSError:
+        return False
+    return os.access(folder / DATA_FILE, os.W_OK)
 
 
 def take_turn(

@@ -20,12 +20,11 @@ import psutil
 from ..engine.runtime.files import cache_folder
 from ..engine.runtime.workers import open_workers
 from .errors import DamagedTableError, TablebaseError
-from .folder import DATA_FILE, take_turn
+from .folder import DATA_FILE, can_write, take_turn
 from .format.records import DISTANCE_RECORD, RESULT_RECORD
-from .format.table import ENTRY, Blocks, damage, unseal
+from .format.table import ENTRY, Blocks, damage, strip_checksum
 from .indexing.materials import MAN_ROWS, ROW_SQUARES, Material, needed_for
 from .store.snapshot import FORMAT_VERSION, Snapshot
-from .store.writer import can_write, prepare, replace_with, sole_writer
 
 _NEW_FOLDER = f"{DATA_FILE}.converting"
 _HEADER_RECORD = b"H"
@@ -45,6 +44,8 @@ def open_snapshot(
     if (headers := _old_headers(snapshot)) is None:
         return snapshot
     del snapshot  # Windows cannot replace a file that is mapped
+    from .store.writer import replace_with, sole_writer  # a reader of today's tables does without LMDB
+
     new_folder = _new_folder(folder, headers)
     in_place = new_folder == folder / _NEW_FOLDER
 
@@ -69,6 +70,8 @@ def convert_in_place(
 ) -> None:
     """For a builder, which holds the folder. This repairs every table whose header is sound."""
     if (headers := _old_headers(Snapshot(folder))) is not None:
+        from .store.writer import replace_with
+
         _solve(folder, headers, folder / _NEW_FOLDER, notify, threads, scheduler, memory)
         replace_with(folder, folder / _NEW_FOLDER)
 
@@ -92,7 +95,9 @@ def _old_headers(snapshot: Snapshot) -> _Headers | None:
     """The sound ones, or None if the file is not old. They tell that even if its format record is lost."""
     keys = (key for key in snapshot.records if key.startswith(_HEADER_RECORD))
     headers = {
-        Material(*key[1:]): body for key in keys if (body := unseal(key, snapshot.records[key].tobytes()))
+        Material(*key[1:]): body
+        for key in keys
+        if (body := strip_checksum(key, snapshot.records[key].tobytes()))
     }
     return headers if headers or snapshot.version < FORMAT_VERSION else None
 
@@ -141,6 +146,7 @@ def _solve(
     memory: int | None = None,
 ) -> None:
     from .building.coordinator import add_tables
+    from .store.writer import prepare
 
     notify(f"converting the tables in {folder} from format 1 to {FORMAT_VERSION}, which happens once")
     prepare(new_folder, notify)

@@ -231,7 +231,7 @@ def _preference(value: Value) -> tuple[int, float]:
 
 
 def _stats(table: Table) -> TableStats:
-    wins, losses, draws, longest, example = table.tally
+    wins, losses, draws, longest, example = table.stats
     wdl_bytes, *distance_bytes = (int(layer.entries["size"].sum()) for layer in table.layers)
     return TableStats(
         table.material,

@@ -72,7 +72,7 @@ def install_network(evaluator: Record, network: Network) -> None:
 
 @subroutine
 def evaluate(evaluator: Record, own: int, other: int, kings: int, side: int) -> int:
-    """The worth of a position to the mover, who has no capture, in hundredths of a man."""
+    """The score of a position for the mover, who has no capture, in hundredths of a man."""
     phase = PHASE_OF_PIECE_COUNT[popcount(own | other)]
     sums = _update_sums(evaluator, phase, own, other, kings, side)
     rows = _sum_rows(evaluator, phase, own, other, kings, side)

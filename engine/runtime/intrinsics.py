@@ -5,7 +5,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
@@ -27,7 +26,7 @@ def _integer_operation(build: Callable[..., Any]) -> Callable[..., int]:
 def _prefetch(builder: Any, address: Any) -> Any:
     pointer_type = ir.IntType(8).as_pointer()
     function_type = ir.FunctionType(ir.VoidType(), [pointer_type, _INT32, _INT32, _INT32])
-    function = get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=function_type)
     read, keep_in_every_cache, data = _INT32(0), _INT32(3), _INT32(1)
     builder.call(function, [builder.inttoptr(address, pointer_type), read, keep_in_every_cache, data])
     return address

@@ -10,12 +10,10 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.ccallback import CFunc
-from numba.core.typeinfer import register_dispatcher
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
-from .kernel_cache import KernelCache
+from .kernel_cache import cached_callback, cached_dispatcher, compile_recursive
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Int64Array: TypeAlias = NDArray[np.int64]
@@ -35,11 +33,7 @@ def typed_kernel(signature: object) -> Callable[[Function], Function]:
     """Compile at import for one signature. A recursive kernel needs this, or its cached copy crashes."""
 
     def decorate(function: Function) -> Function:
-        dispatcher = _dispatcher(function)
-        with register_dispatcher(dispatcher):  # so that it can call itself before it has a name
-            dispatcher.compile(signature)
-        dispatcher.disable_compile()
-        return cast(Function, dispatcher)
+        return cast(Function, compile_recursive(_dispatcher(function), signature))
 
     return decorate
 
@@ -60,10 +54,7 @@ def subroutine(function: Function) -> Function:
 def callback(function: Callable[..., int]) -> Any:
     """Compile at import to a C function of int64s. Pass its `address` to `intrinsics.call_address`."""
     arguments = (numba.int64,) * len(inspect.signature(function).parameters)
-    compiled: Any = CFunc(function, (arguments, numba.int64), locals={}, options=dict(_OPTIONS))
-    compiled._cache = KernelCache(function)
-    compiled.compile()
-    return compiled
+    return cached_callback(function, (arguments, numba.int64), dict(_OPTIONS))
 
 
 def precompile(function: Function, *arguments: object) -> Function:
@@ -83,6 +74,4 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
 
 
 def _dispatcher(function: Callable[..., Any]) -> Any:
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    dispatcher._cache = KernelCache(function)
-    return dispatcher
+    return cached_dispatcher(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)

@@ -3,6 +3,9 @@
 Numba's own cache misses an edit to anything that a kernel imports, runs a damaged file as machine code, and
 fails when it cannot write. This one takes its place. A file that is damaged, missing or unwritable only
 costs the time to compile.
+
+Numba has no public way to do that. This is the only module that imports its private names, and
+tests/engine/runtime/test_numba_internals.py says which of them a new Numba has moved.
 """
 
 import hashlib
@@ -18,14 +21,36 @@ from typing import Any
 
 import numba
 from numba.core.caching import NullCache
+from numba.core.ccallback import CFunc
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+from numba.core.typeinfer import register_dispatcher
 
 from .files import cache_folder, write_whole
 from .source_digest import source_digest
 
 FORMAT_VERSION = 1
 _CHECKSUM_BYTES = 32
+
+
+def cached_dispatcher(function: Callable[..., Any], **options: object) -> Any:
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = KernelCache(function)
+    return dispatcher
+
+
+def cached_callback(function: Callable[..., Any], signature: Any, options: dict[str, object]) -> Any:
+    compiled: Any = CFunc(function, signature, locals={}, options=options)
+    compiled._cache = KernelCache(function)
+    compiled.compile()
+    return compiled
+
+
+def compile_recursive(dispatcher: Any, signature: object) -> Any:
+    with register_dispatcher(dispatcher):  # so that it can call itself before it has a name
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
 
 
 class KernelCache(NullCache):  # type: ignore[misc]

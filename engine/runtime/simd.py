@@ -10,9 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
-from numba.core.datamodel.models import PrimitiveModel
-from numba.extending import intrinsic, lower_builtin, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Vector: TypeAlias = Any
 
@@ -25,7 +23,7 @@ class VectorType(types.Type):  # type: ignore[misc]
 
 
 @register_model(VectorType)
-class _VectorModel(PrimitiveModel):  # type: ignore[misc]
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: VectorType) -> None:
         element = manager.lookup(vector.element).get_value_type()
         super().__init__(manager, vector, ir.VectorType(element, vector.length))
@@ -140,7 +138,7 @@ def largest(typing_context: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         name = f"llvm.vector.reduce.smax.v{vector.length}i{vector.element.bitwidth}"
         function_type = ir.FunctionType(values[0].type.element, [values[0].type])
-        best = builder.call(get_or_insert_function(builder.module, function_type, name), values)
+        best = builder.call(builder.module.declare_intrinsic(name, fnty=function_type), values)
         return context.cast(builder, best, vector.element, types.int64)
 
     return types.int64(vector), generate

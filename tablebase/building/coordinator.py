@@ -45,7 +45,7 @@ def add_tables(
     def advance(solved: dict[Slice, SolvedSlice]) -> None:
         nonlocal done
         done += sum(
-            effort(each.material) * sum(solved[each].tally[:3]) for each in solved if stored.lacks(each)
+            effort(each.material) * sum(solved[each].stats[:3]) for each in solved if stored.lacks(each)
         )
         progress(done * positions // work, positions)
 

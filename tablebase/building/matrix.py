@@ -92,5 +92,5 @@ def greater_cells(line: Vector, other: Vector, packing: int) -> Vector:
 
 @inline
 def value_before(reply: int) -> int:
-    """With distances, the cell of a position whose best move leads to `reply`. A hole means no move."""
+    """With distances, the cell of a position whose best move leads to `reply`. 0 means no move."""
     return LOST - reply + (reply > DRAWN) - (0 < reply < DRAWN)

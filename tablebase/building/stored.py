@@ -40,7 +40,7 @@ class StoredTables:
     def table(self, material: Material) -> Table:
         """As much of it as is stored and the build has a use for."""
         table = self._snapshot.table(material)
-        return table if self._distances else Table(material, table.tally, table.results, None)
+        return table if self._distances else Table(material, table.stats, table.results, None)
 
     def lacks(self, slice_: Slice) -> bool:
         return any(slice_ in lacking for lacking in self._lacking.values())
@@ -50,7 +50,7 @@ class StoredTables:
         stored = self._snapshot.records_of(material)
         keys = [key for key in stored if all(kind + key[1:] in stored for kind in self._lacking)]
         return sum(
-            sum(read_record(material, key, stored[key]).tally[:3])
+            sum(read_record(material, key, stored[key]).stats[:3])
             for key in keys
             if key.startswith(RESULT_RECORD)
         )

@@ -21,7 +21,7 @@ UNSTORED = 0
 DRAWN = 1023
 LOST = 2 * DRAWN
 # The distances of wins are not stored. An unpacked win is this, until it is found from its moves.
-UNMEASURED_WIN = DRAWN - 2
+WIN_WITHOUT_DISTANCE = DRAWN - 2
 
 # Kernels take this many cells at a time, and so may go that far past the end of a block.
 SCAN = 64

@@ -11,22 +11,33 @@ from ..indexing.materials import Material
 from ..indexing.slices import Slice, slices_of
 from .cell_values import Bytes
 from .coded_lines import TRAILER_BYTES
-from .table import ENTRY, Blocks, Layer, PackedSlice, Table, damage, first_blocks, seal, slice_number, unseal
-from .tally import TALLY, Tally, total
+from .stats import STATS, Stats, total
+from .table import (
+    ENTRY,
+    Blocks,
+    Layer,
+    PackedSlice,
+    Table,
+    add_checksum,
+    damage,
+    first_blocks,
+    slice_number,
+    strip_checksum,
+)
 
 RESULT_RECORD, DISTANCE_RECORD = b"R", b"D"
-# The size of the head with its seal, and the number of slices
+# The size of the head with its checksum, and the number of slices
 _SIZES = struct.Struct("<IH")
 _SLICE_NUMBER = np.dtype("<u2")
 
 
 class SolvedSlice(NamedTuple):
     packed: PackedSlice
-    tally: Tally
+    stats: Stats
 
 
 class Record(NamedTuple):
-    tally: Tally
+    stats: Stats
     block_numbers: Int64Array
     blocks: Blocks
 
@@ -35,26 +46,26 @@ def write_record(kind: bytes, slices: Mapping[Slice, SolvedSlice]) -> tuple[byte
     """The key and the value that store one layer of some slices of one table."""
     chosen = sorted(slices)
     key = kind + bytes(chosen[0].material) + slice_number(chosen[0]).to_bytes(2, "big")
-    tally = total([slices[each].tally for each in chosen])
+    stats = total([slices[each].stats for each in chosen])
     if kind == RESULT_RECORD:  # the same bytes whether or not the distances were known
-        tally = tally._replace(longest_win=0, example=None)
+        stats = stats._replace(longest_win=0, example=None)
     layers = [blocks for each in chosen if (blocks := slices[each].packed[kind == DISTANCE_RECORD])]
-    listing = tally.to_bytes() + np.array([slice_number(each) for each in chosen], _SLICE_NUMBER).tobytes()
+    listing = stats.to_bytes() + np.array([slice_number(each) for each in chosen], _SLICE_NUMBER).tobytes()
     listing += b"".join(blocks.entries.tobytes() for blocks in layers)
-    size = _SIZES.size + len(seal(key, listing))
-    head = seal(key, _SIZES.pack(size, len(chosen)) + listing)
+    size = _SIZES.size + len(add_checksum(key, listing))
+    head = add_checksum(key, _SIZES.pack(size, len(chosen)) + listing)
     return key, b"".join([head, *(blocks.data.data for blocks in layers)])
 
 
 def read_record(material: Material, key: bytes, value: Bytes) -> Record:
     """Read and check a record's head. Its blocks are checked as they are used."""
     size = int.from_bytes(value[:4].tobytes(), "little")
-    head = unseal(key, value[:size].tobytes())
+    head = strip_checksum(key, value[:size].tobytes())
     if not head:
         raise damage(material, "the head of a record fails its checksum")
     try:
-        numbers = np.frombuffer(head, _SLICE_NUMBER, _SIZES.unpack_from(head)[1], _SIZES.size + TALLY.size)
-        entries = np.frombuffer(head, ENTRY, offset=_SIZES.size + TALLY.size + numbers.nbytes)
+        numbers = np.frombuffer(head, _SLICE_NUMBER, _SIZES.unpack_from(head)[1], _SIZES.size + STATS.size)
+        entries = np.frombuffer(head, ENTRY, offset=_SIZES.size + STATS.size + numbers.nbytes)
         starts, ends = first_blocks(material)[numbers], first_blocks(material)[numbers + 1]
     except (ValueError, IndexError, struct.error):
         raise damage(material, "a record lists slices that the table does not have") from None
@@ -63,7 +74,7 @@ def read_record(material: Material, key: bytes, value: Bytes) -> Record:
     if counts.sum() != len(sizes) or sizes.sum() != len(value) - size or (sizes < TRAILER_BYTES).any():
         raise damage(material, "a record has the wrong length")
     block_numbers = np.arange(len(entries)) + np.repeat(ends - counts.cumsum(), counts)
-    return Record(Tally.from_bytes(head[_SIZES.size :]), block_numbers, Blocks(value[size:], entries))
+    return Record(Stats.from_bytes(head[_SIZES.size :]), block_numbers, Blocks(value[size:], entries))
 
 
 def read_table(material: Material, stored: Mapping[bytes, Bytes]) -> Table:
@@ -74,8 +85,8 @@ def read_table(material: Material, stored: Mapping[bytes, Bytes]) -> Table:
     )
     count = int(first_blocks(material)[-1])
     layers = [Layer(count, [record[1:] for record in records]) for records in (results, distances)]
-    tally = total([record.tally for record in (distances if layers[1].is_whole else results)])
-    return Table(material, tally, layers[0], layers[1])
+    stats = total([record.stats for record in (distances if layers[1].is_whole else results)])
+    return Table(material, stats, layers[0], layers[1])
 
 
 def lacking_slices(material: Material, layer: Layer | None) -> set[Slice]:

@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.runtime.intrinsics import leading_zeros, pointer, trailing_zeros
 from ...engine.runtime.jit import Int64Array, inline, kernel
 from ...engine.runtime.simd import above, lane_bits, load
-from .cell_values import DRAWN, LOST, SCAN, UNMEASURED_WIN, UNSTORED, Bytes, Cells
+from .cell_values import DRAWN, LOST, SCAN, UNSTORED, WIN_WITHOUT_DISTANCE, Bytes, Cells
 from .coded_lines import (
     Runs,
     Scratch,
@@ -90,7 +90,7 @@ def _rare_result(common: int, kind: int) -> int:
 
 @inline
 def _cell_of(result: int) -> int:
-    return LOST if result == LOSS else DRAWN if result == DRAW else UNMEASURED_WIN
+    return LOST if result == LOSS else DRAWN if result == DRAW else WIN_WITHOUT_DISTANCE
 
 
 @inline

@@ -14,11 +14,11 @@ from ..indexing.cohorts import cohorts_of
 from ..indexing.materials import Material
 from ..indexing.slices import Slice, row_length
 from .cell_values import BLOCK_CELLS, Bytes
-from .tally import Tally
+from .stats import Stats
 
 # How a record lists a block
 ENTRY = np.dtype([("size", "<u4"), ("checksum", "<u4")])
-_SEAL_BYTES = 4
+_CHECKSUM_BYTES = 4
 
 
 class Blocks(NamedTuple):
@@ -82,7 +82,7 @@ class Layer:
 @dataclass(frozen=True, eq=False)
 class Table:
     material: Material
-    tally: Tally
+    stats: Stats
     results: Layer
     distances: Layer | None
 
@@ -123,10 +123,10 @@ def cells_in_block(material: Material, block: int) -> int:
     return int(min(BLOCK_CELLS, slice_cells(material)[number] - (block - starts[number]) * BLOCK_CELLS))
 
 
-def seal(key: bytes, body: bytes) -> bytes:
-    return body + zlib.crc32(key + body).to_bytes(_SEAL_BYTES, "little")
+def add_checksum(key: bytes, body: bytes) -> bytes:
+    return body + zlib.crc32(key + body).to_bytes(_CHECKSUM_BYTES, "little")
 
 
-def unseal(key: bytes, value: bytes) -> bytes | None:
-    body = value[:-_SEAL_BYTES]
-    return body if seal(key, body) == value else None
+def strip_checksum(key: bytes, value: bytes) -> bytes | None:
+    body = value[:-_CHECKSUM_BYTES]
+    return body if add_checksum(key, body) == value else None

@@ -1,4 +1,4 @@
-"""A material's positions in batches, as `sift` takes them. It skips those whose two sides overlap."""
+"""A material's positions in batches, as `keep_matches` takes them. It skips those whose two sides overlap."""
 
 from collections.abc import Iterator
 
@@ -30,11 +30,11 @@ def every_position(material: Material) -> Iterator[tuple[Int64Array, float]]:
                 yield batch.reshape(4, -1), batch[0].size / whole
 
 
-def random_positions(material: Material, dice: np.random.PCG64) -> Int64Array:
+def random_positions(material: Material, rng: np.random.PCG64) -> Int64Array:
     """Each is as likely as another. NumPy keeps the raw numbers of a seed the same in every version."""
 
     def scatter(pieces: int, squares: int) -> Int64Array:
-        places = dice.random_raw((pieces, DRAWS_AT_ONCE)) % np.uint64(squares)
+        places = rng.random_raw((pieces, DRAWS_AT_ONCE)) % np.uint64(squares)
         scattered: Int64Array = np.bitwise_or.reduce(_SQUARE_BITS[places])
         return scattered
 

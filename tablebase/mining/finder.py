@@ -29,9 +29,9 @@ from ..indexing.materials import LARGE_TABLE_PIECES, Material, reachable
 from ..probing.directory import Directory
 from ..reader import Tablebase
 from ..verifying.cells import CellSource
-from . import sieve as words
+from . import filters
 from .candidates import DRAWS_AT_ONCE, every_position, random_positions
-from .sieve import result_of, sift, weigh_moves
+from .filters import keep_matches, probe_moves, result_of
 
 MAX_SAMPLE = 1_000_000
 _RESULTS = {LOSS: Result.LOSS, DRAW: Result.DRAW, WIN: Result.WIN}
@@ -80,10 +80,10 @@ def find_positions(
     require_callback("progress", progress)
     material = Material.parse(str(material))
     turn, limit, seed = color_of("turn", turn), _count("limit", limit), _count("seed", seed)
-    sieve = sieve_for(result, min_plies, max_plies, only_move, zugzwang, no_captures, min_moves)
-    miner = Miner(tables, material, sieve, progress)
+    criteria = criteria_for(result, min_plies, max_plies, only_move, zugzwang, no_captures, min_moves)
+    miner = Miner(tables, material, criteria, progress)
     found: Iterable[list[int]]
-    if not sieve[words.RESULTS]:
+    if not criteria[filters.RESULTS]:
         found = []
     elif seed is None or limit is None:
         found = islice((each for batch in miner.scan() for each in batch.tolist()), limit)
@@ -95,7 +95,7 @@ def find_positions(
     return (miner.describe(each.flipped() if turn is Color.WHITE else each) for each in positions)
 
 
-def sieve_for(
+def criteria_for(
     result: Result | str | None = None,
     min_plies: int | None = None,
     max_plies: int | None = None,
@@ -107,35 +107,39 @@ def sieve_for(
     if result is not None and result not in list(Result):
         refuse("result", result, "win, draw or loss")
     least, most = _count("min_plies", min_plies), _count("max_plies", max_plies)
-    sieve = np.zeros(words.SIEVE_WORDS, np.int64)
-    sieve[words.MEASURED] = measured = least is not None or most is not None
-    ruled_out = {LOSS: only_move, DRAW: measured, WIN: zugzwang}
-    sieve[words.RESULTS] = sum(1 << n for n in _RESULTS if result in (None, _RESULTS[n]) and not ruled_out[n])
-    sieve[words.LEAST_PLIES] = min(least or 0, DRAWN)
-    sieve[words.MOST_PLIES] = DRAWN if most is None else min(most, DRAWN)
-    sieve[words.LEAST_MOVES] = min(_count("min_moves", min_moves) or 0, MAX_MOVES)
-    sieve[[words.ONLY_MOVE, words.ZUGZWANG, words.NO_CAPTURES]] = only_move, zugzwang, no_captures
-    return sieve
+    criteria = np.zeros(filters.CRITERIA_WORDS, np.int64)
+    criteria[filters.USES_DISTANCES] = uses_distances = least is not None or most is not None
+    ruled_out = {LOSS: only_move, DRAW: uses_distances, WIN: zugzwang}
+    criteria[filters.RESULTS] = sum(
+        1 << n for n in _RESULTS if result in (None, _RESULTS[n]) and not ruled_out[n]
+    )
+    criteria[filters.LEAST_PLIES] = min(least or 0, DRAWN)
+    criteria[filters.MOST_PLIES] = DRAWN if most is None else min(most, DRAWN)
+    criteria[filters.LEAST_MOVES] = min(_count("min_moves", min_moves) or 0, MAX_MOVES)
+    criteria[[filters.ONLY_MOVE, filters.ZUGZWANG, filters.NO_CAPTURES]] = only_move, zugzwang, no_captures
+    return criteria
 
 
 class Miner:
     """It finds positions as rows of `own, other, kings`, with Black to move."""
 
-    def __init__(self, tables: Tablebase, material: Material, sieve: Int64Array, progress: _Progress) -> None:
-        self._material, self._sieve, self._progress = material, sieve, progress
+    def __init__(
+        self, tables: Tablebase, material: Material, criteria: Int64Array, progress: _Progress
+    ) -> None:
+        self._material, self._criteria, self._progress = material, criteria, progress
         self._directory = cast(Directory, tables.open_probe())
         distances = {each.material: each.has_distances for each in tables.stats()}
         for each in [material, *sorted(reachable(material))]:
             if each not in distances:
                 tables.probe(board_at(_position_with(each)))  # raises the error that says how to build it
         self._has_distances = all(distances[each] for each in reachable(material))
-        if sieve[words.MEASURED] and not self._has_distances:
+        if criteria[filters.USES_DISTANCES] and not self._has_distances:
             raise MissingTableError(
                 f"the table {material} has no distances: build it again with `crownhead tb build`, "
                 "without --wdl-only"
             )
         self._describing = self._source(self._has_distances, unpacks=False)
-        self._weighed = np.empty((MAX_MOVES + 1, 2), np.int64)
+        self._probed = np.empty((MAX_MOVES + 1, 2), np.int64)
 
     def scan(self) -> Iterator[Int64Array]:
         """The captures of a large table reach more blocks than could be held, so it is read in place."""
@@ -143,8 +147,8 @@ class Miner:
 
         def work(batch: Int64Array, share: float) -> tuple[Int64Array, float]:
             if not hasattr(sources, "own"):
-                sources.own = self._source(self._sieve[words.MEASURED], unpacks)
-            return self._sift(sources.own, batch), share
+                sources.own = self._source(self._criteria[filters.USES_DISTANCES], unpacks)
+            return self._matches(sources.own, batch), share
 
         done, total = 0.0, self._material.positions
         with open_workers(min(usable_cores(), _MOST_THREADS)) as workers:
@@ -156,32 +160,35 @@ class Miner:
                     self._progress(round(done * total), total)
 
     def sample(self, count: int, seed: int) -> Iterator[list[int]]:
-        """Draw positions until enough fit. If few do, scan them all and keep those with the lowest lots."""
-        dice, source = np.random.PCG64(seed), self._source(self._sieve[words.MEASURED], unpacks=False)
+        """Draw until enough fit. If few do, scan all and keep those with the lowest random keys."""
+        rng, source = (
+            np.random.PCG64(seed),
+            self._source(self._criteria[filters.USES_DISTANCES], unpacks=False),
+        )
         drawn: dict[tuple[int, ...], None] = {}
         for _ in range(0, self._material.positions // _CELLS_A_DRAW, DRAWS_AT_ONCE):
-            fitting = self._sift(source, random_positions(self._material, dice))
+            fitting = self._matches(source, random_positions(self._material, rng))
             drawn.update(dict.fromkeys(map(tuple, fitting.tolist())))
             if len(drawn) >= count:
                 yield from map(list, islice(drawn, count))
                 return
             if self._progress:
                 self._progress(0, self._material.positions)
-        kept, lots = np.empty((0, 3), np.int64), np.empty(0, np.uint64)
+        kept, keys = np.empty((0, 3), np.int64), np.empty(0, np.uint64)
         for batch in filter(len, self.scan()):
-            kept, lots = np.concatenate([kept, batch]), np.concatenate([lots, dice.random_raw(len(batch))])
-            lowest = np.argsort(lots, kind="stable")[:count]
-            kept, lots = kept[lowest], lots[lowest]
+            kept, keys = np.concatenate([kept, batch]), np.concatenate([keys, rng.random_raw(len(batch))])
+            lowest = np.argsort(keys, kind="stable")[:count]
+            kept, keys = kept[lowest], keys[lowest]
         yield from kept.tolist()
 
     def describe(self, position: Position) -> FoundPosition:
-        self._describing.run(weigh_moves, *position, self._weighed)
-        weighed = [
+        self._describing.run(probe_moves, *position, self._probed)
+        probed = [
             (WIN - result_of(reply), reply + 1, decode_move(code))
-            for code, reply in takewhile(lambda row: row[0], map(np.ndarray.tolist, self._weighed))
+            for code, reply in takewhile(lambda row: row[0], map(np.ndarray.tolist, self._probed))
         ]
-        result = max((worth for worth, _, _ in weighed), default=LOSS)
-        keys = [(plies * self._has_distances, move) for worth, plies, move in weighed if worth == result]
+        result = max((outcome for outcome, _, _ in probed), default=LOSS)
+        keys = [(plies * self._has_distances, move) for outcome, plies, move in probed if outcome == result]
         keys.sort(key=lambda key: (key[0] if result == WIN else -key[0], key[1].path))
         plies = 0 if not keys else keys[0][0] if self._has_distances and result != DRAW else None
         return FoundPosition(format_fen(position), _RESULTS[result], plies, tuple(move for _, move in keys))
@@ -189,10 +196,10 @@ class Miner:
     def _source(self, distances: object, unpacks: bool) -> CellSource:
         return CellSource(self._directory, Workspace(0), bool(distances), _HELD_BLOCKS, unpacks=unpacks)
 
-    def _sift(self, source: CellSource, candidates: Int64Array) -> Int64Array:
-        sieve = self._sieve.copy()
-        source.run(sift, sieve, candidates)
-        return candidates[:3, : sieve[words.KEPT]].T
+    def _matches(self, source: CellSource, candidates: Int64Array) -> Int64Array:
+        criteria = self._criteria.copy()
+        source.run(keep_matches, criteria, candidates)
+        return candidates[:3, : criteria[filters.KEPT]].T
 
 
 def _count(name: str, value: object) -> int | None:

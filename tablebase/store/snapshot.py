@@ -13,7 +13,7 @@ from ..errors import DamagedTableError, TablebaseError
 from ..folder import DATA_FILE
 from ..format.cell_values import Bytes
 from ..format.records import DISTANCE_RECORD, RESULT_RECORD, read_table
-from ..format.table import Table, seal, unseal
+from ..format.table import Table, add_checksum, strip_checksum
 from ..indexing.materials import MAX_TABLE_PIECES, Material, in_order
 from .lmdb_pages import Walk, is_other_lmdb, read_metas
 
@@ -26,7 +26,7 @@ _ATTEMPTS = 1000
 
 
 def format_record(version: int = FORMAT_VERSION, rules: str = RULES) -> bytes:
-    return seal(FORMAT_KEY, _MAGIC + version.to_bytes(4, "little") + rules.encode())
+    return add_checksum(FORMAT_KEY, _MAGIC + version.to_bytes(4, "little") + rules.encode())
 
 
 class Snapshot:
@@ -111,7 +111,7 @@ class Snapshot:
 
     def _check_format(self) -> None:
         record = self.records.get(FORMAT_KEY)
-        body = None if record is None else unseal(FORMAT_KEY, record.tobytes())
+        body = None if record is None else strip_checksum(FORMAT_KEY, record.tobytes())
         if body is not None and body.startswith(_MAGIC):
             self.version, rules = int.from_bytes(body[len(_MAGIC) :][:4], "little"), body[len(_MAGIC) + 4 :]
             if not 1 <= self.version <= FORMAT_VERSION:

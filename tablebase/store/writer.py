@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -12,12 +11,11 @@ import filelock
 import lmdb
 
 from ..errors import FolderBusyError, TablebaseError
-from ..folder import DATA_FILE
+from ..folder import DATA_FILE, LOCK_FILE
 from ..format.cell_values import Bytes
 from .checksums import check_records
 from .snapshot import FORMAT_KEY, Snapshot, format_record
 
-_LOCK_FILE = "build.lock"
 _NEW_FILE = "data.mdb.new"
 # Room in LMDB's map, beyond the values themselves, for each record's last page and for the tree.
 _SLACK_BYTES = 1 << 17
@@ -26,7 +24,7 @@ _SLACK_BYTES = 1 << 17
 @contextmanager
 def sole_writer(folder: Path, wait: bool, notify: Callable[[str], None]) -> Iterator[None]:
     """Hold the folder against other builders. The system lets go if this process dies."""
-    lock = filelock.FileLock(folder / _LOCK_FILE)
+    lock = filelock.FileLock(folder / LOCK_FILE)
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -40,18 +38,6 @@ def sole_writer(folder: Path, wait: bool, notify: Callable[[str], None]) -> Iter
         yield
     finally:
         lock.release()
-
-
-def can_write(folder: Path) -> bool:
-    """Whether the folder's file may be replaced. On Windows, only trying tells if a folder can be written."""
-    trial = folder / uuid.uuid4().hex
-    try:
-        trial.mkdir()
-        trial.rmdir()
-        (folder / _LOCK_FILE).open("a").close()
-    except OSError:
-        return False
-    return os.access(folder / DATA_FILE, os.W_OK)
 
 
 def prepare(folder: Path, notify: Callable[[str], None]) -> None:

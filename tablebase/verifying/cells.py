@@ -21,7 +21,7 @@ PLIES = DRAWN
 # A cell that was read from a block means something only if the mover turns out to have no capture,
 UNPACKED = 1 << 14
 # and if it is a win, its distance has still to be found from its moves.
-UNMEASURED = 1 << 13
+LACKS_DISTANCE = 1 << 13
 
 # What a step returns when it has finished, or has only paused so that it can be stopped
 DONE, PAUSED = 0, 1
@@ -111,7 +111,7 @@ def find_cell(source: int, own: int, other: int, kings: int, side: int) -> tuple
 
 @inline
 def _win(distances: int) -> int:
-    return 1 | UNMEASURED * distances
+    return 1 | LACKS_DISTANCE * distances
 
 
 @kernel

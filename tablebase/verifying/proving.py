@@ -35,7 +35,7 @@ def prove_tables(
 ) -> dict[Material, list[Finding]]:
     """Prove `sample` positions of each table, or else all."""
     directory = Directory(list(tables.values()))
-    measured = {each for each in tables if all(tables[later].distances for later in reachable(each))}
+    with_distances = {each for each in tables if all(tables[later].distances for later in reachable(each))}
     pairs = [] if sample else [pair for each in one_of_each_pair(tables) for pair in slice_pairs(each)]
     own = max(map(_own_bytes, pairs), default=0)
     least = min(LEAST_HELD_BLOCKS, directory.blocks) * _BLOCK_BYTES
@@ -50,7 +50,7 @@ def prove_tables(
             source = CellSource(
                 directory,
                 workspace,
-                pair.material in measured,
+                pair.material in with_distances,
                 held // _BLOCK_BYTES,
                 pair.material.both_sides(),
             )
@@ -58,7 +58,7 @@ def prove_tables(
 
     def some_of(material: Material, count: int, seed: int) -> _Findings:
         with workspace.room_for(held):
-            source = CellSource(directory, workspace, material in measured, held // _BLOCK_BYTES)
+            source = CellSource(directory, workspace, material in with_distances, held // _BLOCK_BYTES)
             return [(material, prove_sample(material, count, seed, source))]
 
     done, positions = 0, sum(sample or each.positions for each in tables)
@@ -73,7 +73,7 @@ def prove_tables(
         first_finished([unit])
         for material, finding in unit.result():
             findings[material].append(finding)
-            done += sum(finding.tally[:3])
+            done += sum(finding.stats[:3])
         progress(done, positions)
     return findings
 

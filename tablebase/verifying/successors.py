@@ -20,11 +20,11 @@ from ...engine.runtime.intrinsics import pointer, popcount
 from ...engine.runtime.jit import Int64Array, inline, kernel, typed_kernel
 from ...engine.runtime.rng import random_below
 from ..format.cell_values import DRAWN
-from ..format.tally import Tally
+from ..format.stats import Stats
 from ..indexing.cohorts import armies_of
 from ..indexing.materials import Material
 from ..indexing.slices import Slice
-from .cells import DONE, PAUSED, PLIES, UNMEASURED, UNPACKED, CellSource, find_cell
+from .cells import DONE, LACKS_DISTANCE, PAUSED, PLIES, UNPACKED, CellSource, find_cell
 
 # What `plies_of` is asked for: the stored result, that with its distance, or what the moves imply.
 RESULT, DISTANCE, _IMPLIED = range(3)
@@ -38,7 +38,7 @@ _NEXT, _WINS, _LOSSES, _DRAWS, _LONGEST, _FAILED, _OWN, _OTHER, _KINGS, _REPORT_
 class Finding(NamedTuple):
     """A slice's counts, how many of its values fail, and the first that does."""
 
-    tally: Tally
+    stats: Stats
     failed: int
     first_failure: Position
 
@@ -69,13 +69,13 @@ def prove_pair(pair: Slice, source: CellSource) -> dict[Slice, Finding]:
         traced = sweep(_TRACE)
         left = sum(finding.failed for finding in traced.values())
         if left in (0, before):
-            return {each: traced[each]._replace(tally=findings[each].tally) for each in findings}
+            return {each: traced[each]._replace(stats=findings[each].stats) for each in findings}
         before = left
 
 
 def _finding(report: Int64Array, distances: bool) -> Finding:
     wins, losses, draws, longest, failed, own, other, kings = report[_WINS:].tolist()
-    return Finding(Tally(wins, losses, draws, longest * distances), failed, Position(own, other, kings, 0))
+    return Finding(Stats(wins, losses, draws, longest * distances), failed, Position(own, other, kings, 0))
 
 
 @inline
@@ -94,7 +94,7 @@ def plies_of(source: int, moves: int, own: int, other: int, kings: int, side: in
     if not cell & UNPACKED:
         return cell & PLIES
     captures = can_capture(own, other, kings, side)
-    if not (captures or asked == _IMPLIED or (asked == DISTANCE and cell & UNMEASURED)):
+    if not (captures or asked == _IMPLIED or (asked == DISTANCE and cell & LACKS_DISTANCE)):
         return cell & PLIES
     # Only a loser's distance depends on how long the opponent's wins take.
     about_replies = DISTANCE if captures or cell & 1 == 0 else RESULT
@@ -109,7 +109,7 @@ def plies_of(source: int, moves: int, own: int, other: int, kings: int, side: in
         quickest_win = min(quickest_win, DRAWN if reply & 1 else reply + 1)
         slowest_loss = max(slowest_loss, reply + 1)
     plies = quickest_win if drawn or quickest_win != DRAWN else slowest_loss
-    if address and (captures or cell & UNMEASURED):
+    if address and (captures or cell & LACKS_DISTANCE):
         pointer(address, np.int16)[0] = plies
     return plies
 
@@ -196,13 +196,13 @@ def _sweep(
 
 @kernel
 def _sample(
-    source: int, moves: int, material: Int64Array, count: int, dice: Int64Array, task: int, report: Int64Array
+    source: int, moves: int, material: Int64Array, count: int, rng: Int64Array, task: int, report: Int64Array
 ) -> int:
-    """`dice[1]` keeps the state from before a position was drawn, so that the next call draws it again."""
-    dice[0] = dice[1]
+    """`rng[1]` keeps the state from before a position was drawn, so that the next call draws it again."""
+    rng[0] = rng[1]
     while report[_NEXT] < count:
-        men, own_kings = _scatter(dice, material[0], BLACK_CROWNS), _scatter(dice, material[1], 0)
-        far_men, far_kings = _scatter(dice, material[2], WHITE_CROWNS), _scatter(dice, material[3], 0)
+        men, own_kings = _scatter(rng, material[0], BLACK_CROWNS), _scatter(rng, material[1], 0)
+        far_men, far_kings = _scatter(rng, material[2], WHITE_CROWNS), _scatter(rng, material[3], 0)
         own, other, kings = men | own_kings, far_men | far_kings, own_kings | far_kings
         if popcount(own | other) == material.sum() and not can_capture(own, other, kings, 0):
             plies, sound = _check(source, moves, own, other, kings, task)
@@ -210,15 +210,15 @@ def _sample(
                 return plies
             _record(report, plies, sound, own, other, kings)
             report[_NEXT] += 1
-        dice[1] = dice[0]
+        rng[1] = rng[0]
     return DONE
 
 
 @inline
-def _scatter(dice: Int64Array, pieces: int, barred: int) -> int:
+def _scatter(rng: Int64Array, pieces: int, barred: int) -> int:
     squares = 0
     while popcount(squares) < pieces:
-        squares |= 1 << random_below(dice, BOARD_BITS) & ALL_SQUARES & ~barred
+        squares |= 1 << random_below(rng, BOARD_BITS) & ALL_SQUARES & ~barred
     return squares
 
 

@@ -9,8 +9,8 @@ from ...engine.notation.fen import format_fen
 from ...engine.runtime.workers import open_workers
 from ..errors import DamagedTableError
 from ..folder import Folder, folder_path
+from ..format.stats import total
 from ..format.table import Table
-from ..format.tally import total
 from ..indexing.materials import reachable
 from ..migration import open_snapshot
 from ..store.checksums import check_records
@@ -65,13 +65,13 @@ def verify_tables(
 
 
 def _faults(table: Table, findings: list["Finding"], counted_all: bool) -> Iterator[str]:
-    material, counted = table.material, total([finding.tally for finding in findings])
+    material, counted = table.material, total([finding.stats for finding in findings])
     if failing := [finding for finding in findings if finding.failed]:
         count, fen = sum(finding.failed for finding in failing), format_fen(failing[0].first_failure)
         yield f"the table {material} has wrong values: {count:,} fail their proof, the first at {fen}"
     elif not counted_all:
         return
-    elif table.tally.longest_win and not counted.longest_win:
+    elif table.stats.longest_win and not counted.longest_win:
         yield f"the distances of {material} cannot be proved until the tables that it leads to have theirs"
-    elif counted[:4] != table.tally[:4] or sum(counted[:3]) != material.positions:
+    elif counted[:4] != table.stats[:4] or sum(counted[:3]) != material.positions:
         yield f"the table {material} has counts or a longest win that its values do not bear out"

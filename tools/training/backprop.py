@@ -29,7 +29,7 @@ from .samples import VALUE_SCALE, value_of
 
 Floats = NDArray[np.float32]
 
-# Most large errors are tactics that no evaluation could see. They pull no harder than this: Huber's loss.
+# Most large errors are tactics that no evaluation could see. They count for no more than this: Huber's loss.
 ERROR_CAP = 0.15
 
 # The weights of one phase
@@ -44,9 +44,9 @@ LAYERS = np.dtype(
         ("output_weights", np.float32, HIDDEN_2),
     ]
 )
-# The rows that an example used, and the slope of its loss along their weights, which is the same for all
+# The rows that an example used, and the gradient of its loss for their weights, which is the same for all
 TRACE = np.dtype(
-    [("slopes", np.float32, HIDDEN_1), ("count", np.int32), ("rows", np.int32, PATTERNS + 1 + 2 * MAX_PIECES)]
+    [("deltas", np.float32, HIDDEN_1), ("count", np.int32), ("rows", np.int32, PATTERNS + 1 + 2 * MAX_PIECES)]
 )
 # What the forward pass leaves for the backward one. The layers hold their sums before clipping.
 ACTIVATIONS = np.dtype(
@@ -55,7 +55,7 @@ ACTIVATIONS = np.dtype(
         ("products", np.float32, PAIRS),
         ("first", np.float32, HIDDEN_1),
         ("second", np.float32, HIDDEN_2),
-        ("sum_slopes", np.float32, WIDTH),
+        ("sum_deltas", np.float32, WIDTH),
         ("numbers", np.int16, PATTERN_LANES),
     ]
 )
@@ -74,7 +74,7 @@ def run_phase(
 ) -> float:
     """The summed squared error of one phase's examples.
 
-    With `learn`, their loss's slope along the layers is added to `gradient`, and their traces are written.
+    With `learn`, the gradient of their loss is added to `gradient`, and their traces are written.
     """
     loss = 0.0
     for index in range(len(examples)):
@@ -84,19 +84,19 @@ def run_phase(
             error = value_of(score) - example.target
             loss += error * error
             if learn:
-                _backward(layers, gradient, work, example, trace, _slope(score, error))
+                _backward(layers, gradient, work, example, trace, _output_delta(score, error))
     return loss
 
 
 @inline
-def _slope(score: float, error: float) -> float:
-    """How hard an example pulls on the output.
+def _output_delta(score: float, error: float) -> float:
+    """The loss's derivative at the output, from which the deltas of the layers follow.
 
-    The squared error's own slope dies away as the cube of a large score. This one falls only as the score,
-    or the network would never learn which of two won positions is nearer the end.
+    The squared error's own derivative dies away as the cube of a large score. This one falls only as the
+    score, or the network would never learn which of two won positions is nearer the end.
     """
-    pull = max(-ERROR_CAP, min(error, ERROR_CAP))
-    return float(pull * OUTPUT_SCALE / np.sqrt(score * score + VALUE_SCALE**2))
+    capped = max(-ERROR_CAP, min(error, ERROR_CAP))
+    return float(capped * OUTPUT_SCALE / np.sqrt(score * score + VALUE_SCALE**2))
 
 
 @inline
@@ -140,38 +140,38 @@ def _forward(layers: Record, rows: Floats, work: Record, example: Record, trace:
 
 @inline
 def _backward(
-    layers: Record, gradient: Record, work: Record, example: Record, trace: Record, slope: float
+    layers: Record, gradient: Record, work: Record, example: Record, trace: Record, delta: float
 ) -> None:
     second = load(work.second, 0, HIDDEN_2)
-    store(gradient.output_weights, 0, load(gradient.output_weights, 0, HIDDEN_2) + clip(second) * slope)
-    second_slopes = load(layers.output_weights, 0, HIDDEN_2) * slope * _unclipped(second)
-    store(gradient.second_biases, 0, load(gradient.second_biases, 0, HIDDEN_2) + second_slopes)
+    store(gradient.output_weights, 0, load(gradient.output_weights, 0, HIDDEN_2) + clip(second) * delta)
+    second_deltas = load(layers.output_weights, 0, HIDDEN_2) * delta * _unclipped(second)
+    store(gradient.second_biases, 0, load(gradient.second_biases, 0, HIDDEN_2) + second_deltas)
 
     products = load(work.products, 0, PAIRS)
-    product_slopes = products * 0.0
+    product_deltas = products * 0.0
     for unit in range(HIDDEN_1):
         row, active = unit * HIDDEN_2, _clip_number(work.first[unit])
         store(
             gradient.second_weights,
             row,
-            load(gradient.second_weights, row, HIDDEN_2) + second_slopes * active,
+            load(gradient.second_weights, row, HIDDEN_2) + second_deltas * active,
         )
-        unit_slope = total(second_slopes * load(layers.second_weights, row, HIDDEN_2))
-        unit_slope *= np.float32(active == work.first[unit])
-        gradient.first_biases[unit] += unit_slope
-        trace.slopes[unit] = unit_slope
+        unit_delta = total(second_deltas * load(layers.second_weights, row, HIDDEN_2))
+        unit_delta *= np.float32(active == work.first[unit])
+        gradient.first_biases[unit] += unit_delta
+        trace.deltas[unit] = unit_delta
         row = unit * PAIRS
-        store(gradient.first_weights, row, load(gradient.first_weights, row, PAIRS) + products * unit_slope)
-        product_slopes += load(layers.first_weights, row, PAIRS) * unit_slope
+        store(gradient.first_weights, row, load(gradient.first_weights, row, PAIRS) + products * unit_delta)
+        product_deltas += load(layers.first_weights, row, PAIRS) * unit_delta
 
     left, right = load(work.sums, 0, PAIRS), load(work.sums, PAIRS, PAIRS)
-    store(work.sum_slopes, 0, product_slopes * clip(right) * _unclipped(left))
-    store(work.sum_slopes, PAIRS, product_slopes * clip(left) * _unclipped(right))
-    sum_slopes, pieces = load(work.sum_slopes, 0, WIDTH), example.own | example.other
-    store(gradient.feature_biases, 0, load(gradient.feature_biases, 0, WIDTH) + sum_slopes)
+    store(work.sum_deltas, 0, product_deltas * clip(right) * _unclipped(left))
+    store(work.sum_deltas, PAIRS, product_deltas * clip(left) * _unclipped(right))
+    sum_deltas, pieces = load(work.sum_deltas, 0, WIDTH), example.own | example.other
+    store(gradient.feature_biases, 0, load(gradient.feature_biases, 0, WIDTH) + sum_deltas)
     while pieces:
         row = feature(trailing_zeros(pieces), example.other, example.kings, 0) * WIDTH
-        store(gradient.feature_weights, row, load(gradient.feature_weights, row, WIDTH) + sum_slopes)
+        store(gradient.feature_weights, row, load(gradient.feature_weights, row, WIDTH) + sum_deltas)
         pieces &= pieces - 1
 
 

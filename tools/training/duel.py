@@ -46,15 +46,15 @@ def duel(
 
 def play_pairs(new: Player, old: Player, pairs: int, seed: int, unit: int) -> tuple[Pentanomial, Samples]:
     """How `new` fared, and the samples that the games left."""
-    searchers, dice, counts = (new.searcher(), old.searcher()), random_state(seed, unit), Pentanomial()
-    generator, samples, kept = random.Random(int(dice[0])), np.zeros(2 * pairs * MAX_PLIES, SAMPLE), 0
+    searchers, rng, counts = (new.searcher(), old.searcher()), random_state(seed, unit), Pentanomial()
+    generator, samples, kept = random.Random(int(rng[0])), np.zeros(2 * pairs * MAX_PLIES, SAMPLE), 0
     for _ in range(pairs):
-        opening, lead = _deal(searchers[1], generator), 0
+        opening, lead = _random_opening(searchers[1], generator), 0
         for sign in (1, -1):
             for searcher in searchers:
                 searcher.set_root(opening, [])
             first, second = searchers[::sign]
-            result, written = play_test_game(first.state, second.state, new.nodes, dice, samples[kept:])
+            result, written = play_test_game(first.state, second.state, new.nodes, rng, samples[kept:])
             lead, kept = lead + sign * result, kept + written
         counts = counts.with_pair(1 + lead / 2)
     return counts, samples[:kept].copy()
@@ -97,7 +97,7 @@ def play_test_game(
     return 0, kept
 
 
-def _deal(searcher: Searcher, generator: random.Random) -> Board:
+def _random_opening(searcher: Searcher, generator: random.Random) -> Board:
     searcher.limit_nodes(None)
     for attempt in count():
         board = Board()

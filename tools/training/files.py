@@ -37,7 +37,3 @@ def load_arrays(path: Path, *names: str) -> list[NDArray[Any]]:
             return [arrays[name] for name in names]
     except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
         raise TrainingError(f"{path} is damaged, or is not a training file: delete it and go on") from None
-
-
-def version_of(path: Path) -> int:
-    return int(load_arrays(path, "version")[0])

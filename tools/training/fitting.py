@@ -1,6 +1,5 @@
 """Fitting a network to samples."""
 
-import glob
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ from ...engine.evaluation.network import Network
 from ...engine.runtime.files import write_whole
 from ...engine.runtime.workers import open_workers
 from .dataset import Dataset
-from .files import TrainingError, load_arrays, save_arrays, version_of
+from .files import TrainingError, load_arrays, save_arrays
+from .migration import convert_checkpoint
 from .model import Model
 from .selfplay import Progress
 
@@ -57,24 +57,14 @@ def fit(
     with open_workers(threads) as workers:
         model = Model(start, schedule.seed, workers)
         loss_before = model.loss(dataset.held_out)
-        used = _resume(model, checkpoint, output)
+        convert_checkpoint(output, checkpoint, model.state)
+        if checkpoint.exists():
+            model.restore(load_arrays(checkpoint, *model.state))
         _learn(model, dataset, schedule, checkpoint, progress)
         done = Fit(model.to_network(), dataset.samples, loss_before, model.loss(dataset.held_out))
     write_whole(output, done.network.to_bytes())
-    for path in {checkpoint, *used}:
-        path.unlink()
+    checkpoint.unlink()
     return done
-
-
-def _resume(model: Model, checkpoint: Path, output: Path) -> list[Path]:
-    """Take up an interrupted fit, and return any checkpoint of format 1 that it came from."""
-    beside = output.parent.glob(f"{glob.escape(output.name)}.*.checkpoint")
-    older = sorted(path for path in beside if version_of(path) == 1)[:1]
-    if checkpoint.exists():
-        model.restore(load_arrays(checkpoint, *model.progress))
-    elif older:
-        model.take_format_1_weights(*load_arrays(older[0], "memory"))
-    return older
 
 
 def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path, progress: Progress) -> None:
@@ -86,4 +76,4 @@ def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path,
             share = min((model.steps + 1) / WARM_UP_STEPS, 1 - model.steps / last_step)
             model.learn(batch, schedule.rate, share, batches)
             progress(model.steps, last_step)
-        save_arrays(checkpoint, **model.progress)
+        save_arrays(checkpoint, **model.state)

@@ -6,7 +6,7 @@ from ...engine.runtime.intrinsics import popcount
 from ...engine.runtime.jit import Int64Array, Record, inline, kernel
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
-from .labels import is_measured, label, think_briefly, think_in_tables
+from .labels import has_distances, label, think_briefly, think_in_tables
 from .playing import MAX_PLIES, advance, list_moves, table_result, think
 from .samples import write_sample
 
@@ -14,20 +14,20 @@ RANDOM_PLIES = 3
 # The plies before this one recur in many games, and get a quarter of the nodes.
 FIRST_FRESH_PLY = 7
 # At that ply, so many games in a hundred lose a piece of each side, for variety.
-THINNED_PERCENT = 35
+REMOVAL_PERCENT = 35
 
-# Self-play strays from the best move, at these rates in percent, to meet what a search will meet.
+# Self-play explores other moves than the best, at these rates in percent, to meet what a search will meet.
 OPENING_PLIES = 10
-STRAY_IN_OPENING = 45
-STRAY_LATER = 5
-STRAY_IN_TABLES, TOLERANCE_IN_TABLES = 20, 3
+EXPLORE_IN_OPENING = 45
+EXPLORE_LATER = 5
+EXPLORE_IN_TABLES, TOLERANCE_IN_TABLES = 20, 3
 # It ends where there is little more to learn: after so many plies without progress, more if one side leads,
 SHUFFLING_PLIES, SHUFFLING_PLIES_WITH_A_LEAD, LEAD = 14, 30, 40
 # after so many scores in a row this large, though some games go on to show how a man's lead ends,
 LOPSIDED_SCORE, LOPSIDED_SAMPLES = 85, 7
 PLAYED_OUT_PERCENT, PLAYED_OUT_SCORE, PLAYED_OUT_PIECES = 25, 170, 8
 # or after so many samples in the tables, where one that teaches little counts for several.
-SAMPLES_IN_TABLES, PLAIN_DRAW_COUNTS_FOR, MEASURED_COUNTS_FOR = 48, 3, 2
+SAMPLES_IN_TABLES, PLAIN_DRAW_COUNTS_FOR, DISTANCE_COUNTS_FOR = 48, 3, 2
 PLAIN_DRAW_SCORE = 15
 
 
@@ -39,10 +39,10 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
     linked_side, linked_result = -1, PROBE_UNKNOWN
     played_out = random_below(random, 100) < PLAYED_OUT_PERCENT
     for ply in range(MAX_PLIES):
-        if ply == FIRST_FRESH_PLY and random_below(random, 100) < THINNED_PERCENT:
+        if ply == FIRST_FRESH_PLY and random_below(random, 100) < REMOVAL_PERCENT:
             state.own, state.other, linked_side = (
-                _thinned(state.own, random),
-                _thinned(state.other, random),
+                _without_a_piece(state.own, random),
+                _without_a_piece(state.other, random),
                 -1,
             )
             state.kings &= state.own | state.other
@@ -69,7 +69,7 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
                 break
 
         move = state.root_moves[0]
-        if has_choice and _strays(state, score, ply, in_tables > 0, random):
+        if has_choice and _explores(state, score, ply, in_tables > 0, random):
             move, linked_side = state.root_moves[0], -1
         if advance(state, move):
             break
@@ -77,7 +77,7 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
 
 
 @inline
-def _thinned(pieces: int, random: Int64Array) -> int:
+def _without_a_piece(pieces: int, random: Int64Array) -> int:
     """The same pieces but one."""
     later = pieces
     for _ in range(random_below(random, popcount(pieces))):
@@ -96,7 +96,7 @@ def _is_lopsided(state: Record, score: int, played_out: bool) -> bool:
 def _counts_for(state: Record, score: int, result: int) -> int:
     if result == PROBE_DRAW:
         return PLAIN_DRAW_COUNTS_FOR if abs(score) <= PLAIN_DRAW_SCORE else 1
-    return MEASURED_COUNTS_FOR if is_measured(state) else 1
+    return DISTANCE_COUNTS_FOR if has_distances(state) else 1
 
 
 @inline
@@ -106,9 +106,9 @@ def _is_borne_out(result: int, later_result: int) -> bool:
 
 
 @inline
-def _strays(state: Record, best_score: int, ply: int, in_tables: bool, random: Int64Array) -> bool:
+def _explores(state: Record, best_score: int, ply: int, in_tables: bool, random: Int64Array) -> bool:
     """Whether to play a random move, which is then put first. The more it loses, the less likely that is."""
-    rate = STRAY_IN_OPENING if ply < OPENING_PLIES else STRAY_IN_TABLES if in_tables else STRAY_LATER
+    rate = EXPLORE_IN_OPENING if ply < OPENING_PLIES else EXPLORE_IN_TABLES if in_tables else EXPLORE_LATER
     if random_below(random, 100) >= rate or abs(best_score) >= DECISIVE:
         return False
     state.root_moves[0] = state.root_moves[1 + random_below(random, state.root_count - 1)]

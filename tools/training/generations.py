@@ -14,8 +14,9 @@ from ...engine.runtime.workers import Workers
 from ..match.statistics import Pentanomial, estimate
 from .dataset import Dataset
 from .duel import duel
-from .files import load_arrays, save_arrays, version_of
+from .files import load_arrays, save_arrays
 from .fitting import Schedule, fit
+from .migration import won_by_the_old_rule
 from .selfplay import Player, Progress, generate
 
 # Gives the progress callback for a step with this title.
@@ -81,10 +82,10 @@ def run(
 
 def _read_result(path: Path) -> tuple[Pentanomial, bool]:
     test = Pentanomial(*load_arrays(path, "pairs")[0].tolist())
-    if version_of(path) == 1:  # later generations were built on the verdict that it got then
-        return test, test.score > 0.5
     found = estimate(test)
-    return test, found is not None and found.superiority >= LEAST_SUPERIORITY
+    return test, won_by_the_old_rule(path, test) or (
+        found is not None and found.superiority >= LEAST_SUPERIORITY
+    )
 
 
 def _home(folder: Path, number: int) -> Path:

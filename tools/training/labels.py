@@ -8,7 +8,7 @@ from ...engine.score import DECISIVE, TABLE_WIN
 from .playing import think, think_unaided
 
 # Tables up to this size usually hold distances, and those say which of two wins is the nearer.
-MEASURED_PIECES = 6
+DISTANCE_PIECES = 6
 # A win without a distance keeps the network's own opinion of it, but is worth at least this.
 LEAST_WIN = 100
 NODES_IN_TABLES, MOST_NODES_IN_TABLES = 60, 4000
@@ -17,7 +17,7 @@ NODES_IN_TABLES, MOST_NODES_IN_TABLES = 60, 4000
 @subroutine
 def think_in_tables(state: Record, result: int) -> int:
     """Search a position whose `result` the tables give."""
-    if result == PROBE_DRAW or not is_measured(state):
+    if result == PROBE_DRAW or not has_distances(state):
         return think_briefly(state)
     return think(state, NODES_IN_TABLES, MOST_NODES_IN_TABLES)
 
@@ -36,7 +36,7 @@ def label(state: Record, score: int, result: int) -> int:
     if abs(score) > TABLE_WIN or (result == PROBE_UNKNOWN and abs(score) < DECISIVE):
         return score
     sign = result if result != PROBE_UNKNOWN else 1 if score > 0 else -1
-    if is_measured(state):
+    if has_distances(state):
         return score if sign * score >= DECISIVE else sign * TABLE_WIN
     if abs(score) >= DECISIVE:
         score = evaluate(state.evaluator, state.own, state.other, state.kings, state.side)
@@ -44,5 +44,5 @@ def label(state: Record, score: int, result: int) -> int:
 
 
 @inline
-def is_measured(state: Record) -> bool:
-    return popcount(state.own | state.other) <= MEASURED_PIECES
+def has_distances(state: Record) -> bool:
+    return popcount(state.own | state.other) <= DISTANCE_PIECES

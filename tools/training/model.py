@@ -26,7 +26,7 @@ from ...engine.runtime.jit import aligned_zeros, kernel
 from ...engine.runtime.workers import Workers
 from .backprop import ACTIVATIONS, LAYERS, TRACE, Floats, run_phase
 from .dataset import Examples
-from .rows import pull_back, teach_rows
+from .rows import adagrad, decay_rows
 
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.999
@@ -34,14 +34,15 @@ VARIANCE_MEMORY = 0.999
 OWN_DECAY = 0.6
 SHARED_DECAY = 0.1
 ROW_DECAY = 1.5
-# The rows' first learning rate, and how much each row counts as taught from the start
+# The rows' first learning rate, and where AdaGrad's sum for each row starts
 ROW_RATE = 0.22
-FIRST_TAUGHT = 1.0
+FIRST_SQUARED_DELTAS = 1.0
 
 _SIZE = LAYERS.itemsize // 4
 _ROW_WEIGHTS = WEIGHTS["pattern_weights"].itemsize
 # Decay visits every row, so it is saved up until it comes to this much.
-_LEAST_PULL = 0.01
+_LEAST_ROW_DECAY = 0.01
+_CHECKPOINT_KEYS = ("parts", "rows", "taught", "steps", "pull")
 _INTEGER_SCALES = {"feature_weights": SUM_ONE, "feature_biases": SUM_ONE, "first_weights": HIDDEN_1_ONE}
 _LIMITS = {
     "feature_weights": MAX_FEATURE_WEIGHT,
@@ -61,7 +62,7 @@ _STARTS = {
 
 
 class Model:
-    """Learning from the weights of `start`. `progress` holds all that it has done, for a checkpoint."""
+    """Learning from the weights of `start`. `state` holds all that it has done, for a checkpoint."""
 
     def __init__(self, start: Network, seed: int, workers: Workers) -> None:
         stored, self._workers = np.frombuffer(start.weights, WEIGHTS)[0], workers
@@ -77,8 +78,8 @@ class Model:
         self._parts[0] = _random_parts(seed) if start == Network() else _parts_of(stored)
         self._rows = aligned_zeros(_ROW_WEIGHTS, np.float32)
         self._rows[:] = self._first_rows / np.float32(PATTERN_ONE)
-        self._taught = np.full(_ROW_WEIGHTS // HIDDEN_1, FIRST_TAUGHT, np.float32)
-        self._steps, self._pull = np.zeros((), np.int64), np.zeros(())
+        self._squared_deltas = np.full(_ROW_WEIGHTS // HIDDEN_1, FIRST_SQUARED_DELTAS, np.float32)
+        self._steps, self._row_decay = np.zeros((), np.int64), np.zeros(())
         self._combine_parts()
 
     @property
@@ -86,18 +87,13 @@ class Model:
         return int(self._steps)
 
     @property
-    def progress(self) -> dict[str, NDArray[Any]]:
-        return {name: getattr(self, f"_{name}") for name in ("parts", "rows", "taught", "steps", "pull")}
+    def state(self) -> dict[str, NDArray[Any]]:
+        arrays = self._parts, self._rows, self._squared_deltas, self._steps, self._row_decay
+        return dict(zip(_CHECKPOINT_KEYS, arrays, strict=True))
 
-    def restore(self, progress: list[NDArray[Any]]) -> None:
-        for array, saved in zip(self.progress.values(), progress, strict=True):
+    def restore(self, state: list[NDArray[Any]]) -> None:
+        for array, saved in zip(self.state.values(), state, strict=True):
             array[...] = saved
-        self._combine_parts()
-
-    def take_format_1_weights(self, memory: Floats) -> None:
-        """Such a checkpoint has the parts, and then the rows that there were."""
-        parts, rows = np.split(memory[0], [self._parts[0].size])
-        self._parts[0], self._rows[: len(rows)] = parts.reshape(-1, _SIZE), rows.clip(-1, 1)
         self._combine_parts()
 
     def to_network(self) -> Network:
@@ -148,11 +144,11 @@ class Model:
         return sum(loss.result() for loss in losses)
 
     def _step_rows(self, traces: NDArray[np.void], rate: float, decay: float) -> None:
-        teach_rows(self._rows, self._taught, traces, np.float32(rate))
-        self._pull += decay * ROW_DECAY
-        if self._pull >= _LEAST_PULL:
-            pull_back(self._rows, self._first_rows, np.float32(self._pull))
-            self._pull[...] = 0
+        adagrad(self._rows, self._squared_deltas, traces, np.float32(rate))
+        self._row_decay += decay * ROW_DECAY
+        if self._row_decay >= _LEAST_ROW_DECAY:
+            decay_rows(self._rows, self._first_rows, np.float32(self._row_decay))
+            self._row_decay[...] = 0
 
     def _combine_parts(self) -> None:
         _add_within(self._parts[0], _flat(self._limits)[0], _flat(self._layers))
@@ -186,10 +182,10 @@ def _adam(
 ) -> None:
     """Uses up the gradient. The tiny term keeps the averages of unused weights from slow denormals."""
     for index in range(len(weights)):
-        slope = gradient[index] + np.float32(1e-15)
+        value = gradient[index] + np.float32(1e-15)
         gradient[index] = 0
-        mean[index] += np.float32(1 - MOMENTUM) * (slope - mean[index])
-        variance[index] += np.float32(1 - VARIANCE_MEMORY) * (slope * slope - variance[index])
+        mean[index] += np.float32(1 - MOMENTUM) * (value - mean[index])
+        variance[index] += np.float32(1 - VARIANCE_MEMORY) * (value * value - variance[index])
         weights[index] = weights[index] * kept - rate * mean[index] / (
             np.sqrt(variance[index]) + np.float32(1e-4)
         )

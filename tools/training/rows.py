@@ -1,7 +1,7 @@
 """The tables of rows while they learn.
 
 A batch meets few of the rows, and most rows are met only a few times in all. So they learn by AdaGrad, one
-example at a time: a row moves less the more it has been taught, and a rare one is never thrown far.
+example at a time: a row moves less the more it has been updated, and a rare one is never thrown far.
 """
 
 import numpy as np
@@ -14,20 +14,20 @@ from .backprop import Floats
 
 
 @kernel
-def teach_rows(rows: Floats, taught: Floats, traces: Record, rate: np.float32) -> None:
-    """`taught` sums the squared slopes that each row has met."""
+def adagrad(rows: Floats, squared_deltas: Floats, traces: Record, rate: np.float32) -> None:
+    """`squared_deltas` is AdaGrad's sum for each row."""
     for trace in traces:
-        slopes = load(trace.slopes, 0, HIDDEN_1)
-        size = total(slopes * slopes)
+        deltas = load(trace.deltas, 0, HIDDEN_1)
+        size = total(deltas * deltas)
         for index in range(trace.count):
             row = trace.rows[index]
-            taught[row] += size
-            moved = load(rows, row * HIDDEN_1, HIDDEN_1) - slopes * (rate / np.sqrt(taught[row]))
+            squared_deltas[row] += size
+            moved = load(rows, row * HIDDEN_1, HIDDEN_1) - deltas * (rate / np.sqrt(squared_deltas[row]))
             store(rows, row * HIDDEN_1, minimum(maximum(moved, -MAX_PATTERN_WEIGHT), MAX_PATTERN_WEIGHT))
 
 
 @kernel
-def pull_back(rows: Floats, first_rows: NDArray[np.int8], share: np.float32) -> None:
+def decay_rows(rows: Floats, first_rows: NDArray[np.int8], share: np.float32) -> None:
     """Move every weight part of the way to where the fit began, which holds what earlier games taught."""
     for index in range(len(rows)):
         rows[index] += share * (first_rows[index] * np.float32(1 / PATTERN_ONE) - rows[index])

@@ -20,7 +20,7 @@ from ...engine.search.transposition import TranspositionTable
 from ...engine.settings import TABLE_PIECES
 from .files import save_arrays
 from .games import play_training_game
-from .labels import MEASURED_PIECES
+from .labels import DISTANCE_PIECES
 from .playing import MAX_PLIES
 from .samples import SAMPLE, Samples
 
@@ -82,13 +82,13 @@ def play_shard(player: Player, games: int, seed: int, index: int) -> Samples:
         count += play_training_game(searcher.state, player.nodes, random, samples[count:])
     if player.tables is not None:
         player.tables.report_damage()
-        _measure_losses(samples[:count], player.tables)
+        _add_distances(samples[:count], player.tables)
     return samples[:count].copy()
 
 
-def _measure_losses(samples: Samples, tables: EndgameTables) -> None:
+def _add_distances(samples: Samples, tables: EndgameTables) -> None:
     """Give each loss in the tables its distance. Wins would cost ten times as much, and follow from these."""
-    covered = np.bitwise_count(samples["own"] | samples["other"]) <= min(tables.pieces, MEASURED_PIECES)
+    covered = np.bitwise_count(samples["own"] | samples["other"]) <= min(tables.pieces, DISTANCE_PIECES)
     for index in np.flatnonzero(covered & (samples["score"] <= -DECISIVE)):
         own, other, kings, *_ = samples[index].item()
         value = tables.lookup(board_at(Position(own, other, kings, Color.BLACK.value)))

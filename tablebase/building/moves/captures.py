@@ -34,9 +34,9 @@ _KEPT_BITS = np.array(
 ).astype(np.int16)
 
 
-def take_captures(values: Matrix, replies: Matrix, jumps: Lists, losses: Lists, packing: int) -> None:
+def take_captures(values: Matrix, replies: Matrix, jumps: Lists, victims: Lists, packing: int) -> None:
     """Lower cells to what their captures into `replies` give. If that has one row, it stands for them all."""
-    _take_captures(values, replies, *jumps[:2], *losses[:2], packing, np.empty(3 * _TILE, np.int64))
+    _take_captures(values, replies, *jumps[:2], *victims[:2], packing, np.empty(3 * _TILE, np.int64))
 
 
 @kernel
@@ -45,28 +45,28 @@ def _take_captures(
     replies: Matrix,
     jump_starts: Int64Array,
     jumps: Int64Array,
-    loss_starts: Int64Array,
-    losses: Int64Array,
+    victim_starts: Int64Array,
+    victims: Int64Array,
     packing: int,
     tile: Int64Array,
 ) -> None:
     for route in range(ROUTES):
-        victims = losses[loss_starts[route] : loss_starts[route + 1]]
-        for first in range(jump_starts[route], jump_starts[route + 1] if len(victims) else 0, _TILE):
+        exposed = victims[victim_starts[route] : victim_starts[route + 1]]
+        for first in range(jump_starts[route], jump_starts[route + 1] if len(exposed) else 0, _TILE):
             jumpers = jumps[first : min(first + _TILE, jump_starts[route + 1])]
             for place in range(len(jumpers)):
                 word, shift = cell_place(values.shape[1], 0, army_before(jumpers[place]), packing)
                 tile[_WORD + place], tile[_SHIFT + place] = word, 2 * shift
                 tile[_REPLY + place] = army_after(jumpers[place]) * CHUNK * (replies.shape[1] > 1)
-            for place in range(len(victims)):
-                loss, following = victims[place], victims[min(place + 1, len(victims) - 1)]
+            for place in range(len(exposed)):
+                victim, following = exposed[place], exposed[min(place + 1, len(exposed) - 1)]
                 # Constants here let the compiler make a bare loop of each case.
-                if not is_unconditional(loss):
-                    _capture(values, replies, jumpers, tile, loss, following, packing, False)
+                if not is_unconditional(victim):
+                    _capture(values, replies, jumpers, tile, victim, following, packing, False)
                 elif packing == DISTANCES:
-                    _capture(values, replies, jumpers, tile, loss, following, DISTANCES, True)
+                    _capture(values, replies, jumpers, tile, victim, following, DISTANCES, True)
                 else:
-                    _capture(values, replies, jumpers, tile, loss, following, RESULTS, True)
+                    _capture(values, replies, jumpers, tile, victim, following, RESULTS, True)
 
 
 @inline
@@ -75,18 +75,18 @@ def _capture(
     replies: Matrix,
     jumpers: Int64Array,
     tile: Int64Array,
-    loss: int,
+    victim: int,
     following: int,
     packing: int,
     always: bool,
 ) -> None:
-    first_reply, reply_shift = cell_place(replies.shape[1], 0, army_after(loss), packing)
+    first_reply, reply_shift = cell_place(replies.shape[1], 0, army_after(victim), packing)
     reply_words = pointer(int(np.int64(replies.ctypes.data)) + 2 * first_reply, np.uint16)
     address, places = int(np.int64(values.ctypes.data)), pointer(tile.ctypes.data, np.int64)
-    words = pointer(address + 2 * CHUNK * army_before(loss), np.int16)
+    words = pointer(address + 2 * CHUNK * army_before(victim), np.int16)
     next_row = address + 2 * CHUNK * army_before(following)
     for place in range(len(jumpers)):
-        if always or makes_capture(jumpers[place], loss):
+        if always or makes_capture(jumpers[place], victim):
             word, reply = places[_WORD + place], np.int64(reply_words[places[_REPLY + place]])
             prefetch(next_row + 2 * word)
             if packing == DISTANCES:

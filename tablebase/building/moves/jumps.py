@@ -64,20 +64,20 @@ def find_jumps(armies: Armies, multiple: bool) -> Routes:
     return find_routes(armies, _list_jumps, int(multiple))
 
 
-def find_losses(armies: Armies) -> Routes:
+def find_victims(armies: Armies) -> Routes:
     """The chains of jumps that each army lies open to. Their routes are seen from the jumper's end."""
-    return find_routes(armies, _list_losses, np.empty((_MOST_CHAINS, 4), np.int64))
+    return find_routes(armies, _list_victims, np.empty((_MOST_CHAINS, 4), np.int64))
 
 
 @inline
-def is_unconditional(loss: int) -> bool:
+def is_unconditional(victim: int) -> bool:
     """Whether every army that can take the route makes this capture."""
-    return loss >> SPARE_SHIFT == 0
+    return victim >> SPARE_SHIFT == 0
 
 
 @inline
-def makes_capture(jump: int, loss: int) -> bool:
-    return (jump & loss) >> SPARE_SHIFT & _ALL_LANDINGS == loss >> SPARE_SHIFT + _LANDINGS
+def makes_capture(jump: int, victim: int) -> bool:
+    return (jump & victim) >> SPARE_SHIFT & _ALL_LANDINGS == victim >> SPARE_SHIFT + _LANDINGS
 
 
 @inline
@@ -115,7 +115,7 @@ def _list_jumps(
 
 
 @kernel
-def _list_losses(
+def _list_victims(
     pieces: Int64Array,
     kings: Int64Array,
     index: int,

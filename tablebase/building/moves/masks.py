@@ -19,7 +19,7 @@ _OCCUPANCY_ROWS = _ARMY + 1
 
 
 class Masks(NamedTuple):
-    """Two matrices of flags. A cell that is in neither is a hole, where two pieces share a square."""
+    """Two matrices of flags. A cell that is in neither is illegal, as two pieces share a square."""
 
     quiet: Matrix
     capturing: Matrix
@@ -42,11 +42,11 @@ def find_masks(rows: Armies, occupancy: Matrix, columns_move: bool) -> Masks:
     return masks
 
 
-def paint(
-    matrix: Matrix, masks: Masks, columns: int, packing: int, *, quiet: int, capturing: int, hole: int
+def fill_cells(
+    matrix: Matrix, masks: Masks, columns: int, packing: int, *, quiet: int, capturing: int, illegal: int
 ) -> None:
     """Give each kind of cell its value."""
-    _paint(*masks, matrix, -(-columns // CHUNK), packing, quiet, capturing, hole)
+    _fill_cells(*masks, matrix, -(-columns // CHUNK), packing, quiet, capturing, illegal)
 
 
 @kernel
@@ -111,7 +111,7 @@ def _jumps(squares: Matrix, jumped: int, needed: int, step: int) -> Vector:
 
 
 @kernel
-def _paint(
+def _fill_cells(
     quiet: Matrix,
     capturing: Matrix,
     matrix: Matrix,
@@ -119,14 +119,14 @@ def _paint(
     packing: int,
     quiet_cell: int,
     capturing_cell: int,
-    hole_cell: int,
+    illegal_cell: int,
 ) -> None:
     rows = matrix.shape[1]
     for first in range(0, chunks, 1 << packing):
         for row in range(rows):
-            line = zeros(np.int16, CHUNK) + filled_word(hole_cell, packing)
+            line = zeros(np.int16, CHUNK) + filled_word(illegal_cell, packing)
             for chunk in range(first, min(first + (1 << packing), chunks)):
-                cells = load_chunk(quiet, row, chunk, FLAGS) * (quiet_cell ^ hole_cell)
-                cells |= load_chunk(capturing, row, chunk, FLAGS) * (capturing_cell ^ hole_cell)
+                cells = load_chunk(quiet, row, chunk, FLAGS) * (quiet_cell ^ illegal_cell)
+                cells |= load_chunk(capturing, row, chunk, FLAGS) * (capturing_cell ^ illegal_cell)
                 line ^= cells << chunk_place(rows, row, chunk, packing)[1]
             store(matrix, chunk_place(rows, row, first, packing)[0], line)

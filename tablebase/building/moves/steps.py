@@ -45,7 +45,7 @@ def adjacency(steps: Int64Array, size: int, backwards: bool) -> Adjacency:
 def take_steps(best: Matrix, replies: Matrix, steps: Int64Array, packing: int) -> None:
     """Raise each row of `best` to the rows of `replies` that it can step to.
 
-    No step needs a test for legality. One onto an enemy piece leads to a hole, which is the least cell.
+    No step needs a test for legality. One onto an enemy piece leads to an illegal cell, which is the least.
     """
     for strip in range(len(best)):
         lines, reply_lines = best[strip], replies[strip]

@@ -1,4 +1,4 @@
-"""The tally of a solved slice."""
+"""Counting a solved slice's wins, losses and draws."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from ....engine.runtime.intrinsics import popcount
 from ....engine.runtime.jit import Int64Array, kernel
 from ....engine.runtime.simd import above, lane_bits, load, maximum, total, zeros
 from ...format.cell_values import DRAWN, Cells
-from ...format.tally import Tally
+from ...format.stats import Stats
 from ...indexing.cohorts import Armies
 from ...indexing.slices import CHUNK
 from ..matrix import DISTANCES, Matrix
@@ -17,11 +17,11 @@ _LOW_BITS = 0x5555555555555555
 _COUNTED_AT_ONCE = 1 << 14
 
 
-def tally_of(values: Matrix, packing: int, positions: int, movers: Armies, others: Armies) -> Tally:
+def stats_of(values: Matrix, packing: int, positions: int, movers: Armies, others: Armies) -> Stats:
     words = values.reshape(-1)
     if packing != DISTANCES:
         losses, draws = _count_results(words.view(np.int64))
-        return Tally(positions - losses - draws, losses, draws, 0, None)
+        return Stats(positions - losses - draws, losses, draws, 0, None)
     losses, draws, longest, word = _count_distances(words)
     example = None
     if longest:
@@ -30,7 +30,7 @@ def tally_of(values: Matrix, packing: int, positions: int, movers: Armies, other
         near, near_kings = (int(squares[strip * CHUNK + place]) for squares in movers)
         far = Position(int(others.pieces[row]), 0, int(others.kings[row]), 0).flipped()
         example = Position(near, far.own, near_kings | far.kings, 0)
-    return Tally(positions - losses - draws, losses, draws, longest, example)
+    return Stats(positions - losses - draws, losses, draws, longest, example)
 
 
 @kernel

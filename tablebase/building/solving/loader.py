@@ -12,14 +12,14 @@ import numpy as np
 from ....engine.runtime.intrinsics import pointer, trailing_zeros
 from ....engine.runtime.jit import kernel
 from ....engine.runtime.simd import lane_bits, load
-from ...format.cell_values import LOST, UNMEASURED_WIN
+from ...format.cell_values import LOST, WIN_WITHOUT_DISTANCE
 from ...format.table import PackedSlice, Table
 from ...indexing.cohorts import Armies, Cohort, armies_of
 from ...indexing.slices import CHUNK, Slice
 from ..matrix import DISTANCES, Matrix, cell_place, full_cell, new_matrix, value_before
 from ..moves.captures import take_captures
-from ..moves.jumps import find_jumps, find_losses
-from ..moves.masks import Masks, find_masks, occupancy_of, paint
+from ..moves.jumps import find_jumps, find_victims
+from ..moves.masks import Masks, fill_cells, find_masks, occupancy_of
 from ..moves.routes import Routes, routes_bytes
 from ..moves.steps import find_steps, take_steps
 from ..workspace import Workspace
@@ -29,15 +29,15 @@ from .blocks import unpack_slice
 @dataclass(slots=True)
 class _Loaded:
     values: Matrix
-    has_unmeasured_wins: bool
+    lacks_win_distances: bool
 
 
 class Loader:
     def __init__(
-        self, workspace: Workspace, packing: int, tables: Iterable[Table], loose: Mapping[Slice, PackedSlice]
+        self, workspace: Workspace, packing: int, tables: Iterable[Table], nearby: Mapping[Slice, PackedSlice]
     ) -> None:
-        """`loose` has single slices, which come before those of `tables`."""
-        self._workspace, self.packing, self._loose = workspace, packing, loose
+        """`nearby` has single slices, which come before those of `tables`."""
+        self._workspace, self.packing, self._nearby = workspace, packing, nearby
         self._tables = {table.material: table for table in tables}
         # What the last piece's capture leads to
         self._no_pieces = np.full((1, 1, CHUNK), LOST if packing == DISTANCES else -1, np.int16)
@@ -58,23 +58,23 @@ class Loader:
         """A new matrix for a slice, with the values of its captures, and `quiet` for the rest."""
         packing, (mover, other) = self.packing, slice_
         values = new_matrix(other.size, mover.size, packing, cached=True)
-        paint(values, masks, mover.size, packing, quiet=quiet, capturing=full_cell(packing), hole=0)
+        fill_cells(values, masks, mover.size, packing, quiet=quiet, capturing=full_cell(packing), illegal=0)
         all_jumps = self._routes(find_jumps, mover, other.men + other.kings > 1)
-        for left, losses in self._routes(find_losses, other).items():
+        for left, victims in self._routes(find_victims, other).items():
             for jumped, jumps in all_jumps.items():
-                if jumps.used & losses.used:
+                if jumps.used & victims.used:
                     replies = self.solved(Slice(left, jumped)) if left.men + left.kings else self._no_pieces
-                    take_captures(values, replies, jumps, losses, packing)
+                    take_captures(values, replies, jumps, victims, packing)
         return values
 
     def solved(self, slice_: Slice) -> Matrix:
         loaded = self._loaded(slice_)
-        if loaded.has_unmeasured_wins:
+        if loaded.lacks_win_distances:
             best = new_matrix(slice_.mover.size, slice_.other.size, DISTANCES)
             for cohort, steps in self.steps(slice_.mover).items():
                 take_steps(best, self._loaded(Slice(slice_.other, cohort)).values, steps.entries, DISTANCES)
-            _measure_wins(loaded.values, best)
-            loaded.has_unmeasured_wins = False
+            _find_win_distances(loaded.values, best)
+            loaded.lacks_win_distances = False
         return loaded.values
 
     def keep(self, slice_: Slice, values: Matrix) -> None:
@@ -84,7 +84,7 @@ class Loader:
         return self._workspace.cached(slice_, lambda: self._unpack(slice_), _loaded_bytes)
 
     def _unpack(self, slice_: Slice) -> _Loaded:
-        packed = self._loose.get(slice_)
+        packed = self._nearby.get(slice_)
         packed = packed or self._tables[slice_.material].packed(slice_, self.packing == DISTANCES)
         masks = self.masks(slice_.other, slice_.mover, columns_move=True)
         values = self.with_captures(slice_, masks, quiet=0)
@@ -100,13 +100,13 @@ def _loaded_bytes(loaded: _Loaded) -> int:
 
 
 @kernel
-def _measure_wins(values: Matrix, best: Matrix) -> None:
+def _find_win_distances(values: Matrix, best: Matrix) -> None:
     """`best` has a row for each of the mover's armies, where `values` has a column."""
     rows, best_words = values.shape[1], pointer(best.ctypes.data, np.int16)
     for strip in range(len(values)):
         for row in range(rows):
             line = load(values, (strip * rows + row) * CHUNK, CHUNK)
-            wins = lane_bits(line ^ UNMEASURED_WIN) ^ (1 << CHUNK) - 1
+            wins = lane_bits(line ^ WIN_WITHOUT_DISTANCE) ^ (1 << CHUNK) - 1
             while wins:
                 place = trailing_zeros(wins)
                 word, _ = cell_place(best.shape[1], strip * CHUNK + place, row, DISTANCES)

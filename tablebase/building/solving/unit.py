@@ -8,12 +8,12 @@ from ...format.records import SolvedSlice
 from ...format.table import PackedSlice, Table
 from ...indexing.slices import Slice
 from ..matrix import DISTANCES, RESULTS, Matrix, drawn_cell, filled_word, full_cell, new_matrix
-from ..moves.masks import paint
+from ..moves.masks import fill_cells
 from ..moves.steps import adjacency, take_steps
 from ..planning.budget import unit_memory
 from ..workspace import Workspace
 from .blocks import pack_slice
-from .counting import tally_of
+from .counting import stats_of
 from .loader import Loader
 from .retrograde import Side, solve_sides
 
@@ -44,8 +44,8 @@ def solve_pair(pair: Slice, loader: Loader, between_sweeps: Callable[[], None]) 
     sides = (_side(loader, each, values, packing) for each, values in zip(slices, matrices, strict=True))
     solve_sides(list(sides), packing, between_sweeps)
     for each, values, mask in zip(slices, matrices, masks, strict=True):
-        tally = tally_of(values, packing, mask.positions(), *map(loader.armies, each))
-        solved[each] = SolvedSlice(pack_slice(each, values, mask.quiet, packing), tally)
+        stats = stats_of(values, packing, mask.positions(), *map(loader.armies, each))
+        solved[each] = SolvedSlice(pack_slice(each, values, mask.quiet, packing), stats)
         loader.keep(each, values)
     return solved
 
@@ -54,7 +54,7 @@ def _side(loader: Loader, slice_: Slice, values: Matrix, packing: int) -> Side:
     (mover, other), full = slice_, full_cell(packing)
     masks = loader.masks(mover, other, columns_move=False)
     leaving, best = (new_matrix(mover.size, other.size, packing) for _ in range(2))
-    paint(leaving, masks, other.size, packing, quiet=0, capturing=full, hole=full)
+    fill_cells(leaving, masks, other.size, packing, quiet=0, capturing=full, illegal=full)
     np.bitwise_or(leaving, filled_word(drawn_cell(packing), packing), out=best)
     staying = np.empty(0, np.int64)
     for cohort, steps in loader.steps(mover).items():

@@ -60,10 +60,10 @@ def test_a_build_goes_on_from_the_middle_of_a_table(half_built, tables, monkeypa
 
 
 def test_a_build_that_is_killed_again_and_again_ends_like_an_undisturbed_one(tables, tmp_path):
-    dice = random.Random(1)
+    rng = random.Random(1)
     for _ in range(3):
         with subprocess.Popen([sys.executable, "-c", SMALL_STEPS, tmp_path], stdout=subprocess.PIPE) as build:
-            for _ in range(dice.randrange(8, 25)):
+            for _ in range(rng.randrange(8, 25)):
                 build.stdout.readline()
             build.kill()
     assert build_tables(tmp_path, pieces=4).tables > 0

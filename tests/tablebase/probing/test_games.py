@@ -27,14 +27,14 @@ def listed(values):
 
 
 @pytest.fixture(scope="module")
-def partly_measured_tables(tmp_path_factory):
+def tables_with_some_distances(tmp_path_factory):
     folder = tmp_path_factory.mktemp("partly")
     build_tables(folder, pieces=3)
     build_tables(folder, materials=["KMvKM"], wdl_only=True)
     return Tablebase(folder)
 
 
-@pytest.fixture(params=["tables", "wdl_tables", "partly_measured_tables"])
+@pytest.fixture(params=["tables", "wdl_tables", "tables_with_some_distances"])
 def any_tables(request):
     return request.getfixturevalue(request.param)
 

@@ -6,7 +6,7 @@ import pytest
 
 from crownhead.engine import Result, Value
 from crownhead.tablebase import Material, Tablebase, build_tables, verify_tables
-from crownhead.tablebase.format.table import seal
+from crownhead.tablebase.format.table import add_checksum
 from crownhead.tablebase.store.snapshot import Snapshot
 from support.endings import plant_values, put_records, records, spoil_record
 
@@ -93,7 +93,7 @@ def test_wrong_counts_are_found(folder):
     value = bytearray(records(folder)[key])
     value[6] ^= 1
     size = int.from_bytes(value[:4], "little")
-    put_records(folder, {key: seal(key, bytes(value[: size - 4])) + value[size:]})
+    put_records(folder, {key: add_checksum(key, bytes(value[: size - 4])) + value[size:]})
     assert verify_tables(folder, deep=True) == [
         "the table KvK has counts or a longest win that its values do not bear out"
     ]

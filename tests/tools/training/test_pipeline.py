@@ -83,10 +83,10 @@ def test_the_gradient_is_the_slope_of_the_loss_in_level_positions(samples, worke
     traces = np.empty(len(batch), TRACE)
     model._run(batch, traces, learn=True)
     if layer == "rows":
-        weights = model._rows.reshape(-1, len(traces[0]["slopes"]))
+        weights = model._rows.reshape(-1, len(traces[0]["deltas"]))
         gradient = np.zeros_like(weights)
         for trace in traces:
-            gradient[trace["rows"][: trace["count"]]] += trace["slopes"]
+            gradient[trace["rows"][: trace["count"]]] += trace["deltas"]
     else:
         weights, gradient = model._layers[layer], model._gradients[layer]
     size = np.linalg.norm(gradient)

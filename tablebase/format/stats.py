@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 from ...engine.rules.position import Position
 
-TALLY = struct.Struct("<QQQH3Q")
+STATS = struct.Struct("<QQQH3Q")
 
 
-class Tally(NamedTuple):
+class Stats(NamedTuple):
     """`longest_win` is in plies, and is 0, with no example, where there is no win or no distance."""
 
     wins: int = 0
@@ -20,15 +20,15 @@ class Tally(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        wins, losses, draws, longest, own, other, kings = TALLY.unpack_from(data)
+        wins, losses, draws, longest, own, other, kings = STATS.unpack_from(data)
         return cls(wins, losses, draws, longest, Position(own, other, kings, 0) if longest else None)
 
     def to_bytes(self) -> bytes:
-        return TALLY.pack(*self[:4], *(self.example[:3] if self.example else (0, 0, 0)))
+        return STATS.pack(*self[:4], *(self.example[:3] if self.example else (0, 0, 0)))
 
 
-def total(parts: Sequence[Tally]) -> Tally:
-    longest = max(parts, key=lambda part: part.longest_win, default=Tally())
+def total(parts: Sequence[Stats]) -> Stats:
+    longest = max(parts, key=lambda part: part.longest_win, default=Stats())
     return longest._replace(
         wins=sum(part.wins for part in parts),
         losses=sum(part.losses for part in parts),
