@@ -17,7 +17,6 @@ from crownhead.engine.pdn import Game, read_games
 from crownhead.tablebase import Tablebase, open_default_tables
 from crownhead.tools.analysis import AnnotatedGame, annotate_game
 from crownhead.tools.analysis.annotator import DEFAULT_LIMITS
-from crownhead.tools.analysis.positions import move_number
 
 SHORT = DEFAULT_LIMITS.nodes or 0
 LOST_CP = 45
@@ -98,7 +97,7 @@ def _marks(annotated: AnnotatedGame) -> list[int]:
 
 
 def _named(game: Game, ply: int | None) -> str:
-    return "none" if ply is None else f"{move_number(ply)} {game.moves[ply - 1].move}"
+    return "none" if ply is None else f"{game.move_number(ply)} {game.moves[ply - 1].move}"
 
 
 @click.command()

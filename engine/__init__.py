@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from .analysis import Analysis, Line
 from .endgame.tables import Result, Value
-from .errors import AmbiguousMoveError, CrownheadError, FenError, IllegalMoveError, SettingError
+from .errors import AmbiguousMoveError, CrownheadError, FenError, IllegalMoveError, SettingError, WriteError
 from .limits import Limits
 from .rules.draws import DrawRules
 from .rules.move import Move
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .batch.batch_engine import BatchAnalysis, BatchEngine
     from .batch.board_batch import BoardBatch
     from .board import Board, svg_diagram
+    from .endgame.verdict import move_verdict, verdict
     from .engine import Engine
     from .notation.bitboards import Bitboards
     from .search.background import Search
@@ -29,6 +30,7 @@ else:
             "batch.batch_engine": ["BatchAnalysis", "BatchEngine"],
             "batch.board_batch": ["BoardBatch"],
             "board": ["Board", "svg_diagram"],
+            "endgame.verdict": ["move_verdict", "verdict"],
             "engine": ["Engine"],
             "notation.bitboards": ["Bitboards"],
             "search.background": ["Search"],
@@ -60,7 +62,10 @@ __all__ = [
     "SettingError",
     "Termination",
     "Value",
+    "WriteError",
     "actions_to_move",
     "move_to_actions",
+    "move_verdict",
     "svg_diagram",
+    "verdict",
 ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .rules.move import Move
+from .rules.outcome import Result
 from .score import Score
 
 
@@ -12,6 +13,15 @@ class Line:
 
     score: Score
     moves: tuple[Move, ...]
+    is_drawn: bool = False
+    """Whether a level score is a proved draw."""
+
+    @property
+    def result(self) -> Result | None:
+        """What the move leads to, where that is proved under the draw rules in force."""
+        if self.score.is_proved:
+            return Result.WIN if self.score.cp > 0 else Result.LOSS
+        return Result.DRAW if self.is_drawn else None
 
 
 @dataclass(frozen=True, slots=True)

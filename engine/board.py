@@ -1,6 +1,8 @@
 """A game in progress."""
 
+import math
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -265,6 +267,13 @@ def board_at(position: Position, draw_rules: DrawRules = DrawRules.ACF) -> Board
     return board
 
 
+def board_like(board: Board, position: Position) -> Board:
+    """A board with no history, under the same rules and limits."""
+    like = board_at(position, board.draw_rules)
+    set_host_ply_limit(like, board._host_ply_limit)
+    return like
+
+
 def codes_of(board: Board, moves: Sequence[Move]) -> Sequence[int | None]:
     """The compiled forms of some legal moves."""
     now = board._plies[-1]
@@ -274,6 +283,12 @@ def codes_of(board: Board, moves: Sequence[Move]) -> Sequence[int | None]:
 def repeatable_positions(board: Board) -> list[Position]:
     """The positions since the last capture or man's move, ending with the present one."""
     return [ply.position for ply in board._plies[-1 - board._plies[-1].since_capture_or_man_move :]]
+
+
+def twice_seen_positions(board: Board) -> set[Position]:
+    """The positions that would draw the game by coming once more."""
+    seen = Counter(repeatable_positions(board) if board.draw_rules.repetition_draws else ())
+    return {position for position, times in seen.items() if times >= 2}
 
 
 def set_host_ply_limit(board: Board, plies: int | None) -> None:
@@ -287,6 +302,11 @@ def ply_limit_of(board: Board) -> int | None:
     if host and rules.ply_limit and rules.man_moves_are_progress:
         return min(host, rules.ply_limit)
     return rules.ply_limit
+
+
+def plies_left(board: Board) -> float:
+    """How many more plies without progress draw the game."""
+    return (ply_limit_of(board) or math.inf) - board.quiet_plies
 
 
 def root_position(board: Board) -> Position:

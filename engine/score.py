@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from .rules.pieces import Color, color_of
 
-# Inside the search a score is one integer, for the side to move, in three bands.
+# Inside the search a score is one integer, for the side to move, in bands.
 MAX_EVALUATION = 2_500
 TABLE_WIN = 20_000  # less the plies to a position that the tables call won, and a guess at those after it
+PROVED_WIN = 25_000  # likewise, for a win that is shown to hold under the draw rules
 WIN = 30_000  # less the plies until the loser has no move
 BAND_WIDTH = 2_000
 INFINITY = 32_000
@@ -18,7 +19,7 @@ class Score:
     """What a position is worth to `color`, in hundredths of a man.
 
     Beyond 18,000 either way the tables give the result, though the draw rules may yet cut it short. Beyond
-    28,000 it is proved under those rules, and its distance is known: see `plies`.
+    23,000 it is proved under those rules. Beyond 28,000 its distance is known too: see `plies`.
     """
 
     cp: int
@@ -30,8 +31,13 @@ class Score:
 
     @property
     def is_decisive(self) -> bool:
-        """Whether a win or a loss is proved, by the search or by the tables."""
+        """Whether the search or the tables have found a win or a loss, the draw rules apart."""
         return abs(self.cp) >= DECISIVE
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether that win or loss holds under the draw rules in force."""
+        return abs(self.cp) > PROVED_WIN - BAND_WIDTH
 
     @property
     def plies(self) -> int | None:
@@ -53,7 +59,8 @@ class Score:
     def __str__(self) -> str:
         if not self.is_decisive:
             return f"{self.cp / 100:+.2f}"
-        return with_distance("win" if self.cp > 0 else "loss", self.plies)
+        result = "win" if self.cp > 0 else "loss"
+        return with_distance(result, self.plies) if self.is_proved else f"likely {result}"
 
 
 def with_distance(result: str, plies: int | None) -> str:

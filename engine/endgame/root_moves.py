@@ -1,27 +1,23 @@
 """Choosing among the root moves where the tables cover them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, takewhile
+from itertools import islice, takewhile
 
 from ..analysis import Line
-from ..board import Board, ply_limit_of, position_of, repeatable_positions
+from ..board import Board, plies_left, position_of, twice_seen_positions
 from ..rules.move import Move
+from ..rules.pieces import Color
 from ..rules.position import Position
-from ..score import TABLE_WIN, Score
+from ..score import PROVED_WIN, TABLE_WIN, Score
 from .conversion import Conversion
-from .mate_proof import MateProof
 from .tables import EndgameTables, Result, Value, value_before
+from .verdict import PLAY_PROBES, Arbiter
 
 # How far a line from the tables is followed. Each ply costs a few dozen look-ups.
 LINE_PLIES = 4
-# Stands for the plies that are left where the rules set no limit.
-_UNLIMITED = 1000
-# The graph grows by so many nodes between looks at the clock: little, even if each waits for the disk.
-_GROWTH = 8
-# It is first solved after so many such steps, and then after twice as many each time.
-_FIRST_STEPS = 256
+# Stands for a distance that is not known.
+_FAR = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +39,14 @@ class _Option:
     is_progress: bool
     # The winner is proved to force progress within this many plies, and so to beat the counter.
     plies_to_progress: int | None = None
-    # The rules draw the game in spite of the tables.
-    drawn_by_rule: bool = False
-    # The tables' distance is proved to hold under the rules.
-    mates: bool = False
+    # What the move leads to under the rules, where that is known.
+    verdict: Value | None = None
     # In a draw, the share of the replies that lose.
     traps: float = 0.0
 
     @property
     def result(self) -> Result:
-        return Result.DRAW if self.drawn_by_rule else self.value.result
+        return (self.verdict or self.value).result
 
 
 def consult(
@@ -66,12 +60,12 @@ def consult(
     options.sort(key=_by_tables)
     best = [option for option in options if option.result is options[0].result]
     if options[0].result is not Result.DRAW:
-        _apply_draw_rules(board, tables, best, has_time)
+        _measure_progress(board, tables, best, has_time)
     if wanted > 1 or options[0].result is Result.DRAW:
         for option in takewhile(lambda _: has_time(), options):
             option.traps = _traps(board, tables, option)
     options.sort(key=_preference)
-    _prove_mates(MateProof(board, tables, has_time), options, wanted)
+    _give_verdicts(board, Arbiter(tables, PLAY_PROBES, has_time), options, wanted)
     shown = options[:wanted]
     if all(map(_is_settled, shown)) or (
         options[0].plies_to_progress is not None and options[0].result is Result.WIN
@@ -91,6 +85,16 @@ def perfect_play(board: Board, tables: EndgameTables) -> Iterator[Move]:
         yield board.push(best.move)
 
 
+def score_of(value: Value, color: Color, *, proved: bool = True, plies_to_progress: int | None = None) -> Score:
+    """A verdict as a score, or else the tables' value, which is not `proved` under the draw rules."""
+    if value.result is Result.DRAW:
+        return Score(0, color)
+    if proved and value.plies is not None:
+        return Score.ending_in(value.plies, color, won=value.result is Result.WIN)
+    cp = (PROVED_WIN if proved else TABLE_WIN) - (value.plies or plies_to_progress or _FAR)
+    return Score(cp if value.result is Result.WIN else -cp, color)
+
+
 def _options(board: Board, tables: EndgameTables, moves: Sequence[Move]) -> list[_Option] | None:
     """None unless the tables cover every move."""
     options = []
@@ -104,18 +108,15 @@ def _options(board: Board, tables: EndgameTables, moves: Sequence[Move]) -> list
     return options
 
 
-def _apply_draw_rules(
+def _measure_progress(
     board: Board, tables: EndgameTables, options: list[_Option], has_time: Callable[[], bool]
 ) -> None:
-    """Find which moves keep their value under the rules. They are all wins or all losses, the best first."""
-    rules, limit, first = board.draw_rules, ply_limit_of(board), options[0]
-    winning = first.result is Result.WIN
+    """Find which moves let the winner beat the count. They are all wins or all losses, the best first."""
+    first, repeating = options[0], twice_seen_positions(board)
     # A position that is set up beyond the limit is played as if one ply were left.
-    plies_left = max(limit - board.quiet_plies, 1) if limit else _UNLIMITED
-    seen = Counter(repeatable_positions(board) if rules.repetition_draws else ())
-    spent = [position for position, times in seen.items() if times >= 2]
+    left = max(plies_left(board), 1)
     # The distance falls with every ply of perfect play, so that alone never comes back to a position.
-    if first.value.plies is not None and first.value.plies <= plies_left and not spent:
+    if first.value.plies is not None and first.value.plies <= left and not repeating:
         return
     for option in options:
         option.plies_to_progress = 1 if option.is_progress else None
@@ -123,46 +124,58 @@ def _apply_draw_rules(
 
     if _is_decided(options, exact_to=1):
         return
-    winner = board.turn if winning else board.turn.opponent
+    winner = board.turn if first.result is Result.WIN else board.turn.opponent
     starts = [option.position for option in quiet]
-    graph = Conversion(tables.open_probe(), starts, spent, winner, rules, plies_left - 1)
-    for doubling in count():
-        growing = all(graph.grow(_GROWTH) and has_time() for _ in range(_FIRST_STEPS << doubling))
-        for option, plies in zip(quiet, graph.plies(), strict=True):
-            option.plies_to_progress = None if plies is None else plies + 1
-            option.drawn_by_rule = plies is None and (graph.complete or option.position in spent)
-        if not growing or _is_decided(options, graph.depth + 1):
+    graph = Conversion(tables, starts, repeating, winner, board.draw_rules, left - 1)
+    for found in graph.grow(lambda _: has_time()):
+        for option, progress in zip(quiet, found, strict=True):
+            option.plies_to_progress = None if progress.plies is None else progress.plies + 1
+            option.verdict = Value(Result.DRAW) if progress.is_impossible else None
+        if _is_decided(options, graph.depth + 1):
             break
-    in_no_danger = not spent and plies_left > 2 * board.quiet_plies
+    in_no_danger = not repeating and left > 2 * board.quiet_plies
     if first.value.plies is not None and in_no_danger and not graph.complete:
         # With most of the count still to run, a fastest move that is merely unproved is no cause to delay.
         for option in options:
-            if option.value.plies != first.value.plies:
+            if option.value.plies != first.value.plies and first.verdict is None:
                 option.plies_to_progress = None
 
 
-def _prove_mates(proof: MateProof, options: list[_Option], wanted: int) -> None:
-    """Mark the distances that may be announced. A fastest win that holds goes to the front."""
+def _give_verdicts(board: Board, arbiter: Arbiter, options: list[_Option], wanted: int) -> None:
+    """Judge the first `wanted` options. A fastest win that holds goes to the front."""
+    judged: set[Move] = set()
 
-    def holds(option: _Option) -> bool:
-        plies = None if option.result is Result.DRAW else option.value.plies
-        return plies is not None and proof.holds_after(option.move, plies - 1)
+    def judge(option: _Option) -> Value | None:
+        if option.verdict is None and option.move not in judged:
+            judged.add(option.move)
+            board.push(option.move)
+            reply = arbiter.verdict(board)
+            board.pop()
+            option.verdict = reply and value_before(reply)
+        return option.verdict
 
-    if options[0].result is Result.WIN:
-        fastest = min(map(_by_tables, options))[:2]
-        if best := next(filter(holds, (o for o in options if _by_tables(o)[:2] == fastest)), None):
-            options.sort(key=lambda option: option is not best)
-    for option in options[:wanted]:
-        option.mates = holds(option)
-    if options[0].result is Result.LOSS:  # any other defence might reach a draw
-        options[0].mates = all(map(holds, options))
+    fastest = min(options, key=_by_tables).value
+    if fastest.result is Result.WIN and fastest.plies is not None:
+        best = next((each for each in options if each.value == fastest and judge(each) == fastest), None)
+        options.sort(key=lambda option: option is not best)
+    is_lost = all(option.result is Result.LOSS for option in options)
+    for _ in options:  # a win that turns out to be drawn gives its place to the next
+        for option in options if is_lost else options[:wanted]:
+            judge(option)
+        options.sort(key=lambda option: -option.result.sign)
+    if options[0].result is Result.LOSS and any(option.verdict != option.value for option in options):
+        # Another defence might last longer, or reach a draw.
+        options[0].verdict = Value(Result.LOSS) if all(option.verdict for option in options) else None
 
 
 def _is_decided(options: list[_Option], exact_to: int) -> bool:
     """Whether more proofs could not change the choice. All those of up to `exact_to` plies are in."""
     first, proved = options[0], [option for option in options if option.plies_to_progress is not None]
+    drawn = [option for option in options if option.result is Result.DRAW]
+    if len(proved) + len(drawn) == len(options):
+        return True
     if first.value.result is Result.LOSS:
-        return len(proved) == len(options)
+        return bool(drawn)
     if first.value.plies is None:
         return any((option.plies_to_progress or 0) <= exact_to for option in proved)
     return any(option.value.plies == first.value.plies for option in proved)
@@ -179,7 +192,7 @@ def _traps(board: Board, tables: EndgameTables, option: _Option) -> float:
 
 def _by_tables(option: _Option) -> tuple[float, ...]:
     """The fastest win or the longest defence. Between equals, the winner presses on and the loser stalls."""
-    plies = option.value.plies or _UNLIMITED
+    plies = option.value.plies or _FAR
     if option.value.result is Result.WIN:
         return 0, plies, not option.is_progress
     return (1,) if option.value.result is Result.DRAW else (2, -plies, option.is_progress)
@@ -188,7 +201,7 @@ def _by_tables(option: _Option) -> tuple[float, ...]:
 def _preference(option: _Option) -> tuple[float, ...]:
     if option.result is Result.WIN:
         soon = option.plies_to_progress
-        return 0, soon is None, option.value.plies or _UNLIMITED, soon or 0, not option.is_progress
+        return 0, soon is None, option.value.plies or _FAR, soon or 0, not option.is_progress
     return 1 if option.result is Result.DRAW else 2, -option.traps, *_by_tables(option)
 
 
@@ -197,13 +210,14 @@ def _is_settled(option: _Option) -> bool:
 
 
 def _line(board: Board, tables: EndgameTables, option: _Option) -> Line:
-    plies, won = option.value.plies, option.result is Result.WIN
-    if option.result is Result.DRAW:
-        return Line(Score(0, board.turn), (option.move,))
+    score = score_of(
+        option.verdict or option.value,
+        board.turn,
+        proved=option.verdict is not None,
+        plies_to_progress=option.plies_to_progress,
+    )
     board.push(option.move)
-    moves = (option.move, *islice(perfect_play(board, tables), LINE_PLIES - 1 if plies else 0))
+    is_measured = option.result is not Result.DRAW and option.value.plies
+    moves = (option.move, *islice(perfect_play(board, tables), LINE_PLIES - 1 if is_measured else 0))
     board.pop()
-    if option.mates and plies is not None:
-        return Line(Score.ending_in(plies, board.turn, won=won), moves)
-    cp = TABLE_WIN - (plies or option.plies_to_progress or _UNLIMITED)
-    return Line(Score(cp if won else -cp, board.turn), moves)
+    return Line(score, moves, option.result is Result.DRAW)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
 from ..arguments import refuse
+from ..rules.outcome import Result as Result
+from ..rules.outcome import Value as Value
+from ..rules.outcome import value_before as value_before
 
 if TYPE_CHECKING:
     from ..board import Board
@@ -16,31 +17,6 @@ PROBE_LOSS = -1
 PROBE_DRAW = 0
 PROBE_WIN = 1
 PROBE_UNKNOWN = 2
-
-
-class Result(StrEnum):
-    """The result of perfect play, for the side to move."""
-
-    WIN = "win"
-    DRAW = "draw"
-    LOSS = "loss"
-
-    @property
-    def opposite(self) -> Result:
-        return {Result.WIN: Result.LOSS, Result.LOSS: Result.WIN}.get(self, self)
-
-
-@dataclass(frozen=True, slots=True)
-class Value:
-    """A result, and the plies until the loser has no move: None for a draw, or where that is not stored."""
-
-    result: Result
-    plies: int | None = None
-
-
-def value_before(reply: Value) -> Value:
-    """What a move is worth to its maker, given the value of the position that it leads to."""
-    return Value(reply.result.opposite, None if reply.plies is None else reply.plies + 1)
 
 
 class CompiledProbe(Protocol):

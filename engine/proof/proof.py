@@ -13,7 +13,11 @@ from ..arguments import require_path
 from ..endgame.tables import Result
 from ..errors import CrownheadError, FenError
 from ..notation.fen import format_fen, parse_fen
+from ..rules.legal import legal_moves
+from ..rules.move import Move
 from ..rules.pieces import Color
+from ..rules.position import Position
+from ..rules.squares import mask_of
 from ..runtime.files import replacing
 from ..runtime.jit import inline
 
@@ -59,6 +63,16 @@ class Strategy:
 
     claim: Claim
     rows: NDArray[np.uint32]
+
+    def move_at(self, position: Position) -> Move | None:
+        rows = self.rows
+        for column, squares in enumerate(position[:3]):
+            rows = rows[rows[:, column] == pack_squares(squares)]
+        for move in legal_moves(position):
+            changed = mask_of([move.from_square, *move.captures]) ^ mask_of([move.to_square])
+            if pack_squares(changed) in rows[:, 3]:
+                return move
+        return None
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

@@ -8,15 +8,14 @@ from ..arguments import require, require_callback
 from ..board import Board, position_of
 from ..endgame.root_moves import perfect_play
 from ..endgame.tables import EndgameTables, Result
+from ..endgame.verdict import Arbiter
 from ..engine import Engine
 from ..limits import Limits
-from ..rules.legal import legal_moves
 from ..rules.move import Move
 from ..rules.pieces import Color
 from ..rules.position import Position
-from ..rules.squares import mask_of
 from ..settings import SOLVER_MEMORY_MB
-from .proof import Claim, Proof, Strategy, pack_squares
+from .proof import Claim, Proof, Strategy
 from .prover import Prover
 from .solution import Solution
 from .styles import style_shares
@@ -63,6 +62,22 @@ def solve(
             reported = solver.seconds
             report(solver.solution())
     return solver.solution()
+
+
+def secured_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result:
+    """`solution.at_least` under the board's draw rules. A win that may come too late secures only a draw."""
+    if (outcome := board.outcome()) and outcome.winner is None:
+        return Result.DRAW
+    if solution.proof is None or solution.at_least is not Result.WIN:
+        return solution.at_least
+    (strategy,) = solution.proof._strategies
+
+    def guide(later: Board) -> list[Move]:
+        """A proof lists no move where captures alone settle the matter."""
+        listed = strategy.move_at(position_of(later))
+        return [listed] if listed else [move for move in later.legal_moves if move.captures]
+
+    return Result.WIN if Arbiter(tables).confirms(board, board.turn, guide) else Result.DRAW
 
 
 class Solver:
@@ -186,7 +201,7 @@ class Solver:
         seen: set[Position] = set()
         while (claim := Claim(board.turn, False)) in self._proved and len(seen) < LONGEST_DRAWN_LINE:
             position, (prover, strategy) = position_of(board), self._proved[claim]
-            move = _listed_move(strategy, position) or prover.capture(position)
+            move = strategy.move_at(position) or prover.capture(position)
             if move is None or position in seen:
                 break
             seen.add(position)
@@ -198,14 +213,3 @@ class Solver:
             if not line:
                 line = list(self._opinion.moves[:1])  # which the tables chose, as they cover the position
         return line
-
-
-def _listed_move(strategy: Strategy, position: Position) -> Move | None:
-    rows = strategy.rows
-    for column, squares in enumerate(position[:3]):
-        rows = rows[rows[:, column] == pack_squares(squares)]
-    for move in legal_moves(position):
-        changed = mask_of([move.from_square, *move.captures]) ^ mask_of([move.to_square])
-        if pack_squares(changed) in rows[:, 3]:
-            return move
-    return None

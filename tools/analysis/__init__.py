@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ...engine.runtime.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from .annotated_game import AnnotatedGame
+    from .annotated_game import AnnotatedGame, VariationFault
     from .annotator import annotate, annotate_game
     from .chart import score_chart
     from .lines import analyse
@@ -18,7 +18,7 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "annotated_game": ["AnnotatedGame"],
+            "annotated_game": ["AnnotatedGame", "VariationFault"],
             "annotator": ["annotate", "annotate_game"],
             "chart": ["score_chart"],
             "lines": ["analyse"],
@@ -34,6 +34,7 @@ __all__ = [
     "Judgement",
     "LosingMove",
     "Review",
+    "VariationFault",
     "analyse",
     "annotate",
     "annotate_game",

@@ -3,22 +3,28 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.analysis import Line
 from ...engine.board import Board, position_of
-from ...engine.endgame.tables import EndgameTables, Result
+from ...engine.endgame.tables import EndgameTables, Result, Value
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
+from ...engine.rules.pieces import Color
 from ...engine.score import DECISIVE, Score
-from .lines import board_after, move_value
+from .lines import board_after, corrected, line_by_verdict
 from .review import Judgement, Review, is_better
+
+if TYPE_CHECKING:
+    from ...engine.proof import Solution
 
 # A side that trails by this much is held to be lost.
 LOST = 45
 # A win that the game did not bear out needs more, most of all in an ending, where a man may not be enough.
 CLEAR_WIN, CLEAR_WIN_IN_AN_ENDING = 80, 200
+# Nor is the last position of a game held to be lost for less than this, if it is an ending.
+LOST_IN_AN_ENDING = 95
 # An ending has at most so many pieces more than the tables. The solver is tried there.
 PIECES_BEYOND_TABLES = 4
 PROOF_NODES = 1_000_000
@@ -57,10 +63,23 @@ class Analyst:
     def best_of(self, board: Board, moves: Sequence[Move], effort: float = 1) -> Opinion:
         self._pause()
         line = self._engine.search(board, _scaled(self._limits, effort), moves=moves).lines[0]
-        if value := move_value(board, line.moves[0], self._tables):
-            return Opinion(line, value.result)
+        later = board_after(board, line.moves[0])
+        if board.outcome() or later.outcome():
+            line = corrected(line, line_by_verdict(board, line.moves[0], None))
+        if line.result:
+            return Opinion(line, line.result)
+        if reply := self._lookup(later):  # the likely result, where the draw rules may yet have a say
+            return Opinion(replace(line, is_drawn=reply.result is Result.DRAW), reply.result.opposite)
         is_won = line.score.cp >= self.clear_win(board)
         return Opinion(line, Result.WIN if is_won else Result.LOSS if line.score.cp <= -LOST else Result.DRAW)
+
+    def with_verdict(self, board: Board, opinion: Opinion) -> Opinion:
+        """The same move, after more effort to prove its result than a search can spare."""
+        if opinion.line.result:
+            return opinion
+        self._pause()
+        line = corrected(opinion.line, line_by_verdict(board, opinion.line.moves[0], self._tables))
+        return Opinion(line, line.result or opinion.result)
 
     def clear_win(self, board: Board) -> int:
         return CLEAR_WIN_IN_AN_ENDING if self.is_ending(board) else CLEAR_WIN
@@ -70,30 +89,42 @@ class Analyst:
         return position_of(board).piece_count <= table_pieces + PIECES_BEYOND_TABLES
 
     def covers(self, board: Board) -> bool:
-        return self._tables is not None and self._tables.lookup(board) is not None
+        """Whether the tables or the rules have the result of a position, so that no score is needed."""
+        return bool(board.outcome() or self._lookup(board))
 
     def knows(self, board: Board, move: Move) -> bool:
-        return move_value(board, move, self._tables) is not None
+        return self.covers(board) or self.covers(board_after(board, move))
+
+    def holds_the_draw(self, board: Board, color: Color) -> bool:
+        """Whether the solver proves that a side cannot lose."""
+        solution = self._solve(board)
+        return (solution.at_least if board.turn is color else solution.at_most.opposite) is not Result.LOSS
 
     def with_proof(self, review: Review, board: Board) -> Review:
         """The review with what the solver proves that its move throws away, if anything."""
-        from ...engine.proof import solve  # compiled only if a game needs it
+        from ...engine.proof.solver import secured_in_game
 
-        self._pause()
-        reply = solve(
-            board_after(board, review.move), self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB
-        )
-        at_most = reply.at_least.opposite
+        later = board_after(board, review.move)
+        at_most = secured_in_game(later, self._solve(later), self._tables).opposite
         if at_most is Result.WIN:
             return review
-        before = solve(board, self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB)
-        if not is_better(before.at_least, at_most):
+        before = self._solve(board)
+        had = secured_in_game(board, before, self._tables)
+        if not is_better(had, at_most):
             return review
         best = review.best
         if before.line and before.best_move != best.moves[0]:
             best = Line(best.score, before.line)
-        had = before.at_least
         return Review(review.move, review.score, best, Judgement.BLUNDER, had, at_most, had)
+
+    def _solve(self, board: Board) -> "Solution":
+        from ...engine.proof import solve  # compiled only if a game needs it
+
+        self._pause()
+        return solve(board, self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB)
+
+    def _lookup(self, board: Board) -> Value | None:
+        return None if self._tables is None else self._tables.lookup(board)
 
 
 def _scaled(limits: Limits, effort: float) -> Limits:

@@ -3,8 +3,17 @@
 from dataclasses import dataclass
 
 from ...engine.pdn.game import Game
+from ...engine.rules.move import Move
 from .losing_move import LosingMove
 from .review import Review
+
+
+@dataclass(frozen=True, slots=True)
+class VariationFault:
+    """A bad move in a variation. `moves` is the play from the game's start, up to and including it."""
+
+    moves: tuple[Move, ...]
+    review: Review
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +27,4 @@ class AnnotatedGame:
     reviews: tuple[Review, ...]
     losing_move: LosingMove | None = None
     left_book: int | None = None
+    variation_faults: tuple[VariationFault, ...] = ()

@@ -1,5 +1,6 @@
 """Annotating one game, or many on all cores."""
 
+import copy
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,11 +16,12 @@ from ...engine.pdn.game import Game
 from ...engine.rules.draws import DrawRules
 from ...engine.runtime.workers import open_workers, results_in_order
 from .analyst import Analyst
-from .annotated_game import AnnotatedGame
+from .annotated_game import AnnotatedGame, VariationFault
 from .hindsight import Turn, turns_of, walk_back
 from .losing_move import find_losing_move
-from .notes import with_notes
+from .notes import note_fault, with_notes
 from .review import Review
+from .variations import variations_of
 
 DEFAULT_LIMITS = Limits(nodes=300_000)
 HASH_MB = 32
@@ -34,35 +36,54 @@ def annotate_game(
     *,
     engine: Engine | None = None,
     book: Book | None = None,
-    draw_rules: DrawRules | str = DrawRules.ACF,
+    draw_rules: DrawRules | str | None = None,
+    variations: bool = True,
     progress: Callable[[int, int], None] | None = None,
     report: Callable[[int, Review], None] | None = None,
 ) -> AnnotatedGame:
     """Review a game from its end, in this thread. `limits` is for each search.
 
-    An `engine` should have the same tables. `report` gets each ply, from 1, with its review. `progress` gets
-    the moves done and the moves in all before every search, and may raise an exception to cancel.
+    An `engine` should have the same tables. The draw rules are the game's own, unless others are given.
+    `report` gets each ply of the main line, from 1, with its review. `progress` gets the moves done and the
+    moves in all before every search, and may raise an exception to cancel.
     """
     require("game", game, Game)
     require("engine", engine, Engine | None, "an Engine or None")
     _check(tables, limits, book, progress, report)
-    turns = turns_of(game, DrawRules(draw_rules))
-    reviews: deque[Review] = deque()
+    game = copy.deepcopy(game)  # its variations are marked in place
+    turns = turns_of(game, DrawRules(draw_rules or game.draw_rules))
+    branches = list(variations_of(game, turns)) if variations else []
+    done, total = 0, len(turns) + sum(len(branch.turns) for branch in branches)
 
     def tell_progress() -> None:
         if progress:
-            progress(len(reviews), len(turns))
+            progress(done, total)
+
+    def review_line(line: list[Turn], report: Callable[[int, Review], None] | None) -> deque[Review]:
+        nonlocal done
+        reviews: deque[Review] = deque()
+        for review in walk_back(line, analyst):
+            reviews.appendleft(review)
+            done += 1
+            if report:
+                report(len(line) + 1 - len(reviews), review)
+        return reviews
 
     engine = engine or Engine(tables=tables, hash_mb=HASH_MB)
     engine.new_game()  # so that the verdicts do not depend on what this engine looked at before
-    for review in walk_back(turns, game.result, Analyst(engine, tables, limits, tell_progress)):
-        reviews.appendleft(review)
-        if report:
-            report(len(turns) + 1 - len(reviews), review)
+    analyst = Analyst(engine, tables, limits, tell_progress)
+    reviews, faults = review_line(turns, report), []
+    for branch in branches:
+        moves = branch.lead
+        for node, review in zip(branch.nodes, review_line(branch.turns, None), strict=True):
+            moves = *moves, node.move
+            if review.judgement:
+                note_fault(node, review)
+                faults.append(VariationFault(moves, review))
     tell_progress()
     left_book = None if book is None else _first_ply_out_of(book, turns)
-    noted = with_notes(game, reviews, left_book)
-    return AnnotatedGame(noted, tuple(reviews), find_losing_move(reviews, game.result), left_book)
+    noted, losing_move = with_notes(game, reviews, left_book), find_losing_move(reviews, game.result)
+    return AnnotatedGame(noted, tuple(reviews), losing_move, left_book, tuple(faults))
 
 
 def annotate(
@@ -73,6 +94,7 @@ def annotate(
     threads: int | None = None,
     report: Callable[[Review], None] | None = None,
     book: Book | None = None,
+    draw_rules: DrawRules | str | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Iterator[AnnotatedGame]:
     """The games in their order, each reviewed on one thread. `report` is told of each move in turn.
@@ -84,22 +106,23 @@ def annotate(
     engines, counting, abandoned = threading.local(), threading.Lock(), threading.Event()
     moves_done = 0
 
-    def count_move(*_: object) -> None:
-        nonlocal moves_done
-        with counting:
-            moves_done += 1
-            if progress:
-                progress(moves_done)
-
-    def stop_if_abandoned(*_: object) -> None:
-        if abandoned.is_set():
-            raise CancelledError
-
     def work(game: Game) -> AnnotatedGame:
+        counted = 0
+
+        def count_moves(done: int, _: int) -> None:
+            nonlocal counted, moves_done
+            if abandoned.is_set():
+                raise CancelledError
+            with counting:
+                for _ in range(done - counted):
+                    counted, moves_done = counted + 1, moves_done + 1
+                    if progress:
+                        progress(moves_done)
+
         if not hasattr(engines, "own"):
             engines.own = Engine(tables=tables, hash_mb=HASH_MB)
         return annotate_game(
-            game, tables, limits, engine=engines.own, book=book, progress=stop_if_abandoned, report=count_move
+            game, tables, limits, engine=engines.own, book=book, draw_rules=draw_rules, progress=count_moves
         )
 
     with open_workers(threads) as workers:

@@ -18,6 +18,10 @@ def review_json(annotated: AnnotatedGame) -> dict[str, object]:
             "proved": losing.proved,
             "missed": losing.missed,
         },
+        "variation_faults": [
+            {"line": list(map(str, fault.moves)), **_move_json(fault.review)}
+            for fault in annotated.variation_faults
+        ],
         "left_book": annotated.left_book,
         "opening": opening and {"number": opening.number, "name": opening.name},
         "error": game.error and str(game.error),

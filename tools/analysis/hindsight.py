@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from ...engine.board import Board, board_at, position_of
 from ...engine.endgame.tables import Result
-from ...engine.pdn.game import Game, result_of
+from ...engine.pdn.game import Game, Node
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
-from .analyst import LOST, Analyst, Opinion
+from .analyst import LOST, LOST_IN_AN_ENDING, Analyst, Opinion
+from .lines import board_after
 from .review import Judgement, Review, is_better, judge
 
 # The shorter and the longer searches, as multiples of the usual one
@@ -21,6 +22,8 @@ GLANCE, SECOND_LOOK, CONFIRMING, LAST_LOOK = 1 / 8, 6, 18, 36
 # These are given even to a rival that seems lost, if it is within so much of holding.
 DOUBTS = {SECOND_LOOK: 30, LAST_LOOK: 8}
 MOST_LAST_LOOKS = 4
+# The last move of a line gets the longer searches unless its score is as level as this.
+LEVEL = 15
 # No draw rule looks back further than this, so a board need not carry all of a very long game.
 PLIES_REMEMBERED = 100
 
@@ -34,12 +37,15 @@ class Turn(NamedTuple):
 
 
 def turns_of(game: Game, draw_rules: DrawRules) -> list[Turn]:
-    if not game.moves:
-        return []  # its FEN may be the fault that left it with none
-    board, turns = game.start(draw_rules), []
-    for node, following in zip(game.moves, [*game.moves[1:], None], strict=True):
+    # Its FEN may be the fault that left a game with no moves.
+    return turns_from(game.start(draw_rules), game.moves) if game.moves else []
+
+
+def turns_from(board: Board, line: Sequence[Node]) -> list[Turn]:
+    board, turns = board.copy(), []
+    for node, following in zip(line, [*line[1:], None], strict=True):
         if node.setup:
-            board = Board(node.setup, draw_rules=draw_rules)
+            board = Board(node.setup, draw_rules=board.draw_rules)
         turns.append(Turn(board.copy(), node.move, following is not None and not following.setup))
         board.push(node.move)
         if len(board.move_stack) >= 2 * PLIES_REMEMBERED:
@@ -47,14 +53,14 @@ def turns_of(game: Game, draw_rules: DrawRules) -> list[Turn]:
     return turns
 
 
-def walk_back(turns: Sequence[Turn], result: str, analyst: Analyst) -> Iterator[Review]:
-    """A review of each turn, the last first. `result` is the game's, such as `1-0`."""
+def walk_back(turns: Sequence[Turn], analyst: Analyst) -> Iterator[Review]:
+    """A review of each turn, the last first. How the game was scored has no part in it."""
     walk, later = _Walk(analyst), None
     for turn in reversed(turns):
         if later and turn.goes_on and not analyst.knows(turn.board, turn.move):
             played = later.before(turn.move)
         else:
-            played = walk.last_move(turn, None if later else result)
+            played = walk.last_move(turn)
         review = walk.review(turn, played)
         later = Opinion(review.best, review.best_result or played.result)
         yield review
@@ -64,17 +70,20 @@ class _Walk:
     def __init__(self, analyst: Analyst) -> None:
         self._analyst, self._last_looks = analyst, 0
 
-    def last_move(self, turn: Turn, result: str | None) -> Opinion:
-        """A move with no sequel to learn from. A player who resigned is believed once a search agrees."""
-        analyst, mover = self._analyst, turn.board.turn
-        sign = {result_of(mover): 1, result_of(mover.opponent): -1}.get(result or "", 0)
+    def last_move(self, turn: Turn) -> Opinion:
+        """A move with no sequel to learn from."""
+        analyst, (board, move, _) = self._analyst, turn
         for effort in self._efforts():
-            played = analyst.best_of(turn.board, [turn.move], effort)
-            if analyst.knows(turn.board, turn.move):
+            played = analyst.best_of(board, [move], effort)
+            if analyst.knows(board, move):
                 return played
-            if not sign or sign * played.cp >= LOST:
+            if not LEVEL < abs(played.cp) < analyst.clear_win(board):
                 break
-        if sign * played.cp >= LOST or abs(played.cp) >= analyst.clear_win(turn.board):
+        is_decided = abs(played.cp) >= (LOST_IN_AN_ENDING if analyst.is_ending(board) else LOST)
+        if is_decided and analyst.is_ending(board) and abs(played.cp) < analyst.clear_win(board):
+            behind = board.turn if played.cp < 0 else board.turn.opponent
+            is_decided = not analyst.holds_the_draw(board_after(board, move), behind)
+        if is_decided:
             return Opinion(played.line, Result.WIN if played.cp > 0 else Result.LOSS)
         return Opinion(played.line, Result.DRAW)
 
@@ -85,10 +94,14 @@ class _Walk:
             return _review(played, played)
         # No rival can do better than a move that wins.
         rival = analyst.best_of(board, others, GLANCE if played.result is Result.WIN else 1)
+        if analyst.covers(board) and is_better(rival.result, played.result):
+            played, rival = analyst.with_verdict(board, played), analyst.with_verdict(board, rival)
+        if played.line.result and rival.line.result and is_better(rival.result, played.result):
+            return _review(played, rival, Judgement.BLUNDER, throws_away=rival.result)
         if analyst.covers(board):
-            if is_better(rival.result, played.result):
-                return _review(played, rival, Judgement.BLUNDER, throws_away=rival.result)
-            return _review(played, rival)
+            return _review(
+                played, rival, Judgement.BLUNDER if is_better(rival.result, played.result) else None
+            )
         was_in_doubt = _may_turn(played, rival, DOUBTS[SECOND_LOOK]) or _costs(played, rival)
         if was_in_doubt:
             played, rival = self._look_again(turn, played, others)

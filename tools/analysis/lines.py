@@ -1,18 +1,19 @@
-"""The best lines of a position, made exact wherever the tables allow."""
+"""The best lines of a position, made exact wherever the tables and the draw rules allow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
+from itertools import takewhile
 
 from ...engine.analysis import Analysis, Line
 from ...engine.arguments import require_callback
 from ...engine.board import Board
-from ...engine.endgame.mate_proof import MateProof
-from ...engine.endgame.root_moves import perfect_play
-from ...engine.endgame.tables import EndgameTables, Result, Value, value_before
+from ...engine.endgame.root_moves import perfect_play, score_of
+from ...engine.endgame.tables import EndgameTables, Result
+from ...engine.endgame.verdict import move_verdict
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
-from ...engine.score import Score
 from ...engine.settings import HASH_MB, MULTIPV, THREADS
 
 
@@ -26,50 +27,59 @@ def analyse(
     hash_mb: int = HASH_MB.default,
     report: Callable[[Analysis], None] | None = None,
 ) -> Analysis:
-    """As `Engine.search`, but a move that leads into the tables gets their line.
-
-    It gets their distance too, where that is proved to hold under the board's draw rules.
-    """
+    """As `Engine.search`, but a move that has a verdict gets its score, and the tables' line."""
     require_callback("report", report)
-    perfect: dict[Move, Line | None] = {}
+    exact_line = cache(lambda move: line_by_verdict(board, move, tables))
 
     def made_exact(analysis: Analysis) -> Analysis:
-        if tables is None or analysis.best_move is None:
+        if analysis.best_move is None:
             return analysis
-        for line in analysis.lines:
-            if line.moves[0] not in perfect:
-                perfect[line.moves[0]] = _perfect_line(board, line, tables)
-        lines = [perfect[line.moves[0]] or line for line in analysis.lines]
-        return replace(analysis, lines=tuple(sorted(lines, key=lambda line: -line.score.cp)))
+        lines = _best_first(corrected(line, exact_line(line.moves[0])) for line in analysis.lines)
+        if lines[0].score != analysis.score and lines[0].result is not Result.WIN:
+            # The best line speaks for the position, so the moves that are not shown must be no better.
+            shown = {line.moves[0] for line in lines}
+            others = [exact_line(move) for move in board.legal_moves if move not in shown]
+            lines = _best_first([*lines, *filter(None, others)])[: len(lines)]
+            if None in others and lines[0].result is Result.LOSS:
+                lines[0] = replace(lines[0], score=analysis.score)
+        return replace(analysis, lines=tuple(lines))
 
     engine = Engine(tables=tables, threads=threads, hash_mb=hash_mb)
     relay = (lambda analysis: report(made_exact(analysis))) if report else None
     return made_exact(engine.search(board, limits, multipv=multipv, report=relay))
 
 
-def move_value(board: Board, move: Move, tables: EndgameTables | None) -> Value | None:
-    """What the tables say that a move is worth to its maker, the move itself counted."""
-    reply = None if tables is None else tables.lookup(board_after(board, move))
-    return None if reply is None else value_before(reply)
+def line_by_verdict(board: Board, move: Move, tables: EndgameTables | None) -> Line | None:
+    """A move with the score of its verdict, if it has one, and with perfect play if that has a distance."""
+    verdict = move_verdict(board, move, tables)
+    if verdict is None:
+        return None
+    later = board_after(board, move)
+
+    def keeps_the_win(reply: Move) -> bool:
+        """Of several fastest moves, the tables may offer one that lets the rules draw the game."""
+        later.push(reply)
+        return (outcome := later.outcome()) is None or outcome.winner is not None
+
+    perfect = perfect_play(later.copy(), tables) if tables and verdict.plies else ()
+    moves = move, *takewhile(keeps_the_win, perfect)
+    return Line(score_of(verdict, board.turn), moves, verdict.result is Result.DRAW)
+
+
+def corrected(line: Line, exact: Line | None) -> Line:
+    """A line of the search, in the light of `line_by_verdict`. It keeps what it has right."""
+    if exact is None or (line.result is exact.result and exact.score.plies is None):
+        return line
+    # The search's play is worth showing where the verdict has none, unless it ends in another result.
+    is_borne_out = line.score.cp == 0 if exact.is_drawn else exact.score.plies is None
+    return replace(exact, moves=line.moves) if is_borne_out else exact
+
+
+def _best_first(lines: Iterable[Line]) -> list[Line]:
+    return sorted(lines, key=lambda line: -line.score.cp)
 
 
 def board_after(board: Board, move: Move) -> Board:
     later = board.copy()
     later.push(move)
     return later
-
-
-def _perfect_line(board: Board, line: Line, tables: EndgameTables) -> Line | None:
-    move = line.moves[0]
-    value = move_value(board, move, tables)
-    if value is None or value.plies is None:
-        return None
-    # Where the tables cover the position itself, the engine has proved all that can be proved.
-    is_new = tables.lookup(board) is None
-    if is_new and MateProof(board, tables, lambda: True).holds_after(move, value.plies - 1):
-        score = Score.ending_in(value.plies, board.turn, won=value.result is Result.WIN)
-    elif line.score.is_decisive:
-        score = line.score
-    else:
-        return None
-    return Line(score, (move, *perfect_play(board_after(board, move), tables)))

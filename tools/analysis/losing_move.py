@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...engine.endgame.tables import Result
-from ...engine.pdn.game import UNFINISHED, result_of
+from ...engine.pdn.game import result_of
 from ...engine.rules.move import Move
 from .review import Review
 
@@ -21,15 +21,12 @@ class LosingMove:
 
 
 def find_losing_move(reviews: Sequence[Review], result: str) -> LosingMove | None:
-    """The last move that turned a position into a lost one. `result` is the game's, such as `1-0`."""
+    """The last move that turned a position into a lost one. The `result` only tells if the win was missed."""
     plies = [ply for ply, review in enumerate(reviews, 1) if review.loses]
     if not plies:
         return None
     review, last = reviews[plies[-1] - 1], reviews[-1]
     loser = review.score.color
     stays_lost = last.result is (Result.LOSS if last.score.color is loser else Result.WIN)
-    is_drawn = result == result_of(None)
-    if not (stays_lost or is_drawn or result == UNFINISHED):
-        return None  # something else decided the game, such as the clock
-    proved, missed = review.throws_away is not None, is_drawn or not stays_lost
+    proved, missed = review.throws_away is not None, result == result_of(None) or not stays_lost
     return LosingMove(plies[-1], review.move, review.best.moves[0], proved, missed)

@@ -22,7 +22,7 @@ MARKS = {Judgement.INACCURACY: "?!", Judgement.MISTAKE: "?", Judgement.BLUNDER: 
 # The tag that names Crownhead where `Annotator` names someone else.
 SCORED_BY = "ScoredBy"
 
-_SCORE = r"(?:[-+]\d+\.\d\d|(?:Black|White) (?:wins in \d+ pl(?:y|ies)|has a table win))"
+_SCORE = r"(?:[-+]\d+\.\d\d|(?:Black|White) (?:wins in \d+ pl(?:y|ies)|has a (?:proved|likely) win))"
 _VERDICT = r"(?:Inaccuracy|Mistake|Blunder): "
 _LINES = r"Analysis at depth \d+ begins"
 # A score stands last in a comment, or before these remarks. `_followed_by` parts it from earlier words.
@@ -61,14 +61,25 @@ def score_text(score: Score) -> str:
     if not score.is_decisive:
         return str(score)
     winner = Color.BLACK if score.cp > 0 else Color.WHITE
-    return (
-        f"{winner} has a table win" if score.plies is None else with_distance(f"{winner} wins", score.plies)
-    )
+    if score.plies is None:  # a bare "Black wins" could not be told from a person's words
+        return f"{winner} has a {'proved' if score.is_proved else 'likely'} win"
+    return with_distance(f"{winner} wins", score.plies)
+
+
+def note_fault(node: Node, review: Review) -> None:
+    """Mark a bad move of a variation, in place."""
+    noted = _noted(node, review, [])
+    node.comment, node.nags, node.variations = noted.comment, noted.nags, noted.variations
+
+
+def is_our_line(game: Game, line: Sequence[Node]) -> bool:
+    """Whether a variation is one that was added here."""
+    return _is_signed(game) and bool(re.fullmatch(_SCORE, line[0].comment))
 
 
 def without_scores(game: Game) -> Game:
     """The game less the scores that were written here. A person's words stay, however like ours they are."""
-    if not any(game.tags.get(tag, "").split()[:1] == [NAME] for tag in ("Annotator", SCORED_BY)):
+    if not _is_signed(game):
         return game
     return replace(game, moves=[_unscored(node, is_scored=True) for node in game.moves])
 
@@ -89,18 +100,31 @@ def verdict_text(review: Review) -> str:
 
 
 def summary_text(annotated: AnnotatedGame) -> str:
-    losing = annotated.losing_move
-    if losing is None:
-        return "No losing move was found."
-    number = annotated.game.move_number(losing.ply)
-    text = f"Losing move: {number} {_loss_text(annotated.reviews[losing.ply - 1])}."
-    return text + " The win was missed." * losing.missed
+    game, losing = annotated.game, annotated.losing_move
+
+    def named(ply: int, review: Review) -> str:
+        return f"{game.move_number(ply)} {review.move}{MARKS[review.judgement] if review.judgement else ''}"
+
+    sentences = []
+    if losing:
+        fault = _loss_text(annotated.reviews[losing.ply - 1])
+        sentences += [f"Losing move: {game.move_number(losing.ply)} {fault}."]
+        sentences += ["The win was missed."] * losing.missed
+    elif thrown := [named(*each) for each in enumerate(annotated.reviews, 1) if each[1].misses_a_win]:
+        sentences += [f"The win was thrown away by {thrown[-1]}"]
+    if faults := [named(len(fault.moves), fault.review) for fault in annotated.variation_faults]:
+        sentences += [f"Marked in the variations: {', '.join(faults)}"]
+    return " ".join(sentences) or "No losing move was found."
 
 
 def _loss_text(review: Review) -> str:
     holds = "wins" if review.best_result is Result.WIN else "draws"
     source = "proved" if review.throws_away else "the engine's opinion"
     return f"{review.move} loses; {review.best.moves[0]} {holds} ({source})"
+
+
+def _is_signed(game: Game) -> bool:
+    return any(game.tags.get(tag, "").split()[:1] == [NAME] for tag in ("Annotator", SCORED_BY))
 
 
 def _signed(game: Game) -> Game:

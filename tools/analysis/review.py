@@ -9,8 +9,6 @@ from ...engine.endgame.tables import Result
 from ...engine.rules.move import Move
 from ...engine.score import Score
 
-_WORST_FIRST = [Result.LOSS, Result.DRAW, Result.WIN]
-
 
 class Judgement(StrEnum):
     INACCURACY = "inaccuracy"
@@ -43,6 +41,11 @@ class Review:
         """Whether this move turns a position that could be held into a lost one."""
         return self.result is Result.LOSS and self.best_result in (Result.DRAW, Result.WIN)
 
+    @property
+    def misses_a_win(self) -> bool:
+        """Whether this move turns a won position into a drawn one."""
+        return self.result is Result.DRAW and self.best_result is Result.WIN
+
 
 def outlook(score: Score) -> float:
     """From -1 to 1. A man matters less to a side that is already far ahead or behind."""
@@ -55,4 +58,4 @@ def judge(played: Score, best: Score) -> Judgement | None:
 
 
 def is_better(result: Result, other: Result) -> bool:
-    return _WORST_FIRST.index(result) > _WORST_FIRST.index(other)
+    return result.sign > other.sign

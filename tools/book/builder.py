@@ -1,6 +1,5 @@
 """Growing a book in its file."""
 
-import glob
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -21,7 +20,7 @@ from ...engine.errors import SettingError
 from ...engine.evaluation.network import Network, shipped_network
 from ...engine.openings import Opening
 from ...engine.pdn import Game
-from ...engine.runtime.files import write_whole
+from ...engine.runtime.files import check_outputs, remove_drafts, write_whole
 from ...engine.runtime.workers import Workers, first_finished, open_workers
 from ...engine.settings import BOOK_NODES, REPERTOIRE_PLIES, Setting
 from ...tablebase.reader import issue_warning
@@ -91,6 +90,7 @@ def build_book(
     )
     places = _places(openings, repertoire, REPERTOIRE_PLIES.check(plies), warn)
     path = Path(path)
+    check_outputs([path], [network])
     with open_workers(threads, scheduler) as workers, _sole_builder(path):
         if revalue and not (path.exists() or from_shipped):
             raise BookError(f"there is no book {path} to revalue")
@@ -219,15 +219,14 @@ def _sole_builder(path: Path) -> Iterator[None]:
     target = path.resolve()
     if not target.parent.is_dir():
         raise BookError(f"cannot write the book {path}: there is no folder {path.parent}")
-    lock = filelock.FileLock(f"{target}.lock")
+    lock = filelock.FileLock(target.with_name(f".{target.name}.crownhead-lock"))
     try:
         with _writing(path):
             try:
                 lock.acquire(blocking=False)
             except filelock.Timeout:
                 raise BookError(f"another build is writing {path}") from None
-            for unfinished in target.parent.glob(f"{glob.escape(target.name)}.[0-9]*.part"):
-                unfinished.unlink()
+            remove_drafts(path)
         yield
     finally:
         lock.release()

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...engine.analysis import Analysis, Line
-from ...engine.endgame.tables import EndgameTables, Result, Value
+from ...engine.analysis import Analysis
 from ...engine.limits import MAX_DEPTH, Limits
 from ...engine.runtime.files import has_contents, write_whole
 from ...engine.score import with_distance
@@ -17,7 +16,7 @@ from ..reporting.book_moves import book_move_json, book_move_rows
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
 from .common import Refusal, guard_files, line_text, open_tables, tables_file
-from .options import book_option, folder_option, output_file
+from .options import book_option, draw_rules_option, folder_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
 if TYPE_CHECKING:
@@ -38,6 +37,7 @@ SHOWN_PLIES = 12
 )
 @click.option("--pdn", "pdn_file", type=output_file, help="Save the lines as a game with variations.")
 @click.option("--overwrite", is_flag=True, help="Replace the --pdn file.")
+@draw_rules_option
 @folder_option
 @book_option
 @json_option
@@ -50,6 +50,7 @@ def command(
     hash_mb: int,
     pdn_file: Path | None,
     overwrite: bool,
+    draw_rules: str | None,
     folder: Path | None,
     book_file: Path | None,
     as_json: bool,
@@ -59,6 +60,7 @@ def command(
     from ...engine.pdn import format_game
 
     board, first_ply = position.numbered()
+    board.draw_rules = draw_rules or board.draw_rules
     guard_files([pdn_file], [position.source, book_file, tables_file(folder)])
     _require_free(pdn_file, overwrite)
     limits = Limits(depth=depth, time=DEFAULT_SECONDS if seconds is None and depth is None else seconds)
@@ -74,7 +76,7 @@ def command(
 
         def report(analysis: Analysis) -> None:
             found.append(analysis)
-            progress.status(_text(board, tables, analysis))
+            progress.status(_text(analysis))
 
         try:
             analyse(board, tables, limits, multipv=multipv, threads=threads, hash_mb=hash_mb, report=report)
@@ -82,9 +84,9 @@ def command(
             if not found:
                 raise
     if as_json:
-        print_json({**_fields(board, tables, found[-1]), "book": list(map(book_move_json, book_moves))})
+        print_json({**_fields(board, found[-1]), "book": list(map(book_move_json, book_moves))})
     elif found[-1].best_move:
-        click.echo(_text(board, tables, found[-1]))
+        click.echo(_text(found[-1]))
     if pdn_file:
         _require_free(pdn_file, overwrite)  # it may have been made during the search
         write_whole(pdn_file, format_game(lines_as_game(board, found[-1], first_ply)).encode())
@@ -96,26 +98,16 @@ def _require_free(pdn_file: Path | None, overwrite: bool) -> None:
         raise Refusal(f"{pdn_file} exists: save the lines under another name, or replace it (--overwrite)")
 
 
-def _table_value(board: Board, tables: EndgameTables, line: Line) -> Value | None:
-    """The distance is given whatever the draw rules, as `tb probe` gives it."""
-    from ..analysis.lines import move_value
-
-    if not line.moves:
-        return Value(Result.LOSS, 0)
-    value = move_value(board, line.moves[0], tables)
-    return value and Value(value.result, value.plies or line.score.plies)
-
-
-def _fields(board: Board, tables: EndgameTables, analysis: Analysis) -> dict[str, object]:
+def _fields(board: Board, analysis: Analysis) -> dict[str, object]:
     lines = [
         {
             "moves": [str(move) for move in line.moves],
             "cp": line.score.cp,
-            "plies": value.plies if value else line.score.plies,
-            "result": value and value.result,
+            "plies": line.score.plies,
+            "result": line.result,
+            "proved": line.result is not None,
         }
         for line in analysis.lines
-        for value in [_table_value(board, tables, line)]
     ]
     return {
         "fen": board.fen(),
@@ -127,11 +119,11 @@ def _fields(board: Board, tables: EndgameTables, analysis: Analysis) -> dict[str
     }
 
 
-def _text(board: Board, tables: EndgameTables, analysis: Analysis) -> str:
-    values = []
-    for line in analysis.lines:
-        exact = _table_value(board, tables, line)
-        values.append(f"{with_distance(exact.result, exact.plies)} (exact)" if exact else str(line.score))
+def _text(analysis: Analysis) -> str:
+    values = [
+        f"{with_distance(line.result, line.score.plies)} (exact)" if line.result else str(line.score)
+        for line in analysis.lines
+    ]
     width = max(map(len, values))
     rows = [
         f"  {value:>{width}}  {line_text(line.moves[:SHOWN_PLIES])}{' ...' * (len(line.moves) > SHOWN_PLIES)}"

@@ -17,7 +17,14 @@ from ..analysis.chart_files import ChartFiles
 from ..reporting.output import json_option, notify, print_json, print_utf8, printable
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
-from .options import book_option, encoding_option, folder_option, output_file, threads_option
+from .options import (
+    book_option,
+    draw_rules_option,
+    encoding_option,
+    folder_option,
+    output_file,
+    threads_option,
+)
 
 if TYPE_CHECKING:
     from ...engine.pdn import Game
@@ -34,6 +41,7 @@ MAX_GAME = 1_000_000_000
 @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="The depth of each search.")
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each search.  [default: 300000]")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds for each search.")
+@draw_rules_option
 @encoding_option
 @threads_option
 @folder_option
@@ -47,6 +55,7 @@ def command(
     depth: int | None,
     nodes: int | None,
     seconds: float | None,
+    draw_rules: str | None,
     encoding: str | None,
     threads: int | None,
     folder: Path | None,
@@ -80,6 +89,7 @@ def command(
             limits if limits.is_bounded else DEFAULT_LIMITS,
             threads=threads,
             book=book,
+            draw_rules=draw_rules,
             progress=lambda done: progress(done, total),
         )
         save = output and stack.enter_context(writing_pieces(output, progress.notify))
@@ -113,11 +123,13 @@ def _games(file: Path, only: int | None, encoding: str | None) -> Iterator[Game]
 
 def _game_lengths(file: Path, only: int | None, encoding: str | None) -> list[int]:
     """Refuses a file with nothing to annotate, so that it cannot replace an earlier output."""
+    from ..analysis.variations import moves_to_review
+
     if not file.is_file():
         raise click.ClickException(f"{file} is not a plain file: save the games first")
     lengths, fault = [], None
     for game in _games(file, only, encoding):
-        lengths.append(len(game.moves))
+        lengths.append(moves_to_review(game))
         fault = fault or game.error
     if fault and not any(lengths):
         raise click.ClickException(printable(f"{file}: {fault}"))

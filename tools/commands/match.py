@@ -16,7 +16,7 @@ from ...engine.rules.draws import DrawRules
 from ...engine.runtime.workers import MAX_THREADS
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .options import local_only, scheduler_option
+from .options import encoding_option, local_only, scheduler_option
 
 if TYPE_CHECKING:
     from ..match import Match
@@ -56,8 +56,9 @@ DEFAULT_SPRT_GAMES = 40_000
     metavar="DECK|FILE",
     show_default=True,
     help="go-as-you-please, two-move, two-move-49, three-move, three-move-144, three-move-174, "
-    "eleven-man, random, or a file of FENs or PDN games.",
+    "eleven-man, eleven-man-2500, random, or a file of FENs or PDN games.",
 )
+@encoding_option
 @click.option("--opening-plies", type=click.IntRange(1, 200), help="The length of random or PDN openings.")
 @click.option("--shuffle/--no-shuffle", default=None, help="[default: shuffle a deck, but not a file]")
 @click.option("--seed", default=0, show_default=True, help="For the openings and the random mover.")

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from ...engine.errors import SettingError, quote
+from ...engine.rules.draws import DrawRules
 from ...engine.runtime.workers import MAX_THREADS
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([MGT])(I?)B?)", re.IGNORECASE)
@@ -56,6 +57,11 @@ book_option = click.option(
     "book_file",
     type=click.Path(dir_okay=False, path_type=Path),
     help="The opening book.  [default: the shipped one]",
+)
+draw_rules_option = click.option(
+    "--draw-rules",
+    type=click.Choice([*map(str, DrawRules)], case_sensitive=False),
+    help="The draw rules.  [default: the game's DrawRules tag, or acf]",
 )
 threads_option = click.option(
     "--threads",

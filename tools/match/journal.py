@@ -9,6 +9,7 @@ from typing import IO, Literal
 
 from ...engine.errors import CrownheadError
 from ...engine.pdn import Game, read_games
+from ...engine.runtime.files import naming_failures
 from .record import GameRecord
 from .referee import EVENT
 
@@ -24,21 +25,18 @@ _LOCKED_BYTE = (1 << 31) - 2
 
 
 class Journal:
-    """Holds the file, locked against a second match, until closed. Nothing in it changes before `begin`."""
+    """Holds the file, locked against a second match, until closed. Only `append` changes it."""
 
     def __init__(
         self, path: str | os.PathLike[str], fingerprint: Mapping[str, str], if_exists: IfExists
     ) -> None:
         self._name = os.fspath(path)
         self._fingerprint = fingerprint
-        self.tag = (
-            TAG,
-            " ".join([FORMAT_VERSION, *(f"{part}={digest}" for part, digest in fingerprint.items())]),
-        )
+        self.tag = TAG, _tag_of(fingerprint)
         self.records: dict[int, GameRecord] = {}
         """The games that were there already, in the order in which they ended."""
         self._kept_bytes = 0
-        self._file = open(path, "a+b")  # noqa: SIM115
+        self._file = open(path, "a+b", buffering=0)  # noqa: SIM115
         try:
             self._lock()
             if if_exists == "resume":
@@ -51,17 +49,27 @@ class Journal:
             self.close()
             raise
 
-    def begin(self) -> None:
-        """Drops a game that was only half written, or everything if the file is being replaced."""
-        if self._file.seek(0, os.SEEK_END) > self._kept_bytes:
-            self._file.truncate(self._kept_bytes)
-
     def append(self, pdn: str) -> None:
-        self._file.write(pdn.encode(errors="replace"))
-        self._file.flush()
+        """The first game takes the place of one that was half written, or of all if the file is replaced."""
+        left = memoryview(pdn.encode(errors="replace"))
+        with naming_failures(self._name):
+            self._cut_back()
+            try:
+                while left:
+                    left = left[self._file.write(left) :]
+                if os.path.isfile(self._name):
+                    os.fsync(self._file.fileno())
+            except OSError:
+                self._cut_back()
+                raise
+        self._kept_bytes = self._file.seek(0, os.SEEK_END)
 
     def close(self) -> None:
         self._file.close()
+
+    def _cut_back(self) -> None:
+        if self._file.seek(0, os.SEEK_END) > self._kept_bytes:
+            self._file.truncate(self._kept_bytes)
 
     def _lock(self) -> None:
         try:
@@ -90,7 +98,7 @@ class Journal:
         self._kept_bytes = tail_start + whole
         self._file.seek(0)
         for number, game in enumerate(
-            read_games(io.BufferedReader(_Prefix(self._file, self._kept_bytes))), 1
+            read_games(io.BufferedReader(_Prefix(self._file, self._kept_bytes)), encoding="utf-8"), 1
         ):
             record = self._record_of(game, number)
             if self.records.setdefault(record.number, record) is not record:
@@ -114,6 +122,15 @@ class Journal:
 
     def _refusal(self, reason: str) -> CrownheadError:
         return CrownheadError(f"cannot resume from {self._name}: {reason}")
+
+
+def is_journal_of(path: str | os.PathLike[str], fingerprint: Mapping[str, str]) -> bool:
+    first = next(read_games(path, encoding="utf-8"), None) if os.path.isfile(path) else None
+    return first is not None and first.tags.get(TAG) == _tag_of(fingerprint)
+
+
+def _tag_of(fingerprint: Mapping[str, str]) -> str:
+    return " ".join([FORMAT_VERSION, *(f"{part}={digest}" for part, digest in fingerprint.items())])
 
 
 class _Prefix(io.RawIOBase):

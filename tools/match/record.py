@@ -87,7 +87,7 @@ class GameRecord:
         winner = {result_of(winner): winner for winner in (*Color, None)}[game.result]
         return cls(
             int(tags["Round"]),
-            Opening(tuple(tags["Opening"].split()), game.start().fen()),
+            Opening(tuple(tags["Opening"].split()), game.start().fen(), first_ply=game.first_ply),
             Verdict(winner, Ending(tags["Termination"]), tags["Reason"]),
             (Usage.parse(tags["BlackUsed"]), Usage.parse(tags["WhiteUsed"])),
             digest_of(game),

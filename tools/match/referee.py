@@ -84,9 +84,9 @@ def play_game(
     record = GameRecord(
         fixture.number, fixture.opening, verdict, (sides[0].usage, sides[1].usage), digest_of(game)
     )
-    controls = {color: str(match.entrants[players[color]].time_control) for color in Color}
-    for name in ("{}TimeControl", "TimeControl{}"):  # ours, which scripts read, and PDN's own
-        game.tags |= {name.format(color): control for color, control in controls.items()}
+    controls = {color: match.entrants[players[color]].time_control for color in Color}
+    game.tags |= {f"{color}TimeControl": str(control) for color, control in controls.items()}
+    game.tags |= {f"TimeControl{color}": control.pdn_tag for color, control in controls.items()}
     game.tags |= record.tags() | dict(assignment.tags)
     return PlayedGame(record, format_game(game), log)
 
@@ -150,6 +150,7 @@ class _Referee:
     def __init__(self, match: Match, fixture: Fixture, sides: list[_Side], pool: EnginePool) -> None:
         self._match, self._sides, self._pool = match, sides, pool
         self._board = fixture.opening.board(match.draw_rules)
+        self._first_ply = fixture.opening.first_ply
         self._dice = random.Random(f"{match.seed} {fixture.number}")
         self._replies: list[Reply] = []
 
@@ -167,7 +168,7 @@ class _Referee:
         return verdict
 
     def annotated_game(self, verdict: Verdict, tags: dict[str, str]) -> Game:
-        game = Game.from_board(self._board, tags)
+        game = Game.from_board(self._board, tags, self._first_ply)
         comments = ["book"] * (len(game.moves) - len(self._replies)) + [*map(move_comment, self._replies)]
         for node, comment in zip(game.moves, comments, strict=True):
             node.comment = comment
@@ -187,7 +188,7 @@ class _Referee:
         while not self._pool.closed:
             if outcome := board.outcome():
                 return Verdict(outcome.winner, Ending.RULES, str(outcome))
-            if verdict := self._match.adjudication.verdict(board, scores, tables):
+            if verdict := self._match.adjudication.verdict(board, scores, tables, self._first_ply):
                 return verdict
             mover, opponent = self._sides[board.turn], self._sides[board.turn.opponent]
             try:

@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
 from ...engine.arguments import require, require_callback, require_path
 from ...engine.endgame.tables import EndgameTables
-from ...engine.errors import SettingError
+from ...engine.runtime.files import check_outputs, naming_failures
 from ...engine.runtime.workers import Workers, first_finished, open_workers
-from .journal import IfExists, Journal
+from ...tablebase.folder import DATA_FILE, folder_path
+from .journal import IfExists, Journal, is_journal_of
 from .pool import EnginePool
 from .record import GameRecord
 from .referee import Assignment, introduce, play_game
@@ -47,7 +49,9 @@ def run_match(
     for name, path in (("pdn", pdn), ("log", log)):
         if path is not None:
             require_path(name, path)
-    _check_apart(match, pdn, log)
+    check_outputs([pdn, log], _inputs(match))
+    if pdn is not None and if_exists == "resume":
+        match = _on_its_own_deck(match, pdn)
     schedule, tables = Schedule(match), _open_tables(match)
     if concurrency is None and scheduler is None:
         concurrency = 1
@@ -58,9 +62,6 @@ def run_match(
             journal = stack.enter_context(
                 closing(Journal(pdn, match.fingerprint(schedule.identity), if_exists))
             )
-        log_file = (
-            None if log is None else stack.enter_context(open(log, "a", encoding="utf-8", errors="replace"))
-        )
         pool = workers.keep(EnginePool, match, log is not None)
 
         players = range(len(match.players))
@@ -70,8 +71,6 @@ def run_match(
         earlier = journal.records if journal else {}
         for record in earlier.values():
             standings.add(record)
-        if journal:
-            journal.begin()
         if on_game:
             on_game(standings, None)
         if standings.accepted:
@@ -83,8 +82,9 @@ def run_match(
         for _, game in _as_they_end(workers, play_game, setting, fixtures):
             if journal:
                 journal.append(game.pdn)
-            if log_file:
-                print(game.log, end="", file=log_file, flush=True)
+            if log is not None:
+                with naming_failures(log), open(log, "a", encoding="utf-8", errors="replace") as log_file:
+                    log_file.write(game.log)
             standings.add(game.record)
             if moves := moves + sum(usage.moves for usage in game.record.usage):
                 standings.runner_seconds_per_move = (time.process_time() - started) / moves
@@ -109,6 +109,14 @@ def _as_they_end(
             yield running.pop(future), future.result()
 
 
+def _on_its_own_deck(match: Match, pdn: Path) -> Match:
+    """A stored match may have begun when `eleven-man` named a larger deck, and must go on with that."""
+    if match.openings.lower() != "eleven-man":
+        return match
+    larger = replace(match, openings="eleven-man-2500")
+    return larger if is_journal_of(pdn, larger.fingerprint(Schedule(larger).identity)) else match
+
+
 def _open_tables(match: Match) -> EndgameTables | None:
     if match.adjudication.tablebase is None:
         return None
@@ -123,8 +131,12 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return [f"{name} #{place}" if counts[name] > 1 else name for place, name in enumerate(names, 1)]
 
 
-def _check_apart(match: Match, pdn: Path | None, log: Path | None) -> None:
-    openings = match.openings if os.path.isfile(match.openings) else None
-    paths = [os.path.realpath(path) for path in (pdn, log, openings) if path is not None]
-    if len(set(paths)) < len(paths):
-        raise SettingError("the games, the log and the openings must be different files")
+def _inputs(match: Match) -> Iterator[Path]:
+    """Whatever may name a file that the match or its engines read."""
+    yield match.openings
+    if match.adjudication.tablebase is not None:
+        yield folder_path(match.adjudication.tablebase) / DATA_FILE
+    for spec in (player.spec for player in match.players):
+        for word in (*spec.command, *map(str, spec.options.values())):
+            for name in (word, word.rpartition(":")[0]):  # a function is FILE.py:NAME
+                yield from (name, os.path.join(spec.directory or "", name))

@@ -81,7 +81,13 @@ def _deck_of(match: Match) -> list[Opening]:
         raise SettingError(f"the openings {quote(match.openings)} are neither a file nor one of {choices}")
     if is_deck and match.opening_plies is not None:
         raise SettingError("a number of opening plies is only for random openings and PDN files")
-    openings = deck(match.openings.lower()) if is_deck else read_openings(match.openings, match.opening_plies)
+    if is_deck:
+        openings = deck(match.openings.lower())
+    else:
+        openings = read_openings(match.openings, match.opening_plies, encoding=match.encoding)
+    for opening in () if is_deck else openings:
+        if outcome := opening.board(match.draw_rules).outcome():
+            raise SettingError(f"{match.openings}, {opening.place}: this opening is already over ({outcome})")
     if is_deck if match.shuffle is None else match.shuffle:
         # Python promises that `random()` repeats from version to version, but not that `shuffle()` does.
         generator = random.Random(match.seed)

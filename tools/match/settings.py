@@ -35,6 +35,8 @@ class Match:
     gauntlet: bool = False
     openings: str = "three-move"
     """A deck's name, `random`, or the path of a file."""
+    encoding: str | None = None
+    """That file's, as for `read_games`."""
     opening_plies: int | None = None
     shuffle: bool | None = None
     """By default a deck is shuffled and a file is not."""

@@ -65,6 +65,15 @@ class TimeControl:
             nodes=nodes,
         )
 
+    @property
+    def pdn_tag(self) -> str:
+        """The clock in PDN's grammar: `-` for none, and `?` for one that the grammar cannot describe."""
+        if self.base is None:
+            return "?" if self.movetime else "-"
+        if self.base % 1 or self.increment % 1 or (self.moves and self.increment):
+            return "?"
+        return str(TimeControl(base=self.base, increment=self.increment, moves=self.moves))
+
     def __bool__(self) -> bool:
         return self != TimeControl()
 

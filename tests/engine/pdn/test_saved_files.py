@@ -90,7 +90,7 @@ def test_one_file_with_no_game_fails_a_search_of_several():
     assert "no game could be read in file.pdn" in finished.stderr
 
 
-@pytest.mark.parametrize("command", READERS[:-1])
+@pytest.mark.parametrize("command", READERS)
 def test_every_command_takes_an_encoding(command):
     """This one shares no letter with ASCII."""
     assert run(command, saved(GAME.encode("cp500", "ignore"))).exit_code == 1

@@ -79,8 +79,8 @@ def test_each_engine_gets_its_own_limits_and_the_log_shows_them(tmp_path):
     assert "game 1 A < id name Mock\n" in log
     assert result.first.usage.nodes == 100 * result.first.usage.moves
     [game] = read_games(tmp_path / "pdn")
-    for name in ("{}TimeControl", "TimeControl{}"):
-        assert [game.tags[name.format(color)] for color in ("Black", "White")] == ["nodes=5", "movetime=60"]
+    assert [game.tags[f"{color}TimeControl"] for color in ("Black", "White")] == ["nodes=5", "movetime=60"]
+    assert [game.tags[f"TimeControl{color}"] for color in ("Black", "White")] == ["-", "?"]
     assert game.moves[2].comment == "book"
     assert re.fullmatch(r"\+0\.25/7 \d+\.\d{3}s", game.moves[3].comment)
 

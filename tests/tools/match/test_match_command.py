@@ -53,7 +53,7 @@ def test_each_forfeit_names_the_engine_at_fault():
         ([*RANDOMS, "--resign", "score=lots"], 2, "--resign takes"),
         ([*RANDOMS, "--resume"], 2, "needs --pdn"),
         ([*RANDOMS, "--openings", "four-move"], 1, "neither a file nor one of"),
-        ([*RANDOMS, "--pdn", "same", "--log", "same"], 1, "different files"),
+        ([*RANDOMS, "--pdn", "same", "--log", "same"], 1, "named for two outputs"),
         (["--engine", "random", "--engine", mock("depth=1", fault="crash", at="ugi")], 1, "has fallen over"),
     ],
 )

@@ -1,4 +1,5 @@
 import shlex
+import shutil
 import signal
 import sys
 from dataclasses import replace
@@ -7,9 +8,10 @@ import pytest
 
 from crownhead.engine import CrownheadError, DrawRules
 from crownhead.engine.pdn import read_games
-from crownhead.tools.match import Match, Player, report, run_match
+from crownhead.tools.match import Adjudication, Match, Player, report, run_match
 from support.commands import PATIENCE, crownhead_json, interruptible
 from support.opponents import mock, survivors, wait_until
+from support.project import PROJECT
 
 MATCH = Match(players=[Player.parse("random")] * 2, games=6)
 
@@ -123,3 +125,15 @@ def test_an_interrupted_match_leaves_no_engine_and_resumes(tmp_path, pdn, ending
     [result] = crownhead_json(*arguments, "--resume")
     assert (result["games"], result["engines"][0]["forfeits"]) == (8, {})
     assert [number for number, _ in moves_by_round(pdn)] == list(range(1, 9))
+
+
+def test_a_match_that_a_release_began_on_the_larger_eleven_man_deck_goes_on_with_it(tmp_path):
+    def moves(pdn, openings):
+        players = [Player.parse(f"random name={name}") for name in "AB"]
+        match = Match(players=players, games=6, openings=openings, adjudication=Adjudication(max_plies=6))
+        run_match(match, pdn=pdn, if_exists="resume")
+        return [(game.tags["FEN"], game.moves[:2]) for game in read_games(pdn)]
+
+    stored = shutil.copy(PROJECT / "tests/released/files/match-1/eleven-man.pdn", tmp_path)
+    assert moves(stored, "eleven-man") == moves(tmp_path / "old.pdn", "eleven-man-2500")
+    assert moves(stored, "eleven-man") != moves(tmp_path / "new.pdn", "eleven-man")
