@@ -14,12 +14,14 @@ from .notation.diagram import text_diagram
 from .notation.fen import STARTING_FEN, format_fen, parse_fen
 from .notation.svg import position_svg
 from .rules.draws import DrawRules
+from .rules.game_end import DRAWING_OCCURRENCE, NO_LIMIT, TERMINATIONS, is_decided, termination
 from .rules.legal import after, code_by_identity, decode_move, legal_codes
 from .rules.move import Move, fitting_moves, parse_squares
-from .rules.outcome import Outcome, Termination
+from .rules.outcome import Outcome
 from .rules.pieces import Color, Piece, color_of
 from .rules.position import Position
 from .rules.squares import SQUARES, bit_index
+from .rules.variant import winner_with_no_move
 
 _COLORS = tuple(Color)
 _PIECES = [(Piece(color), Piece(color, king=True)) for color in Color]
@@ -169,16 +171,17 @@ class Board:
         """How the game has ended, or None while it goes on."""
         with self._lock:
             now, rules = self._plies[-1], self._draw_rules
-            if not (now.codes or now.find_codes()):
-                termination = Termination.BLOCKED if now.position.own else Termination.NO_PIECES
-                return Outcome(self.turn.opponent, termination)
             may_repeat = rules.repetition_draws and now.since_capture_or_man_move >= _PLIES_TO_REPEAT_TWICE
-            if may_repeat and repeatable_positions(self).count(now.position) >= 3:
-                return Outcome(None, Termination.REPETITION)
-            limit = rules.ply_limit
-            if limit is not None and now.since_capture >= limit and self.quiet_plies >= limit:
-                return Outcome(None, Termination.MOVE_LIMIT)
-            return None
+            ending = termination(
+                bool(now.codes or now.find_codes()),
+                now.position.own,
+                repeatable_positions(self).count(now.position) if may_repeat else 1,
+                self.quiet_plies,
+                rules.ply_limit or NO_LIMIT,
+            )
+            if (rule := TERMINATIONS[ending]) is None:
+                return None
+            return Outcome(winner_with_no_move(self.turn) if is_decided(ending) else None, rule)
 
     def fen(self) -> str:
         return format_fen(position_of(self))
@@ -288,7 +291,7 @@ def repeatable_positions(board: Board) -> list[Position]:
 def twice_seen_positions(board: Board) -> set[Position]:
     """The positions that would draw the game by coming once more."""
     seen = Counter(repeatable_positions(board) if board.draw_rules.repetition_draws else ())
-    return {position for position, times in seen.items() if times >= 2}
+    return {position for position, times in seen.items() if times >= DRAWING_OCCURRENCE - 1}
 
 
 def set_host_ply_limit(board: Board, plies: int | None) -> None:

@@ -9,8 +9,10 @@ from .arguments import require, whole_number
 from .board import Board, position_of
 from .errors import SettingError
 from .rules.draws import DrawRules
-from .rules.movegen import MAX_MOVES, captured, generate_moves, origin, play
+from .rules.game_end import GOING_ON, is_quiet, termination
+from .rules.movegen import MAX_MOVES, captured, generate_moves, play
 from .rules.squares import MAX_PIECES
+from .rules.variant import NO_MOVE_SIGN
 from .runtime.intrinsics import popcount
 from .runtime.jit import Int64Array, Record, inline, kernel
 from .runtime.rng import random_below
@@ -99,17 +101,17 @@ def _play_games(tally: Record, own: int, other: int, kings: int, side: int, game
 def _play_game(tally: Record, moves: Int64Array, own: int, other: int, kings: int, side: int) -> None:
     length = quiet = 0
     count = generate_moves(own, other, kings, side, moves, 0)
-    while count and quiet < _QUIET_LIMIT:
+    while termination(count > 0, own, 1, quiet, _QUIET_LIMIT) == GOING_ON:
         move = moves[random_below(tally.random, count)]
         taken = popcount(captured(move))
         tally.turns_by_pieces_taken[taken] += 1
         tally.choices += count
         tally.forced += count == 1
         tally.forced_captures += count == 1 and taken > 0
-        quiet = quiet + 1 if taken == 0 and kings >> origin(move) & 1 else 0
+        quiet = quiet + 1 if is_quiet(move, kings, True) else 0
         own, other, kings = play(own, other, kings, move)
         side ^= 1
         length += 1
         count = generate_moves(own, other, kings, side, moves, 0)
-    tally.winners[_DRAWN if count else side ^ 1] += 1
+    tally.winners[_DRAWN if count else side ^ (NO_MOVE_SIGN < 0)] += 1
     tally.lengths[length] += 1

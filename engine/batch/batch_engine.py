@@ -12,14 +12,13 @@ from ..endgame.tables import EndgameTables, require_tables
 from ..errors import SettingError
 from ..evaluation.network import Network, shipped_network
 from ..limits import Limits, depth_limit
+from ..rules.game_end import NO_LIMIT, compiled_rules
 from ..runtime.jit import Int64Array
 from ..runtime.workers import first_finished, open_workers
 from ..search.searcher import Searcher, StopFlag
-from ..search.state import NO_LIMIT
 from ..search.transposition import TranspositionTable
 from ..settings import TABLE_PIECES
 from .board_batch import BoardBatch, checked_threads, games_of, history_of
-from .games import compiled_rules
 from .searching import evaluate_games, search_games
 
 # For each thread. The table is cleared for every game, so a short search uses only the start of it.

@@ -13,10 +13,12 @@ from ..errors import FenError, IllegalMoveError, SettingError
 from ..notation.bitboards import TOO_MANY_PIECES, add_ghosts, checked_positions, drop_ghosts, refuse_positions
 from ..notation.fen import STARTING_FEN, format_fen, parse_fen
 from ..rules.draws import DrawRules
+from ..rules.game_end import TERMINATIONS, compiled_rules, is_decided
 from ..rules.outcome import Outcome
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.squares import MAX_PIECES
+from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.jit import Int64Array
 from ..runtime.memory import allocating
 from ..runtime.workers import usable_cores
@@ -128,14 +130,13 @@ class BoardBatch:
     @property
     def results(self) -> NDArray[np.int8]:
         """1 where Black has won, -1 where White has, and 0 for a draw or a game that goes on."""
-        ending = self._games["ending"]
-        has_lost = (ending == games.NO_PIECES) | (ending == games.BLOCKED)
-        return np.where(has_lost, 2 * self._games["side"] - 1, 0).astype(np.int8)
+        for_black = NO_MOVE_SIGN * (1 - 2 * self._games["side"])
+        return np.where(is_decided(self._games["ending"]), for_black, 0).astype(np.int8)
 
     def outcomes(self) -> list[Outcome | None]:
         """How each game has ended, as `Board.outcome` says it."""
         winners = (None, Color.BLACK, Color.WHITE)
-        terminations = (games.TERMINATIONS[ending] for ending in self._games["ending"].tolist())
+        terminations = (TERMINATIONS[ending] for ending in self._games["ending"].tolist())
         return [
             Outcome(winners[result], termination) if termination else None
             for result, termination in zip(self.results.tolist(), terminations, strict=True)
@@ -171,7 +172,7 @@ class BoardBatch:
         given = _array("actions", actions)
         if given.shape != (len(self),) or (given.size and given.dtype.kind not in "iu"):
             refuse("actions", actions, f"{len(self)} whole numbers, one for each game")
-        chosen, rules = given.astype(np.int64), games.compiled_rules(self._draw_rules)
+        chosen, rules = given.astype(np.int64), compiled_rules(self._draw_rules)
         with self._lock:
             if (row := games.first_illegal(self._games, chosen)) >= 0:
                 game = self.copy(row)

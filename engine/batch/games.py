@@ -6,16 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..notation.bitboards import drop_ghosts
-from ..rules.bitboard import LONG_STEP, SHORT_STEP, empty_squares, jumpers_down, jumpers_up, movers
+from ..rules.bitboard import empty_squares, jumpers_by_direction, movers, steppers_by_direction
 from ..rules.draws import DrawRules
-from ..rules.movegen import FROM_SHIFT, TO_SHIFT, play
-from ..rules.outcome import Termination
+from ..rules.game_end import GOING_ON, NO_LIMIT, CompiledRules, is_quiet, is_reversible, termination
+from ..rules.movegen import destination, hop, may_jump_on, play
 from ..runtime.jit import Int64Array, Record, inline, kernel
 from .actions import ACTIONS, DIRECTIONS, bit_and_direction
 
 Games: TypeAlias = NDArray[Any]
-# The plies without progress that draw, whether a man's move is progress, and whether repetition draws
-Rules: TypeAlias = tuple[int, bool, bool]
 
 GAME = np.dtype(
     [
@@ -32,28 +30,15 @@ GAME = np.dtype(
     ],
     align=True,
 )
-TERMINATIONS = (
-    None,
-    Termination.NO_PIECES,
-    Termination.BLOCKED,
-    Termination.REPETITION,
-    Termination.MOVE_LIMIT,
-)
-GOING_ON, NO_PIECES, BLOCKED, REPETITION, MOVE_LIMIT = range(len(TERMINATIONS))
 # A row of a history holds a game's remembered positions, oldest first. The move limit keeps them this few.
 HISTORY = max(rules.ply_limit or 0 for rules in DrawRules if rules.repetition_draws)
-_NO_LIMIT = 1 << 62
-
-
-def compiled_rules(rules: DrawRules) -> Rules:
-    return rules.ply_limit or _NO_LIMIT, rules.man_moves_are_progress, rules.repetition_draws
 
 
 @kernel
 def begin_games(games: Games) -> None:
     """Complete games of which only the position is set."""
     for row in range(len(games)):
-        _begin_turn(games[row])
+        _begin_turn(games[row], 1, NO_LIMIT)
 
 
 @kernel
@@ -69,7 +54,7 @@ def first_illegal(games: Games, actions: Int64Array) -> int:
 
 
 @kernel
-def step_games(games: Games, history: Int64Array, actions: Int64Array, rules: Rules) -> None:
+def step_games(games: Games, history: Int64Array, actions: Int64Array, rules: CompiledRules) -> None:
     """Play a legal action in each unfinished game."""
     for row in range(len(games)):
         if games[row].ending == GOING_ON:
@@ -77,78 +62,49 @@ def step_games(games: Games, history: Int64Array, actions: Int64Array, rules: Ru
 
 
 @inline
-def _step(game: Record, history: Int64Array, action: int, rules: Rules) -> None:
+def _step(game: Record, history: Int64Array, action: int, rules: CompiledRules) -> None:
     ply_limit, man_moves_are_progress, repetition_draws = rules
     start, direction = bit_and_direction(action, game.side)
-    end = start + DIRECTIONS[direction]
-    taken, was_king = game.other & 1 << end, game.kings >> start & 1
-    end += DIRECTIONS[direction] if taken else 0
-    if was_king and not taken and repetition_draws:
+    move, kings = hop(start, DIRECTIONS[direction], game.other), game.kings
+    if is_reversible(move, kings) and repetition_draws:
         history[game.remembered] = _placing_of_kings(game)
         game.remembered += 1
     else:
         game.remembered = 0
-    is_quiet = (taken == 0) & (was_king | (not man_moves_are_progress))
-    game.quiet_plies = (game.quiet_plies + 1) * is_quiet
+    game.quiet_plies = (game.quiet_plies + 1) * is_quiet(move, kings, man_moves_are_progress)
 
-    move = taken | start << FROM_SHIFT | end << TO_SHIFT
-    game.other, game.own, game.kings = play(game.own, game.other, game.kings, move)
-    # Crowning ends a move.
-    if taken and game.kings >> end & 1 == was_king and _allow_jumps(game, 1 << end):
-        game.jumper = 1 << end
-        return
-    game.own, game.other, game.side, game.jumper = game.other, game.own, game.side ^ 1, 0
-    _begin_turn(game)
-    if game.ending == GOING_ON:
-        if _is_third_occurrence(game, history):
-            _draw(game, REPETITION)
-        elif game.quiet_plies >= ply_limit:
-            _draw(game, MOVE_LIMIT)
+    game.other, game.own, game.kings = play(game.own, game.other, kings, move)
+    game.jumper = 1 << destination(move)
+    if not (may_jump_on(move, kings) and _allow_jumps(game, game.jumper)):
+        game.own, game.other, game.side, game.jumper = game.other, game.own, game.side ^ 1, 0
+        _begin_turn(game, _occurrences(game, history), ply_limit)
 
 
 @inline
-def _begin_turn(game: Record) -> None:
-    if not _allow_jumps(game, game.own) and not _allow_steps(game):
-        game.ending = BLOCKED if game.own else NO_PIECES
+def _begin_turn(game: Record, occurrences: int, ply_limit: int) -> None:
+    has_move = _allow_jumps(game, game.own) or _allow_steps(game)
+    game.ending = termination(has_move, game.own, occurrences, game.quiet_plies, ply_limit)
+    if game.ending != GOING_ON:
+        _allow(game, (0, 0, 0, 0))
 
 
 @inline
 def _allow_jumps(game: Record, pieces: int) -> bool:
     up, down = movers(pieces, game.kings, game.side)
-    victims, empty = game.other, empty_squares(game.own, game.other)
-    return _allow(
-        game,
-        jumpers_down(down, victims, empty, LONG_STEP),
-        jumpers_down(down, victims, empty, SHORT_STEP),
-        jumpers_up(up, victims, empty, SHORT_STEP),
-        jumpers_up(up, victims, empty, LONG_STEP),
-    )
+    return _allow(game, jumpers_by_direction(up, down, game.other, empty_squares(game.own, game.other)))
 
 
 @inline
 def _allow_steps(game: Record) -> bool:
     up, down = movers(game.own, game.kings, game.side)
-    empty = empty_squares(game.own, game.other)
-    return _allow(
-        game,
-        down & empty << LONG_STEP,
-        down & empty << SHORT_STEP,
-        up & empty >> SHORT_STEP,
-        up & empty >> LONG_STEP,
-    )
+    return _allow(game, steppers_by_direction(up, down, empty_squares(game.own, game.other)))
 
 
 @inline
-def _allow(game: Record, first: int, second: int, third: int, fourth: int) -> bool:
-    """Set the pieces that may go in each of the `DIRECTIONS`, and say whether there are any."""
-    game.legal[0], game.legal[1], game.legal[2], game.legal[3] = first, second, third, fourth
-    return first | second | third | fourth != 0
-
-
-@inline
-def _draw(game: Record, ending: int) -> None:
-    game.ending = ending
-    _allow(game, 0, 0, 0, 0)
+def _allow(game: Record, pieces: tuple[int, int, int, int]) -> bool:
+    """Put the pieces for each of the `STEPS` in the order of `DIRECTIONS`, and say whether there are any."""
+    game.legal[2], game.legal[3], game.legal[1], game.legal[0] = pieces
+    return pieces[0] | pieces[1] | pieces[2] | pieces[3] != 0
 
 
 @inline
@@ -159,8 +115,8 @@ def _placing_of_kings(game: Record) -> int:
 
 
 @inline
-def _is_third_occurrence(game: Record, history: Int64Array) -> bool:
-    earlier = 0
+def _occurrences(game: Record, history: Int64Array) -> int:
+    times = 1
     for index in range(game.remembered - 4, -1, -2):
-        earlier += history[index] == _placing_of_kings(game)
-    return earlier >= 2
+        times += history[index] == _placing_of_kings(game)
+    return times

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from ..arguments import require_path
 from ..errors import CrownheadError, quote
+from ..rules.variant import RULES
 from .keys import KEY
 
 FORMAT_VERSION = 1
-RULES = "english"
 SHIPPED = Path(__file__).with_name("crownhead.book")
 MAX_POSITIONS = 20_000_000
 # An effort is stored as its logarithm, with so many steps to a doubling.

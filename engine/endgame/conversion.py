@@ -14,7 +14,8 @@ from numba import int32, int64
 from numpy.typing import NDArray
 
 from ..rules.draws import DrawRules
-from ..rules.movegen import MAX_MOVES, captured, generate_moves, origin, play
+from ..rules.game_end import is_quiet
+from ..rules.movegen import MAX_MOVES, generate_moves, play
 from ..rules.position import Position
 from ..runtime.intrinsics import pointer, shift_right
 from ..runtime.jit import Int64Array, inline, kernel, typed_kernel
@@ -165,16 +166,18 @@ def _expand_node(
     own, other, kings, side = node[_OWN], node[_OTHER], node[_KINGS], node[_SIDE]
     winning, scratch = side == graph[_WINNER], graph[_MOVES] + 8 * MAX_MOVES
     move_count, quiet = generate_moves(own, other, kings, side, moves, 0), 0
-    node[_NEEDS] = 1 if winning else move_count
+    node[_NEEDS] = min(move_count, 1) if winning else move_count
     for place in range(move_count if node[_DEPTH] < graph[_PLIES_LEFT] else 0):
         move = moves[place]
         next_own, next_other, next_kings = play(own, other, kings, move)
         if winning:
-            reply = resolve(graph[_PROBE], graph[_CONTEXT], scratch, next_own, next_other, next_kings, 1 - side)
+            reply = resolve(
+                graph[_PROBE], graph[_CONTEXT], scratch, next_own, next_other, next_kings, 1 - side
+            )
             graph[_UNREAD] += reply == PROBE_UNKNOWN
             if reply != PROBE_LOSS:
                 continue
-        if not captured(move) and (kings >> origin(move) & 1 or not graph[_MAN_RESETS]):
+        if is_quiet(move, kings, graph[_MAN_RESETS]):
             moves[quiet] = move
             quiet += 1
             continue

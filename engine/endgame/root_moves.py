@@ -85,7 +85,9 @@ def perfect_play(board: Board, tables: EndgameTables) -> Iterator[Move]:
         yield board.push(best.move)
 
 
-def score_of(value: Value, color: Color, *, proved: bool = True, plies_to_progress: int | None = None) -> Score:
+def score_of(
+    value: Value, color: Color, *, proved: bool = True, plies_to_progress: int | None = None
+) -> Score:
     """A verdict as a score, or else the tables' value, which is not `proved` under the draw rules."""
     if value.result is Result.DRAW:
         return Score(0, color)

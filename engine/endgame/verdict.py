@@ -13,6 +13,7 @@ from ..board import Board, board_like, plies_left, position_of, repeatable_posit
 from ..rules.move import Move
 from ..rules.pieces import Color
 from ..rules.position import Position
+from ..rules.variant import NO_MOVE_VALUE
 from .conversion import Conversion, Progress
 from .tables import EndgameTables, Result, Value, require_tables, value_before
 
@@ -71,9 +72,7 @@ class Arbiter:
     def verdict(self, board: Board) -> Value | None:
         board = board.copy()
         if outcome := board.outcome():
-            if outcome.winner is None:
-                return _DRAWN
-            return Value(Result.WIN if outcome.winner is board.turn else Result.LOSS, 0)
+            return _DRAWN if outcome.winner is None else NO_MOVE_VALUE
         if plies_left(board) <= 0:  # a GUI's limit, which comes before that of the rules
             return _DRAWN
         value = self._lookup(board)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from ..arguments import require, require_callback
 from ..board import board_at
-from ..endgame.tables import PROBE_LOSS, PROBE_UNKNOWN, EndgameTables, Result, require_tables
+from ..endgame.tables import PROBE_UNKNOWN, EndgameTables, Result, require_tables
 from ..notation.fen import format_fen, parse_fen
 from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
 from ..rules.position import Position
 from ..rules.squares import MAX_PIECES
+from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, popcount
 from ..runtime.jit import Int64Array, Record, inline, kernel, typed_kernel
 from .proof import Claim, Proof, ProofError, Strategy, pack_squares
@@ -101,7 +102,7 @@ def _explain(fault: int, position: Position, claim: Claim, proof: Proof, tables:
 def _known_result(check: Record, own: int, other: int, kings: int, side: int) -> int:
     """What the rules or the tables say of a position in which the mover has no capture."""
     if not can_step(own, other, kings, side):
-        return PROBE_LOSS
+        return NO_MOVE_SIGN
     if other == 0 or popcount(own | other) > check.table_pieces:
         return PROBE_UNKNOWN
     return call_address(check.probe_function, check.probe_context, own, other, kings, side)

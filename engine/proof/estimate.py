@@ -4,12 +4,13 @@ import math
 
 from numba import float64, from_dtype, int64
 
-from ..endgame.tables import PROBE_LOSS, PROBE_UNKNOWN
+from ..endgame.tables import PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
 from ..evaluation.shape import MAN_VALUE
 from ..rules.bitboard import LONG_STEP, SHORT_STEP
 from ..rules.movegen import can_capture, can_step, count_steps, generate_captures, play
 from ..rules.squares import ALL_SQUARES, mask_of
+from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, popcount, trailing_zeros
 from ..runtime.jit import Record, inline, subroutine, typed_kernel
 from .state import GREATEST_COST, LEAST_COST, PROVED, REFUTED, STATE
@@ -84,7 +85,7 @@ def estimate(state: Record, own: int, other: int, kings: int, side: int, start: 
     state.work += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return _verdict(state, PROBE_LOSS, side)
+            return _verdict(state, NO_MOVE_SIGN, side)
         if other and popcount(own | other) <= state.table_pieces:
             result = call_address(state.probe_function, state.probe_context, own, other, kings, side)
             if result != PROBE_UNKNOWN:

@@ -6,6 +6,7 @@ from .squares import ALL_SQUARES, BOARD_BITS
 
 SHORT_STEP = 4
 LONG_STEP = 5
+STEPS = (SHORT_STEP, LONG_STEP, -SHORT_STEP, -LONG_STEP)
 
 
 @inline
@@ -27,21 +28,29 @@ def movers(own: int, kings: int, side: int) -> tuple[int, int]:
 
 
 @inline
-def jumpers_up(pieces: int, victims: int, empty: int, step: int) -> int:
-    return pieces & (victims & (empty >> step)) >> step
+def steppers_by_direction(up: int, down: int, empty: int) -> tuple[int, int, int, int]:
+    """The pieces among `up` and `down` that can step in each of the `STEPS`."""
+    return (
+        up & empty >> SHORT_STEP,
+        up & empty >> LONG_STEP,
+        down & empty << SHORT_STEP,
+        down & empty << LONG_STEP,
+    )
 
 
 @inline
-def jumpers_down(pieces: int, victims: int, empty: int, step: int) -> int:
-    return pieces & (victims & (empty << step)) << step
+def jumpers_by_direction(up: int, down: int, victims: int, empty: int) -> tuple[int, int, int, int]:
+    """Those that can jump in each."""
+    return (
+        up & (victims & empty >> SHORT_STEP) >> SHORT_STEP,
+        up & (victims & empty >> LONG_STEP) >> LONG_STEP,
+        down & (victims & empty << SHORT_STEP) << SHORT_STEP,
+        down & (victims & empty << LONG_STEP) << LONG_STEP,
+    )
 
 
 @inline
 def jumpers(up: int, down: int, victims: int, empty: int) -> int:
-    """The pieces among `up` and `down` that have a jump."""
-    return (
-        jumpers_up(up, victims, empty, SHORT_STEP)
-        | jumpers_up(up, victims, empty, LONG_STEP)
-        | jumpers_down(down, victims, empty, SHORT_STEP)
-        | jumpers_down(down, victims, empty, LONG_STEP)
-    )
+    """Those that can jump at all."""
+    first, second, third, fourth = jumpers_by_direction(up, down, victims, empty)
+    return first | second | third | fourth

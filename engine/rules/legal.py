@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ..runtime.intrinsics import pointer, popcount
-from ..runtime.jit import inline, kernel, precompile
-from .bitboard import LONG_STEP
+from ..runtime.jit import Int64Array, inline, kernel, precompile
+from .bitboard import LONG_STEP, STEPS
 from .move import Move
-from .movegen import MAX_MOVES, PATH_SHIFT, STEPS, captured, destination, generate_moves, origin, play
+from .movegen import MAX_MOVES, PATH_SHIFT, captured, destination, generate_moves, origin, play
 from .position import Position
 from .squares import MAX_PIECES, square_at
 
@@ -105,13 +105,19 @@ def _play(own: int, other: int, kings: int, side: int, move: int) -> tuple[int, 
 def _generate_in_order(own: int, other: int, kings: int, side: int, address: int) -> int:
     moves = pointer(address, np.int64)
     count = generate_moves(own, other, kings, side, moves, 0)
+    sort_moves(moves, count)
+    return count
+
+
+@inline
+def sort_moves(moves: Int64Array, count: int) -> None:
+    """Put a list in the order of `Board.legal_moves`."""
     for end in range(1, count):
         move, place = moves[end], end
         while place and _order(moves[place - 1]) > _order(move):
             moves[place] = moves[place - 1]
             place -= 1
         moves[place] = move
-    return count
 
 
 @inline

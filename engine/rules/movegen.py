@@ -10,7 +10,15 @@ A position is `own, other, kings, side`, as in `Position`. A move is one integer
 
 from ..runtime.intrinsics import natural, popcount, trailing_zeros
 from ..runtime.jit import Int64Array, inline, subroutine
-from .bitboard import LONG_STEP, SHORT_STEP, empty_squares, jumpers, jumpers_down, jumpers_up, movers
+from .bitboard import (
+    LONG_STEP,
+    SHORT_STEP,
+    empty_squares,
+    jumpers,
+    jumpers_by_direction,
+    movers,
+    steppers_by_direction,
+)
 from .squares import BLACK_CROWNS, WHITE_CROWNS
 
 # One king has at most 16 capture paths, as a test shows, and a side has at most 12.
@@ -19,7 +27,6 @@ CAPTURED = (1 << 32) - 1
 FROM_SHIFT = 32
 TO_SHIFT = 38
 PATH_SHIFT = 44
-STEPS = (SHORT_STEP, LONG_STEP, -SHORT_STEP, -LONG_STEP)
 CROWNS = BLACK_CROWNS | WHITE_CROWNS
 
 
@@ -61,16 +68,16 @@ def can_step(own: int, other: int, kings: int, side: int) -> bool:
 
 
 @inline
+def has_move(own: int, other: int, kings: int, side: int) -> bool:
+    return can_step(own, other, kings, side) or can_capture(own, other, kings, side)
+
+
+@inline
 def count_steps(own: int, other: int, kings: int, side: int) -> int:
     """The number of moves, where there is no capture."""
     up, down = movers(own, kings, side)
-    empty = empty_squares(own, other)
-    return (
-        popcount(up & empty >> SHORT_STEP)
-        + popcount(up & empty >> LONG_STEP)
-        + popcount(down & empty << SHORT_STEP)
-        + popcount(down & empty << LONG_STEP)
-    )
+    first, second, third, fourth = steppers_by_direction(up, down, empty_squares(own, other))
+    return popcount(first) + popcount(second) + popcount(third) + popcount(fourth)
 
 
 @inline
@@ -84,11 +91,11 @@ def generate_moves(own: int, other: int, kings: int, side: int, moves: Int64Arra
 @inline
 def generate_steps(own: int, other: int, kings: int, side: int, moves: Int64Array, end: int) -> int:
     up, down = movers(own, kings, side)
-    empty = empty_squares(own, other)
-    end = _append_steps(up & empty >> SHORT_STEP, SHORT_STEP, moves, end)
-    end = _append_steps(up & empty >> LONG_STEP, LONG_STEP, moves, end)
-    end = _append_steps(down & empty << SHORT_STEP, -SHORT_STEP, moves, end)
-    return _append_steps(down & empty << LONG_STEP, -LONG_STEP, moves, end)
+    first, second, third, fourth = steppers_by_direction(up, down, empty_squares(own, other))
+    end = _append_steps(first, SHORT_STEP, moves, end)
+    end = _append_steps(second, LONG_STEP, moves, end)
+    end = _append_steps(third, -SHORT_STEP, moves, end)
+    return _append_steps(fourth, -LONG_STEP, moves, end)
 
 
 @inline
@@ -136,12 +143,8 @@ def generate_captures(own: int, other: int, kings: int, side: int, moves: Int64A
 @inline
 def _exits(up: int, down: int, victims: int, empty: int) -> int:
     """A bit for each direction in which one piece can jump, counted from that piece's own bit."""
-    return (
-        jumpers_up(up, victims, empty, SHORT_STEP)
-        | jumpers_up(up, victims, empty, LONG_STEP) << 1
-        | jumpers_down(down, victims, empty, SHORT_STEP) << 2
-        | jumpers_down(down, victims, empty, LONG_STEP) << 3
-    )
+    first, second, third, fourth = jumpers_by_direction(up, down, victims, empty)
+    return first | second << 1 | third << 2 | fourth << 3
 
 
 @inline
@@ -150,3 +153,17 @@ def _jump(chain: int, direction: int) -> int:
     path = (chain >> PATH_SHIFT) << 2 | direction
     moved = (chain & (1 << PATH_SHIFT) - 1) + (2 * step << TO_SHIFT)
     return moved | 1 << destination(chain) + step | path << PATH_SHIFT
+
+
+@inline
+def hop(start: int, step: int, other: int) -> int:
+    """The move of the piece on a bit in one of the `STEPS`: a step, or the next jump of a chain."""
+    taken = other & 1 << start + step
+    return taken | start << FROM_SHIFT | start + (2 * step if taken else step) << TO_SHIFT
+
+
+@inline
+def may_jump_on(move: int, kings: int) -> bool:
+    """Whether a chain goes on after a `hop`, if there is more to take. Crowning ends it."""
+    is_crowned = not kings >> origin(move) & 1 and CROWNS >> destination(move) & 1
+    return captured(move) != 0 and not is_crowned

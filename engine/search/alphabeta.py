@@ -6,12 +6,12 @@ reduced, extended or pruned, and the result is that of plain minimax.
 
 from numba import int64
 
-from ..rules.movegen import can_capture, can_step, generate_captures, generate_steps, play
+from ..rules.movegen import can_capture, can_step, generate_captures, generate_steps, has_move, play
 from ..runtime.intrinsics import natural
 from ..runtime.jit import Record, inline, typed_kernel
-from ..score import DECISIVE, INFINITY, WIN
+from ..score import DECISIVE, INFINITY
 from .history import reward_last_move
-from .leaves import STATE_TYPE, probe, quiesce, settles, static_score, table_score
+from .leaves import STATE_TYPE, no_move_score, probe, quiesce, settles, static_score, table_score
 from .line import descend, extend_best_line, hash_key, is_drawn, must_stop, outlasts_count
 from .ordering import learn_from_cut, next_place, rank_captures, rank_steps
 from .selectivity import (
@@ -75,7 +75,9 @@ def search(
     """The score for the mover, exact between `alpha` and `beta` and a bound outside them."""
     ply, side = natural(ply), side & 1
     state.line_lengths[ply] = 0
-    if is_drawn(state, ply) and (can_step(own, other, kings, side) or can_capture(own, other, kings, side)):
+
+    # Step 1. End the line at a draw, at the horizon, or where the mover has no move.
+    if is_drawn(state, ply) and has_move(own, other, kings, side):
         state.nodes += 1
         return 0
     if depth <= 0 or ply >= MAX_PLY - CAPTURE_PLIES:
@@ -83,20 +85,21 @@ def search(
     state.nodes += 1
     capturing = can_capture(own, other, kings, side)
     if not capturing and not can_step(own, other, kings, side):
-        return ply - WIN
+        return no_move_score(ply)
     if must_stop(state):
         return 0
-    # No line from here can beat a win that was already found nearer the root.
-    if alpha >= WIN - ply - 1:
+
+    # Step 2. Mate distance pruning: no line from here can beat a win that was found nearer the root.
+    if alpha >= max(no_move_score(ply), -no_move_score(ply + 1)):
         return alpha
-    if beta <= ply - WIN:
+    if beta <= min(no_move_score(ply), -no_move_score(ply + 1)):
         return beta
     is_pv, opponent, below = beta - alpha > 1, side ^ 1, ply + 1
 
+    # Step 3. Play a forced capture, which costs no depth and is not worth a place in the hash table.
     start = end = natural(state.list_starts[ply])
     if capturing:
         state.list_starts[below] = end = generate_captures(own, other, kings, side, state.moves, start)
-        # A forced capture costs no depth, and is not worth a place in the hash table.
         if end - start == 1 and state.selective:
             next_own, next_other, next_kings = descend(
                 state, own, other, kings, side, state.moves[start], ply
@@ -107,7 +110,7 @@ def search(
                 extend_best_line(state, state.moves[start], ply)
             return score
 
-    # Evaluating first gives the hash entry time to arrive from memory.
+    # Step 4. Probe the tables and evaluate, which gives the hash entry time to arrive from memory.
     lead, may_prune = 0, not (capturing or is_pv) and abs(beta) < DECISIVE  # the evaluation's lead over beta
     if not capturing:
         result = probe(state, own, other, kings, side)
@@ -116,38 +119,47 @@ def search(
         if may_prune:
             lead = static_score(state, own, other, kings, side, result, ply) - beta
 
-    key, left_out, extension = hash_key(state, ply), state.left_out[ply] - 1, 0
+    # Step 5. Cut by the hash table.
+    key, excluded, extension = hash_key(state, ply), state.excluded[ply] - 1, 0
     entry = find_entry(state, key)
-    cut = _NO_CUT if is_pv or left_out >= 0 else _cut_by_entry(state, entry, beta, depth, ply)
+    cut = _NO_CUT if is_pv or excluded >= 0 else _cut_by_entry(state, entry, beta, depth, ply)
     if cut != _NO_CUT:
         return cut
 
     if capturing:
         rank_captures(state, kings, ply, entry_move(entry))
     else:
-        if may_prune and left_out < 0:
+        if may_prune and excluded < 0:
+            # Step 6. Reverse futility pruning and razoring: the evaluation is far from the window.
             if is_reverse_futile(state, lead, depth, can_capture(other, own, kings, opponent)):
                 return beta + lead // 2
             if is_razored(state, lead, depth):
                 return beta + lead
+
+            # Step 7. ProbCut: a much shallower search clears beta by a margin.
             shallow, margin = probcut(state, lead, depth)
             if shallow:
                 score = search(state, own, other, kings, side, beta + margin - 1, beta + margin, shallow, ply)
                 if score >= beta + margin:
                     return score if score >= DECISIVE else score - margin
                 entry = find_entry(state, key)
+
+        # Step 8. Internal iterative reduction: the hash table has no move.
         depth -= internal_reduction(state, depth, entry_move(entry))
+
+        # Step 9. Singular extension: search again without the hash move, to see if it is the only good one.
         shallow, bar = singular_test(state, entry, depth, ply)
-        if shallow and left_out < 0:
-            state.left_out[ply] = entry_move(entry) + 1
+        if shallow and excluded < 0:
+            state.excluded[ply] = entry_move(entry) + 1
             score = search(state, own, other, kings, side, bar - 1, bar, shallow, ply)
-            state.left_out[ply] = state.line_lengths[ply] = 0
+            state.excluded[ply] = state.line_lengths[ply] = 0
             if max(bar, beta) <= score < DECISIVE and may_prune:  # a second move cuts too
                 return score
             extension = singular_extension(state, score, bar, ply)
         state.list_starts[below] = end = generate_steps(own, other, kings, side, state.moves, start)
         rank_steps(state, own, other, side, ply, entry_move(entry))
 
+    # Step 10. Try the moves, the most promising first.
     state.killers[ply + 2] = 0
     sacrifices_only = is_futile(state, lead, depth)
     usual_depth = depth if state.selective and end - start == 1 else depth - 1
@@ -157,10 +169,12 @@ def search(
         if tried == 1 and depth > 2:
             _prefetch_children(state, own, other, kings, side, ply)
         place, promise = next_place(state, end - start, ply)
-        if place == left_out:
+        if place == excluded:
             continue
         move, full_depth = state.moves[start + place], usual_depth + extension * (tried == 0)
         next_own, next_other, next_kings = descend(state, own, other, kings, side, move, ply)
+
+        # Step 11. Futility pruning and late move reductions, which spare a sacrifice.
         reduced, offers_a_piece = full_depth, can_capture(next_own, next_other, next_kings, opponent)
         if tried and not capturing:
             if sacrifices_only and not offers_a_piece and best > -DECISIVE:
@@ -169,7 +183,7 @@ def search(
         if reduced > 0 and not offers_a_piece:
             prefetch_entry(state, state.keys[GAME_KEYS + below])
 
-        # All but the first move of a principal line must beat alpha in a null window before they cost more.
+        # Step 12. Search with a null window, and again more deeply if a reduced move beats alpha.
         score = alpha + 1
         if tried or not is_pv:
             if reduced <= 0 and not is_drawn(state, below):  # a leaf, which is spared a call
@@ -185,6 +199,8 @@ def search(
                 score = -search(
                     state, next_own, next_other, next_kings, opponent, -alpha - 1, -alpha, full_depth, below
                 )
+
+        # Step 13. On the principal variation, search the first move and any better one with the full window.
         if is_pv and score > alpha and (score < beta or tried == 0):
             score = -search(
                 state, next_own, next_other, next_kings, opponent, -beta, -alpha, full_depth, below
@@ -192,6 +208,7 @@ def search(
         if state.aborted:
             return 0
 
+        # Step 14. Raise alpha, and learn from a cutoff.
         best = max(best, score)
         if score > alpha:
             alpha, best_place, bound = score, place, EXACT
@@ -202,7 +219,9 @@ def search(
                 if not capturing:
                     learn_from_cut(state, own, other, side, place, depth, ply)
                 break
-    if left_out < 0:
+
+    # Step 15. Store the result in the hash table.
+    if excluded < 0:
         if bound == UPPER_BOUND and depth >= 2:
             reward_last_move(state, depth, ply)
         store_entry(state, key, best, ply, depth, bound, best_place)

@@ -1,4 +1,4 @@
-"""One search from start to end: iterative deepening, the clock and the helper threads."""
+"""One search from start to end: the tables at the root, the clock, the reports and the helper threads."""
 
 import math
 import random
@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from ..analysis import Analysis, Line
 from ..board import Board, position_of
-from ..endgame.root_moves import Advice, consult
+from ..endgame.root_moves import Advice, consult, score_of
 from ..endgame.tables import EndgameTables
 from ..errors import SettingError
 from ..limits import MAX_DEPTH, Limits, depth_limit
 from ..rules.move import Move
+from ..rules.variant import NO_MOVE_VALUE
 from ..score import Score
 from ..settings import FULL_SKILL
-from .searcher import NEVER_SET, Searcher, StopFlag
+from .searcher import Searcher, StopFlag
 from .skill import choose_depth, choose_line, handicap_for
 from .timing import Budget
 from .transposition import TranspositionTable
@@ -74,7 +75,7 @@ class Deepening:
     def run(self) -> Analysis:
         task = self._task
         if not task.moves:
-            return self._publish(Analysis((Line(Score.ending_in(0, task.board.turn, won=False), ()),)))
+            return self._publish(Analysis((Line(score_of(NO_MOVE_VALUE, task.board.turn), ()),)))
         advice = Advice(task.moves)
         if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
             advice = consult(task.board, task.tables, task.moves, task.multipv, self._has_time_for_tables)
@@ -90,79 +91,61 @@ class Deepening:
             # A line that ends in the tables would never be seen to end in mate.
             searcher.use_tables(task.tables, 0 if task.limits.mate else task.table_pieces)
             searcher.be_selective(not task.limits.mate)
-            searcher.set_root(task.board, advice.moves)
+            searcher.use_stop_flag(self._stop_flag)
         if task.skill < FULL_SKILL:
-            return self._publish(self._snapshot(*self._deepen_with_faults(len(advice.moves))))
-        last_depth, wanted = depth_limit(task.limits), min(task.multipv, len(advice.moves))
-        deepen = self._deepen if len(task.searchers) == 1 else self._deepen_with_helpers
-        return self._publish(self._snapshot(*deepen(last_depth, wanted)))
+            lines = self._think_with_faults(advice.moves)
+        else:
+            think = self._think if len(task.searchers) == 1 else self._think_with_helpers
+            lines = think(advice.moves, depth_limit(task.limits), task.multipv)
+        return self._publish(self._snapshot(lines))
 
-    def _deepen_with_helpers(self, last_depth: int, wanted: int) -> tuple[list[Line], int]:
-        helpers = [
-            threading.Thread(target=self._help, args=(searcher,), daemon=True)
-            for searcher in self._task.searchers[1:]
-        ]
+    def _think_with_helpers(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
+        """They search the same root, to no end but what they leave in the shared hash table."""
+        task, helpers = self._task, []
         try:
-            for helper in helpers:
-                start_thread(helper)
-            return self._deepen(last_depth, wanted)
+            for searcher in task.searchers[1:]:
+                searcher.set_root(task.board, moves)
+                helpers.append(
+                    threading.Thread(target=searcher.deepen, args=(MAX_DEPTH, task.nodes_each), daemon=True)
+                )
+                start_thread(helpers[-1])
+            return self._think(moves, last_depth, wanted)
         finally:
             self.stop()
             for helper in filter(threading.Thread.is_alive, helpers):
                 helper.join()
 
-    def _deepen_with_faults(self, moves: int) -> tuple[list[Line], int]:
+    def _think_with_faults(self, moves: Sequence[Move]) -> list[Line]:
         task = self._task
         handicap = handicap_for(task.skill, position_of(task.board))
         depth = min(depth_limit(task.limits), choose_depth(handicap, task.dice))
-        lines, depth = self._deepen(depth, moves if handicap.error else min(task.multipv, moves))
+        lines = self._think(moves, depth, len(moves) if handicap.error else task.multipv)
         chosen = choose_line(lines, handicap, task.dice)
-        return [chosen, *(line for line in lines if line is not chosen)], depth
+        return [chosen, *(line for line in lines if line is not chosen)]
 
     def _has_time_for_tables(self) -> bool:
         """They get part of the move's time, since a search may have to follow."""
         allowed = min(self.budget.share, self.budget.deadline) / 2
         return not self._stop_flag.is_set() and time.perf_counter() - self._clock_started < allowed
 
-    def _deepen(self, last_depth: int, wanted: int) -> tuple[list[Line], int]:
-        """The best `wanted` lines and their depth. The last depth is not reported from here."""
-        task, searcher = self._task, self._task.searchers[0]
-        # Depth 1 always runs to its end, so that there is a sensible move however early the stop comes.
-        searcher.use_stop_flag(NEVER_SET)
-        searcher.limit_nodes(None)
-        lines, scores = self._search_depth(1, wanted), []
-        searcher.use_stop_flag(self._stop_flag)
-        searcher.limit_nodes(task.nodes_each)
-        for depth in range(1, last_depth):
+    def _think(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
+        """The best `wanted` lines. The last depth is not reported from here."""
+        task, searcher, scores = self._task, self._task.searchers[0], []
+        searcher.set_root(task.board, moves, wanted)
+        for depth in searcher.depths(last_depth, task.nodes_each):
+            if depth == last_depth:
+                break
+            lines = searcher.best_lines()
             scores.append(lines[0].score.cp)
             if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
-                return lines, depth
+                break
             if task.report and self._is_worth_reporting():
-                task.report(self._snapshot(lines, depth))
-            deeper = self._search_depth(depth + 1, wanted)
-            if searcher.aborted:
-                # Scores from two depths do not compare, so only a lone line is renewed part of the way.
-                # A loss holds only once every other move has been tried.
-                is_renewed = deeper and wanted == 1 and (deeper[0].score.mate or 0) >= 0
-                return deeper if is_renewed else lines, depth
-            lines = deeper
-        return lines, last_depth
+                task.report(self._snapshot(lines))
+        return searcher.best_lines()
 
     def _is_worth_reporting(self) -> bool:
         on_the_clock = self.budget.deadline < math.inf and self.is_clock_running
         return not on_the_clock or time.perf_counter() - self._started >= SILENT_SECONDS
-
-    def _search_depth(self, depth: int, wanted: int) -> list[Line]:
-        searcher, lines = self._task.searchers[0], []
-        for rank in range(wanted):
-            score, moves = searcher.search(depth, rank)
-            if moves:
-                lines.append(Line(Score(score, self._task.board.turn), moves))
-            if searcher.aborted:
-                break
-        if self._task.tables is not None:
-            self._task.tables.report_damage()
-        return sorted(lines, key=lambda line: -line.score.cp)
 
     def _has_seen_enough(self, lines: list[Line], depth: int, score_drop: int) -> bool:
         if all(0 < (line.score.mate or 0) <= (self._task.limits.mate or 0) for line in lines):
@@ -177,17 +160,11 @@ class Deepening:
             return True
         return self.budget.is_spent(seconds, self._task.searchers[0].best_move_effort, score_drop)
 
-    def _help(self, searcher: Searcher) -> None:
-        """Search the same root, to no end but what it leaves in the shared hash table."""
-        searcher.use_stop_flag(self._stop_flag)
-        searcher.limit_nodes(self._task.nodes_each)
-        for depth in range(1, MAX_DEPTH + 1):
-            searcher.search(depth)
-            if searcher.aborted:
-                return
-
-    def _snapshot(self, lines: list[Line], depth: int) -> Analysis:
-        task, nodes, table_hits, seldepth = self._task, 0, self._root_hits, depth
+    def _snapshot(self, lines: list[Line]) -> Analysis:
+        task, nodes, table_hits = self._task, 0, self._root_hits
+        depth = seldepth = task.searchers[0].depth
+        if task.tables is not None:
+            task.tables.report_damage()
         for searcher in task.searchers:
             own_nodes, own_hits, deepest_ply = searcher.counts
             nodes, table_hits, seldepth = nodes + own_nodes, table_hits + own_hits, max(seldepth, deepest_ply)

@@ -6,6 +6,7 @@ from numba import from_dtype, int64
 from ..endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
 from ..rules.movegen import can_capture, can_step, generate_captures, play
+from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, natural, popcount
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import INFINITY, MAX_EVALUATION, TABLE_WIN, WIN
@@ -20,6 +21,11 @@ FADING_PLIES = 80
 PLAIN_WIN = 400
 LEAD_A_PLY = 3
 _SCORE_MASK = (1 << 13) - 1
+
+
+@inline
+def no_move_score(ply: int) -> int:
+    return NO_MOVE_SIGN * (WIN - ply)
 
 
 @inline
@@ -81,7 +87,7 @@ def quiesce(
     state.nodes += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return ply - WIN
+            return no_move_score(ply)
         state.deepest_ply = max(state.deepest_ply, ply)
         result = probe(state, own, other, kings, side)
         if settles(state, result, own, other):

@@ -1,6 +1,7 @@
 """The line being searched: its counters, its repetitions and its best continuation."""
 
-from ..rules.movegen import captured, origin, play
+from ..rules.game_end import is_quiet, is_reversible
+from ..rules.movegen import captured, play
 from ..runtime.intrinsics import load_shared, prefetch
 from ..runtime.jit import Record, inline
 from ..score import BAND_WIDTH, WIN
@@ -14,15 +15,13 @@ def descend(
     state: Record, own: int, other: int, kings: int, side: int, move: int, ply: int
 ) -> tuple[int, int, int]:
     """Play a move as `movegen.play` does, and write down what the next ply needs to know about it."""
-    is_step = captured(move) == 0
-    reversible = is_step & (kings >> origin(move) & 1)
-    quiet = reversible if state.man_moves_are_progress else is_step
+    reversible, quiet = is_reversible(move, kings), is_quiet(move, kings, state.man_moves_are_progress)
     own, other, kings = play(own, other, kings, move)
     state.keys[GAME_KEYS + ply + 1] = key = position_key(own, other, kings, side ^ 1)
     prefetch(int(state.evaluations.ctypes.data) + 8 * (key & CACHED_EVALUATIONS - 1))
     state.quiet_plies[ply + 1] = (state.quiet_plies[ply] + 1) * quiet
     state.reversible_plies[ply + 1] = (state.reversible_plies[ply] + 1) * reversible
-    state.played[ply + 2] = step_slot(move, side) if is_step else CAPTURE_SLOT
+    state.played[ply + 2] = CAPTURE_SLOT if captured(move) else step_slot(move, side)
     return own, other, kings
 
 
@@ -63,7 +62,7 @@ def outlasts_count(state: Record, score: int, ply: int) -> bool:
 @inline
 def must_stop(state: Record) -> bool:
     if state.nodes >= state.node_limit or load_shared(state.stop_address):
-        state.aborted = 1
+        state.aborted = state.depth > 0  # the first depth always runs to its end
     return bool(state.aborted)
 
 

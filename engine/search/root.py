@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..rules.game_end import CompiledRules
 from ..runtime.jit import Int64Array, Record, inline, kernel, subroutine
 from ..score import DECISIVE, INFINITY
 from .alphabeta import search
@@ -21,18 +22,19 @@ States = NDArray[np.void]
 
 @kernel
 def begin_search(
-    states: States,
-    positions: Int64Array,
-    moves: Int64Array,
-    quiet_plies: int,
-    ply_limit: int,
-    man_moves_are_progress: bool,
-    repetition_draws: bool,
+    states: States, positions: Int64Array, moves: Int64Array, quiet_plies: int, rules: CompiledRules
 ) -> None:
-    """`positions` has the four numbers of each position that could be repeated, and the root's last."""
     state: Record = states[0]
-    state.ply_limit, state.man_moves_are_progress = ply_limit, man_moves_are_progress
-    state.repetition_draws = repetition_draws
+    state.root_count = len(moves)
+    for index in range(len(moves)):
+        state.root_moves[index] = moves[index]
+    set_root(state, positions, quiet_plies, rules)
+
+
+@subroutine
+def set_root(state: Record, positions: Int64Array, quiet_plies: int, rules: CompiledRules) -> None:
+    """`positions` has the four numbers of each position that could be repeated, and the root's last."""
+    state.ply_limit, state.man_moves_are_progress, state.repetition_draws = rules
     state.quiet_plies[0], state.reversible_plies[0] = quiet_plies, len(positions) // 4 - 1
     first, salt = GAME_KEYS - state.reversible_plies[0], 0
     for now in range(first, GAME_KEYS + 1):
@@ -43,18 +45,23 @@ def begin_search(
             seen += state.keys[earlier] == key
         salt += key if seen == 1 else 0
     state.repetition_salt = (salt & CHECK_MASK) * state.repetition_draws
-    state.root_count = len(moves)
-    for index in range(len(moves)):
-        state.root_moves[index], state.root_scores[index], state.root_efforts[index] = moves[index], 0, 0
-    state.nodes = state.table_hits = state.deepest_ply = state.aborted = 0
+    restart(state)
 
 
-@kernel
-def search_rank(states: States, depth: int, rank: int) -> tuple[int, int]:
-    """`search_root`, which then gives the score and the length of the line."""
-    state: Record = states[0]
-    search_root(state, depth, rank)
-    return state.root_scores[rank], state.line_lengths[0]
+@inline
+def restart(state: Record) -> None:
+    """Make ready to search the root's moves from the first depth."""
+    for index in range(state.root_count):
+        state.root_scores[index] = state.root_efforts[index] = 0
+    state.depth = state.nodes = state.table_hits = state.deepest_ply = state.aborted = 0
+
+
+@inline
+def forget(state: Record) -> None:
+    """Drop what earlier searches taught, so that the next one repeats exactly. Python may call this too."""
+    state["killers"].fill(0)
+    state["reply_history"].fill(0)
+    state["neighbourhood_history"].fill(0)
 
 
 @subroutine
@@ -103,6 +110,13 @@ def _search_moves(state: Record, depth: int, rank: int, alpha: int, beta: int) -
             if score >= beta:
                 break
     return best
+
+
+@inline
+def bring_to_front(state: Record, move: int) -> None:
+    for index in range(state.root_count):
+        if state.root_moves[index] == move:
+            _promote(state, index, 0)
 
 
 @inline

@@ -1,22 +1,27 @@
 """One search thread's state, as Python sets it up and reads it."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
+from ..analysis import Line
 from ..board import Board, codes_of, ply_limit_of, repeatable_positions
 from ..endgame.tables import CompiledProbe, EndgameTables
 from ..evaluation.evaluate import install_network
 from ..evaluation.network import Network
+from ..rules.game_end import NO_LIMIT, compiled_rules
 from ..rules.legal import decode_move
 from ..rules.move import Move
+from ..rules.pieces import Color
 from ..runtime.jit import Record, aligned_zeros
+from ..score import INFINITY, Score
 from .history import CAPTURE_SLOT
+from .iterative import deepen_from_python
 from .margins import Margins
-from .root import begin_search, search_rank
-from .state import GAME_KEYS, NO_LIMIT, STATE
+from .root import begin_search, forget
+from .state import FIRST_MOVE, GAME_KEYS, LENGTH, SCORE, STATE
 from .transposition import TranspositionTable
 
 
@@ -34,7 +39,6 @@ class StopFlag:
         return bool(self._word.value)
 
 
-NEVER_SET = StopFlag()
 # NumPy takes ten times as long to reach a field as a memoryview takes to reach a word.
 _WORD = {name: field[1] // 8 for name, field in (STATE.fields or {}).items()}
 
@@ -46,15 +50,14 @@ class Searcher:
         self._states = aligned_zeros(1, STATE)
         self.state: Record = self._states[0]
         self._words = self._states.view(np.int64).data
-        self._best_line = self.state["lines"][0]
+        self._found, self._lines, self._turn = self.state["found"], 1, Color.BLACK
         self.state["selective"] = True
-        self.state["node_limit"] = NO_LIMIT
         self.state["played"] = CAPTURE_SLOT
         install_network(self.state["evaluator"], network)
         self.use_margins(Margins())
         self._probe: CompiledProbe | None = None
         self._tables: EndgameTables | None = None
-        self.use_stop_flag(NEVER_SET)
+        self.use_stop_flag(StopFlag())
 
     def use_margins(self, margins: Margins) -> None:
         self.state["margins"] = tuple(margins)
@@ -65,9 +68,6 @@ class Searcher:
     def use_stop_flag(self, flag: StopFlag) -> None:
         self._stop_flag = flag
         self._words[_WORD["stop_address"]] = flag.address
-
-    def limit_nodes(self, nodes: int | None) -> None:
-        self._words[_WORD["node_limit"]] = NO_LIMIT if nodes is None else min(nodes, NO_LIMIT)
 
     def use_hash(self, table: TranspositionTable) -> None:
         self._hash = table
@@ -84,31 +84,39 @@ class Searcher:
             self._words[_WORD["probe_context"]] = self._probe.context
 
     def forget(self) -> None:
-        """Drop what earlier searches taught, so that the next one repeats exactly."""
-        for name in ("reply_history", "neighbourhood_history", "killers"):
-            self.state[name] = 0
+        forget(self.state)
 
-    def set_root(self, board: Board, moves: Sequence[Move]) -> None:
-        rules = board.draw_rules
+    def set_root(self, board: Board, moves: Sequence[Move], lines: int = 1) -> None:
+        """Make ready to search for the best `lines` among `moves`."""
+        self._lines, self._turn = min(lines, len(moves)), board.turn
         positions = np.fromiter(chain(*repeatable_positions(board)[-GAME_KEYS - 1 :]), np.int64)
-        begin_search(
-            self._states,
-            positions,
-            np.array(codes_of(board, moves), np.int64),
-            board.quiet_plies,
-            ply_limit_of(board) or NO_LIMIT,
-            rules.man_moves_are_progress,
-            rules.repetition_draws,
-        )
+        codes = np.array(codes_of(board, moves), np.int64)
+        rules = compiled_rules(board.draw_rules, ply_limit_of(board))
+        begin_search(self._states, positions, codes, board.quiet_plies, rules)
 
-    def search(self, depth: int, rank: int = 0) -> tuple[int, tuple[Move, ...]]:
-        """The score and line of the move at `rank`. The line is empty if a stop came too early to tell."""
-        score, length = search_rank(self._states, depth, rank)
-        return score, tuple(map(decode_move, self._best_line[:length].tolist()))
+    def deepen(self, last_depth: int, nodes: int | None = None, soft_nodes: int = NO_LIMIT) -> None:
+        """Go on to `last_depth`, or until `nodes` in all. No depth is begun after `soft_nodes`."""
+        hard_nodes = NO_LIMIT if nodes is None else min(nodes, NO_LIMIT)
+        deepen_from_python(self._states, last_depth, self._lines, soft_nodes, hard_nodes, INFINITY)
+
+    def depths(self, last_depth: int, nodes: int | None = None, soft_nodes: int = NO_LIMIT) -> Iterator[int]:
+        """`deepen`, with a pause after each depth that it finishes."""
+        for depth in range(self.depth + 1, last_depth + 1):
+            self.deepen(depth, nodes, soft_nodes)
+            if self.depth < depth:
+                return
+            yield depth
+
+    def best_lines(self) -> list[Line]:
+        lines = []
+        for found in self._found[self.depth & 1, : self._lines]:
+            moves = tuple(map(decode_move, found[FIRST_MOVE : FIRST_MOVE + found[LENGTH]].tolist()))
+            lines.append(Line(Score(int(found[SCORE]), self._turn), moves))
+        return sorted(lines, key=lambda line: -line.score.cp)
 
     @property
-    def aborted(self) -> bool:
-        return bool(self._words[_WORD["aborted"]])
+    def depth(self) -> int:
+        return self._words[_WORD["depth"]]
 
     @property
     def counts(self) -> tuple[int, int, int]:

@@ -16,7 +16,8 @@ GAME_KEYS = 128
 # A step is told apart by its two squares, its direction and its side. The last slot stands for any capture.
 STEP_SLOTS = 8 * BOARD_BITS + 8
 NEIGHBOURHOOD_BITS = 14
-NO_LIMIT = 1 << 62
+# A line that a depth has found is its score, its length and then its moves.
+SCORE, LENGTH, FIRST_MOVE = range(3)
 # Few enough to stay in the processor's own cache
 CACHED_EVALUATIONS = 1 << 13
 
@@ -48,6 +49,7 @@ STATE = np.dtype(
         ("root_scores", np.int64, MAX_MOVES),
         ("root_efforts", np.int64, MAX_MOVES),
         # What it reports
+        ("depth", np.int64),  # the last that was finished
         ("nodes", np.int64),
         ("table_hits", np.int64),
         ("deepest_ply", np.int64),
@@ -58,7 +60,7 @@ STATE = np.dtype(
         ("reversible_plies", np.int64, MAX_PLY + 1),
         ("played", np.int64, MAX_PLY + 3),  # step slots, two plies late
         ("killers", np.int64, MAX_PLY + 3),
-        ("left_out", np.int64, MAX_PLY + 1),  # one more than the place of a step that is being tested, or 0
+        ("excluded", np.int64, MAX_PLY + 1),  # one more than the place of a step that may be singular, or 0
         ("list_starts", np.int64, MAX_PLY + 2),
         ("moves", np.int64, MAX_PLY * MAX_MOVES),
         ("ranks", np.int32, (MAX_PLY, MAX_MOVES)),
@@ -68,6 +70,8 @@ STATE = np.dtype(
         ("reply_history", np.int16, (STEP_SLOTS, STEP_SLOTS)),
         ("neighbourhood_history", np.int16, (2, 1 << NEIGHBOURHOOD_BITS)),
         ("evaluations", np.int64, CACHED_EVALUATIONS),
+        # The lines of the last even depth and the last odd one, by rank
+        ("found", np.int64, (2, MAX_MOVES, FIRST_MOVE + MAX_PLY + 1)),
     ],
     align=True,
 )

@@ -10,7 +10,6 @@ from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError,
 from ...engine.notation.fen import STARTING_FEN
 from ...engine.notation.lists import FEN_START
 from ...engine.pdn import Game, read_games
-from ...engine.pdn.game import move_number as move_number
 
 MAX_GAME = 1_000_000_000
 END = "end"

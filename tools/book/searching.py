@@ -1,5 +1,6 @@
 """The unit of work: a few searches of neighbouring positions, which share a hash table."""
 
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -108,30 +109,23 @@ def answer(
 
 
 def _glance(searcher: Searcher, question: Question, nodes: int) -> float:
-    depths = _deepen(searcher, question, min(round(GLANCE_SHARE * nodes), MOST_GLANCE_NODES))
+    depths = _finished_depths(searcher, question, min(round(GLANCE_SHARE * nodes), MOST_GLANCE_NODES))
     return fmean(depth.score for depth in depths[-GLANCE_DEPTHS:]) if depths else 0.0
 
 
 def _best_of(searcher: Searcher, question: Question, nodes: int, glance: float) -> Answer | None:
-    if not (depths := _deepen(searcher, question, nodes)):
+    if not (depths := _finished_depths(searcher, question, nodes)):
         return None
     pressure = round(glance - depths[-1].score)
     return depths[-1]._replace(pressure=max(-MOST_PRESSURE, min(pressure, MOST_PRESSURE)))
 
 
-def _deepen(searcher: Searcher, question: Question, nodes: int) -> list[Answer]:
-    """What each finished depth found."""
+def _finished_depths(searcher: Searcher, question: Question, nodes: int) -> list[Answer]:
     if not question.moves:
         return []
     searcher.set_root(board_at(position_at(question.key)), question.moves)
-    searcher.limit_nodes(None)
     found = []
-    for depth in range(1, MAX_DEPTH + 1):
-        score, line = searcher.search(depth)
-        if searcher.aborted:
-            break
-        found.append(Answer(line[0], score))
-        if searcher.state["nodes"] >= LAST_START * nodes:
-            break
-        searcher.limit_nodes(MOST_OVERRUN * nodes)
+    for _ in searcher.depths(MAX_DEPTH, MOST_OVERRUN * nodes, math.ceil(LAST_START * nodes)):
+        (line,) = searcher.best_lines()
+        found.append(Answer(line.moves[0], line.score.cp))
     return found

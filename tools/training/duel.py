@@ -8,6 +8,7 @@ import numpy as np
 from ...engine.board import Board
 from ...engine.endgame.tables import PROBE_UNKNOWN
 from ...engine.rules.movegen import can_capture
+from ...engine.rules.variant import NO_MOVE_SIGN
 from ...engine.runtime.jit import Int64Array, Record, kernel
 from ...engine.runtime.workers import Workers, first_finished
 from ...engine.search.searcher import Searcher
@@ -73,7 +74,7 @@ def play_test_game(
     for ply in range(MAX_PLIES):
         mover, sign = (second, -1) if ply & 1 else (first, 1)
         if not list_moves(mover, random):
-            return -sign, kept
+            return sign * NO_MOVE_SIGN, kept
         result = table_result(mover)
         if mover.root_count > 1:
             judged = result != PROBE_UNKNOWN
@@ -98,13 +99,13 @@ def play_test_game(
 
 
 def _random_opening(searcher: Searcher, generator: random.Random) -> Board:
-    searcher.limit_nodes(None)
     for attempt in count():
         board = Board()
         while len(board.move_stack) < OPENING_PLIES:
             board.push(generator.choice(board.legal_moves))
         searcher.set_root(board, board.legal_moves)
-        edge = abs([searcher.search(depth)[0] for depth in range(1, SCREEN_DEPTH + 1)][-1])
+        searcher.deepen(SCREEN_DEPTH)
+        edge = abs(searcher.best_lines()[0].score.cp)
         # A network that knows only material sees no small edges, so the demand for one fades.
         if LEAST_EDGE - attempt // 4 <= edge <= MOST_EDGE + attempt // 4:
             break

@@ -9,9 +9,10 @@ from ...engine.rules.movegen import can_capture, generate_moves
 from ...engine.runtime.jit import Int64Array, Record, subroutine
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
+from ...engine.search.iterative import best_score, deepen
 from ...engine.search.leaves import probe
 from ...engine.search.line import descend, is_drawn
-from ...engine.search.root import search_root
+from ...engine.search.root import restart
 from ...engine.search.state import GAME_KEYS
 from ...engine.search.transposition import AGES
 
@@ -42,16 +43,10 @@ def table_result(state: Record) -> int:
 @subroutine
 def think(state: Record, enough_nodes: int, most_nodes: int) -> int:
     """Put the best move first and return its score. No depth is begun after `enough_nodes`."""
-    state.nodes = state.aborted = 0
-    state.node_limit = most_nodes
+    restart(state)
     state.hash_age = (state.hash_age + 1) % AGES
-    depth = 0
-    while state.nodes < enough_nodes and depth < min(MAX_DEPTH, enough_nodes // 16 + 1):
-        depth += 1
-        search_root(state, depth, 0)
-        if abs(state.root_scores[0]) >= DECISIVE:
-            break
-    return int(state.root_scores[0])
+    deepen(state, min(MAX_DEPTH, enough_nodes // 16 + 1), 1, enough_nodes, most_nodes, DECISIVE)
+    return best_score(state)
 
 
 @subroutine

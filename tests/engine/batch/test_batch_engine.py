@@ -72,6 +72,15 @@ def test_at_depth_1_the_scores_are_those_of_the_engine(engine, games):
             assert single.search(board, Limits(depth=1), moves=among).score.cp == score
 
 
+def test_deeper_it_visits_the_engines_very_nodes(engine, games):
+    found, single = engine.search(games, Limits(depth=5)), Engine(hash_mb=1)
+    for fen, action, score, _, nodes in zip(games.fens(), *astuple(found), strict=True):
+        single.new_game()
+        analysis = single.search(Board(fen), Limits(depth=5))
+        assert (analysis.score.cp, analysis.nodes) == (score, nodes)
+        assert move_to_actions(Board(fen), analysis.best_move)[0] == action
+
+
 @pytest.mark.parametrize("limits", [Limits(depth=7), Limits(nodes=1000)])
 def test_a_search_depends_on_no_other_game_nor_on_the_threads(engine, games, limits):
     forwards = np.array(astuple(engine.search(games, limits)))

@@ -54,8 +54,8 @@ def test_without_pruning_the_search_equals_plain_minimax(plain_searcher, positio
     assume(board.legal_moves)
     plain_searcher.use_hash(TranspositionTable(1))
     plain_searcher.set_root(board, board.legal_moves)
-    scores = [plain_searcher.search(iteration)[0] for iteration in range(1, depth + 1)]
-    assert scores[-1] == minimax(position, depth, Evaluator(shipped_network()))
+    plain_searcher.deepen(depth)
+    assert plain_searcher.best_lines()[0].score.cp == minimax(position, depth, Evaluator(shipped_network()))
 
 
 @settings(max_examples=40)

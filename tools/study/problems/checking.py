@@ -12,8 +12,8 @@ from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS
 from ....engine.rules.move import Move
 from ....engine.rules.position import Position
-from .knowledge import RANKS, Bounds, Knowledge, successors
-from .report import Dual, ProblemReport, Slip, Verdict, numbered, stated_result
+from .knowledge import Bounds, Knowledge, successors
+from .report import Dual, ProblemReport, Slip, Verdict, stated_result
 
 DEFAULT_SECONDS = 5
 _ROOT_SHARE = 0.7  # of the time, where a printed solution needs some too
@@ -79,6 +79,7 @@ class _Check:
             slips,
             faults,
             next((verdict for verdict, applies in verdicts.items() if applies), Verdict.SOUND),
+            self._game.first_ply,
         )
 
     def _follow(self, moves: list[Move] | tuple[Move, ...]) -> None:
@@ -161,13 +162,14 @@ class _Check:
             Result.LOSS: f"{turn.opponent} wins",
             Result.DRAW: "it is a draw",
         }
-        if stated and not root.least <= RANKS[stated] <= root.most:
+        if stated and not root.least <= stated.sign <= root.most:
             holder = turn if root.least == 0 else turn.opponent
             truth = outcomes[root.result] if root.result else f"{holder} has at least a draw"
             yield f"The stated result is wrong: it says that {outcomes[stated]}, but {truth}."
         for slip in slips:
             mover = turn if slip.ply % 2 else turn.opponent
             better = f", which {' or '.join(map(str, slip.better))} keeps" if slip.better else ""
-            yield f"{mover}'s {numbered(slip.ply, slip.move)} throws away the {slip.throws_away}{better}."
+            number = self._game.move_number(slip.ply)
+            yield f"{mover}'s {number} {slip.move} throws away the {slip.throws_away}{better}."
         if error := self._game.error:
             yield f"The solution cannot be read to its end: line {error.line}: {error.message}."

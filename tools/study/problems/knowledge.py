@@ -12,9 +12,9 @@ from ....engine.endgame.tables import EndgameTables, Result
 from ....engine.rules.legal import after, legal_moves
 from ....engine.rules.move import Move
 from ....engine.rules.position import Position
+from ....engine.rules.variant import NO_MOVE_VALUE
 
-RANKS = {Result.LOSS: -1, Result.DRAW: 0, Result.WIN: 1}
-_RESULTS = {rank: result for result, rank in RANKS.items()}
+_RESULTS = {result.sign: result for result in Result}
 # Every open question gets so many positions, and then each that is left gets this many times more.
 _FIRST_NODES, _GROWTH = 20_000, 5
 _SOLVER_MEMORY_MB = 1024
@@ -22,7 +22,7 @@ _MOST_SETUP_SECONDS = 0.1
 
 
 class Bounds(NamedTuple):
-    """The worst and the best that the mover's result could be, as `RANKS`."""
+    """The worst and the best that the mover's result could be, as signs."""
 
     least: int = -1
     most: int = 1
@@ -50,10 +50,10 @@ class Knowledge:
     def of(self, position: Position) -> Bounds:
         if position not in self._bounds:
             value = None if self._tables is None else self._tables.lookup(board_at(position))
-            if value:
-                self._bounds[position] = Bounds(RANKS[value.result], RANKS[value.result], value.plies)
-            else:
-                self._bounds[position] = Bounds() if legal_moves(position) else Bounds(-1, -1, 0)
+            value = value or (None if legal_moves(position) else NO_MOVE_VALUE)
+            self._bounds[position] = (
+                Bounds(value.result.sign, value.result.sign, value.plies) if value else Bounds()
+            )
         return self._bounds[position]
 
     def of_moves(self, position: Position) -> dict[Move, Bounds]:
@@ -97,7 +97,7 @@ class Knowledge:
         self._seconds_left -= min(perf_counter() - started, solution.seconds + _MOST_SETUP_SECONDS)
         if solution.out_of_memory:
             self._given_up.add(position)
-        least, most = RANKS[solution.at_least], RANKS[solution.at_most]
+        least, most = solution.at_least.sign, solution.at_most.sign
         self._narrow(position, least, most)
         line = solution.line if solution.result in (Result.WIN, Result.LOSS) else solution.line[:1]
         self.proved_lines[position] = line if solution.result else ()

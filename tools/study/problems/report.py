@@ -9,7 +9,6 @@ from ....engine.pdn import Game, Node
 from ....engine.pdn.game import result_of
 from ....engine.rules.move import Move
 from ....engine.rules.pieces import Color
-from ...analysis.positions import move_number
 
 
 class Verdict(StrEnum):
@@ -63,11 +62,13 @@ class ProblemReport:
     faults: tuple[str, ...]
     """A sentence for each thing that is wrong."""
     verdict: Verdict
+    first_ply: int = 0
+    """As in the problem's `Game`."""
 
     def game(self) -> Game:
         """The problem with its true result and its solution, in which the duals are variations."""
         board = Board(self.fen)
-        game = Game.from_board(board)
+        game = Game.from_board(board, first_ply=self.first_ply)
         if self.result:
             winners = {Result.WIN: board.turn, Result.LOSS: board.turn.opponent}
             game.tags["Result"] = result_of(winners.get(self.result))
@@ -88,8 +89,3 @@ def stipulation(turn: Color, result: Result | None) -> str:
     if result is Result.LOSS:
         return f"{turn} to play, {turn.opponent} to win"
     return f"{turn} to play and {result}" if result else f"{turn} to play"
-
-
-def numbered(ply: int, move: Move) -> str:
-    """As in a PDN file, where whoever moves first has the numbers."""
-    return f"{move_number(ply)} {move}"
