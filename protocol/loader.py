@@ -73,9 +73,10 @@ class EngineLoader:
     def take_up_converted_tables(self) -> None:
         """Call this between games, since the engine has to be made again."""
         if (conversion := self._conversion) and conversion.poll() is not None:
-            self._conversion, (_, fault) = None, conversion.communicate()
+            self._conversion = None
+            *_, fault = "the conversion was stopped", *conversion.communicate()[1].splitlines()
             if conversion.returncode:
-                self._warn(f"{fault.strip() or 'the conversion was stopped'}; playing without tables")
+                self._warn(f"{fault}; playing without tables")
             else:
                 self._tables, self._engine = {}, None
 
