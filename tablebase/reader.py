@@ -13,11 +13,12 @@ from ..engine.arguments import require, require_callback
 from ..engine.batch.board_batch import BoardBatch
 from ..engine.board import Board, board_at, position_of
 from ..engine.endgame.resolve import DAMAGED, RESOLVE_MOVES, UNKNOWN
-from ..engine.endgame.tables import CompiledProbe, Result, Value, value_before
+from ..engine.endgame.tables import CompiledProbe
 from ..engine.notation.bitboards import checked_positions
 from ..engine.notation.fen import format_fen, parse_fen
 from ..engine.rules.legal import after, legal_moves
 from ..engine.rules.move import Move
+from ..engine.rules.outcome import Result, Value, value_before
 from ..engine.rules.position import Position
 from .batch_values import BatchValues
 from .errors import DamagedTableError, MissingTableError
@@ -28,8 +29,6 @@ from .migration import open_snapshot
 from .probing.directory import Directory
 from .probing.games import BatchProbe
 from .probing.values import decode_value, read_value
-
-_RESULTS = (Result.LOSS, Result.DRAW, Result.WIN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,7 +226,7 @@ def _position(board: Board | str) -> Position:
 
 def _preference(value: Value) -> tuple[int, float]:
     plies = float("inf") if value.plies is None else value.plies
-    return -_RESULTS.index(value.result), plies if value.result is Result.WIN else -plies
+    return -value.result.sign, plies if value.result is Result.WIN else -plies
 
 
 def _stats(table: Table) -> TableStats:

@@ -10,6 +10,7 @@ from numba import int64
 
 from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
 from ..rules.squares import MAX_PIECES
+from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, pointer
 from ..runtime.jit import inline, typed_kernel
 from .tables import PROBE_DRAW, PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN
@@ -58,7 +59,8 @@ def resolve_value(
         if answer != PROBE_WIN or wanted != DISTANCE:
             return answer + MATE if answer > PROBE_DRAW else answer
     of_replies = RESULT if wanted == RESULT else DISTANCE if captures else DISTANCE_OF_LOSS
-    best, count = -MATE, generate_moves(own, other, kings, side, pointer(moves, np.int64), 0)
+    count = generate_moves(own, other, kings, side, pointer(moves, np.int64), 0)
+    best = -MATE if count else NO_MOVE_SIGN * MATE
     for number in range(count):
         next_own, next_other, next_kings = play(own, other, kings, pointer(moves, np.int64)[number])
         reply = resolve_value(

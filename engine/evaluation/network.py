@@ -17,10 +17,10 @@ import zstandard
 
 from ..arguments import require_path
 from ..errors import CrownheadError, quote
+from ..rules.variant import RULES
 from .shape import SHAPE, WEIGHTS
 
 FORMAT_VERSION = 2
-RULES = "english"
 SHIPPED = Path(__file__).with_name("crownhead.net")
 
 _MAGIC = b"CROWNNET"

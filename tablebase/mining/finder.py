@@ -10,15 +10,16 @@ import numpy as np
 
 from ...engine.arguments import refuse, require, require_callback, whole_number
 from ...engine.board import board_at
-from ...engine.endgame.tables import Result
 from ...engine.errors import SettingError
 from ...engine.notation.fen import format_fen
 from ...engine.rules.legal import decode_move
 from ...engine.rules.move import Move
 from ...engine.rules.movegen import MAX_MOVES
+from ...engine.rules.outcome import Result
 from ...engine.rules.pieces import Color, color_of
 from ...engine.rules.position import Position
 from ...engine.rules.squares import mask_of
+from ...engine.rules.variant import NO_MOVE_SIGN
 from ...engine.runtime.jit import Int64Array
 from ...engine.runtime.workers import open_workers, results_in_order, usable_cores
 from ..building.workspace import Workspace
@@ -187,7 +188,7 @@ class Miner:
             (WIN - result_of(reply), reply + 1, decode_move(code))
             for code, reply in takewhile(lambda row: row[0], map(np.ndarray.tolist, self._probed))
         ]
-        result = max((outcome for outcome, _, _ in probed), default=LOSS)
+        result = max((outcome for outcome, _, _ in probed), default=DRAW + NO_MOVE_SIGN)
         keys = [(plies * self._has_distances, move) for outcome, plies, move in probed if outcome == result]
         keys.sort(key=lambda key: (key[0] if result == WIN else -key[0], key[1].path))
         plies = 0 if not keys else keys[0][0] if self._has_distances and result != DRAW else None

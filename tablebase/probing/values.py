@@ -6,8 +6,8 @@ import numpy as np
 from numba import int64
 
 from ...engine.endgame.resolve import DISTANCE, MATE, RESULT, UNKNOWN, has_distance, resolve_value
-from ...engine.endgame.tables import Result, Value
-from ...engine.rules.movegen import can_capture, can_step
+from ...engine.rules.movegen import has_move
+from ...engine.rules.outcome import Result, Value
 from ...engine.runtime.intrinsics import pointer
 from ...engine.runtime.jit import Int64Array, inline, typed_kernel
 from .compiled import DISTANCE_PROBE, layers_of
@@ -16,9 +16,7 @@ from .compiled import DISTANCE_PROBE, layers_of
 @inline
 def is_covered(context: int, own: int, other: int, kings: int, side: int) -> bool:
     """A finished game needs no table. It is not enough that a position's captures lead into one."""
-    if layers_of(context, own, other, kings) or other == 0:
-        return True
-    return not (can_capture(own, other, kings, side) or can_step(own, other, kings, side))
+    return layers_of(context, own, other, kings) > 0 or other == 0 or not has_move(own, other, kings, side)
 
 
 @typed_kernel(int64(int64, int64[::1], *[int64] * 4))

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.errors import quote
+from ...engine.rules.variant import RULES
 from ..errors import DamagedTableError, TablebaseError
 from ..folder import DATA_FILE
 from ..format.cell_values import Bytes
@@ -18,7 +19,6 @@ from ..indexing.materials import MAX_TABLE_PIECES, Material, in_order
 from .lmdb_pages import Walk, is_other_lmdb, read_metas
 
 FORMAT_VERSION = 2
-RULES = "english"
 FORMAT_KEY = b"format"
 _MAGIC = b"Crownhead tablebase\0"
 _TABLE_KEY = re.compile(rb"[%b]([\0-\x0c]{4})" % (RESULT_RECORD + DISTANCE_RECORD))

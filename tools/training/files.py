@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...engine.errors import CrownheadError
-from ...engine.evaluation.network import RULES
+from ...engine.rules.variant import RULES
 from ...engine.runtime.files import replacing
 
 FORMAT_VERSION = 2

@@ -9,7 +9,7 @@ jumper's by where its army stands, and the victim's by where that army must and 
 
 import numpy as np
 
-from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
+from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, STEPS, flip
 from ....engine.rules.squares import ALL_SQUARES, SQUARES, bit_index, row_and_column
 from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Int64Array, inline, kernel
@@ -164,7 +164,7 @@ def _next_jumps(
 ) -> tuple[int, int, int]:
     """Add each longer chain. Return the new count, all their landings, and those that lie forwards."""
     onwards = forwards = 0
-    for step in (SHORT_STEP, LONG_STEP, -SHORT_STEP, -LONG_STEP):
+    for step in STEPS:
         end = here + 2 * step
         if (victims ^ taken) >> (here + step & 63) & (ALL_SQUARES & ~victims) >> (end & 63) & 1:
             onwards |= _landing_bit(end)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP
+from ....engine.rules.bitboard import STEPS
 from ....engine.rules.squares import ALL_SQUARES
 from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Int64Array, kernel
@@ -63,7 +63,7 @@ def _list_steps(
     count = 0
     for army in range(len(pieces)):
         own, crowned = pieces[army], kings[army]
-        for step in (SHORT_STEP, LONG_STEP, -SHORT_STEP, -LONG_STEP):
+        for step in STEPS:
             ends = (own << step if step > 0 else crowned >> -step) & ALL_SQUARES & ~own
             while ends:
                 end = trailing_zeros(ends)
