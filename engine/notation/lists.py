@@ -14,8 +14,8 @@ FEN_START = re.compile(r"\b[BW]\s{0,3}:\s{0,3}[BW](?=[\s\dK:,]|$)", re.IGNORECAS
 _PADDING = " \t\xa0\ufeff\x1a\x00,;"
 _MOVE = r"(?<![\d/-])0?[1-9]\d?\s?[-x\u2010-\u2015\u2212\u00d7]\s?0?[1-9]\d?(?![\d/])"  # no result or year
 _PLAY = re.compile(f"{FEN_START.pattern}|{_MOVE}", re.IGNORECASE)
-# The sign in "Problem #4", or in a first cell such as "#4", starts no remark.
-_REMARK_LINE = re.compile(r"""[\s"]*#(?!(?:\s?\d+(?:\s[^\W\d][^,;\t]*)?)?"?[,;\t])""")
+# The sign in "Problem #4", or in a first cell such as "#" or "#4", starts no remark.
+_REMARK_LINE = re.compile(r"""[\s"]*#(?!\s?\d+(?:\s[^\W\d][^,;\t]*)?"?[,;\t]|"?[,;\t]"?[^\W\d])""")
 _REMARK = re.compile(r"(?<=[^\"])#(?!\d).*")
 _CELL = re.compile(r'"[^"]*"|[^\t;"]+')
 _QUOTED = r'"(?:[^"]|"")*+'
@@ -30,7 +30,8 @@ class Entry(NamedTuple):
     """The cell that a heading names, or else the cell with a FEN, or else the whole line."""
     beside: str
     """The other cells, unless a heading says that they hold something else."""
-    is_headed: bool
+    is_data: bool = False
+    """It has figures, and stands under a heading among other cells, so it is no title or footer."""
 
 
 class _Heading(NamedTuple):
@@ -39,7 +40,7 @@ class _Heading(NamedTuple):
 
     def read(self, number: int, line: str) -> Entry | None:
         """None if the line does not follow the heading."""
-        cells = _cells(line, self.delimiter)
+        cells = cells_of(line, self.delimiter)
         found = {n: self._under(n, cells) for n in _COLUMN_NAMES if n in self.names[: len(cells)]}
         texts = [text for text in found.values() if _PLAY.search(text)]
         texts = texts or [text for name, text in found.items() if name in _SURE_NAMES]
@@ -49,7 +50,8 @@ class _Heading(NamedTuple):
             if FEN_START.search(line) and self.delimiter == "," and "," not in texts[0]:
                 raise SettingError(f"line {number} has more cells than the heading: put the FEN in quotes")
             return None
-        return Entry(number, _fen_cell(texts[0]), " ".join(texts[1:]), is_headed=True)
+        is_data = sum(map(bool, cells)) > 1 and any(map(str.isdigit, texts[0]))
+        return Entry(number, _fen_cell(texts[0]), " ".join(texts[1:]), is_data)
 
     def _under(self, name: str, cells: list[str]) -> str:
         """A column's cell, with those after it that have no heading of their own."""
@@ -72,20 +74,14 @@ def entries(chunks: Iterable[str]) -> Iterator[Entry]:
 
 def has_heading(head: str) -> bool:
     """Whether a text begins as a spreadsheet does, with a heading before any tag, move or FEN."""
+    heading = None
     for line in head.split("\n"):
         if _REMARK_LINE.match(line):
             continue
-        if (heading := _heading_in(line, None)) and sum(map(bool, heading.names)) > 1:
-            return True
         if _PLAY.search(line) or re.match(r"\s*[\[{]", line):
-            break
+            return bool(heading and sum(map(bool, heading.names)) > 1 and heading.delimiter in line)
+        heading = _heading_in(line, heading) or heading
     return False
-
-
-def cells_of(row: str) -> list[str]:
-    """The cells of a row that has no heading to tell what divides them."""
-    bare = re.sub(f'{_QUOTED}"', "", row)
-    return _cells(row, next((sign for sign in "\t;" if sign in bare), ","))
 
 
 def _rows(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -122,9 +118,9 @@ def _within_limit(line: str) -> str:
 def _unheaded(number: int, line: str) -> Entry:
     row = _REMARK.sub("", line.strip(_PADDING))
     text = _fen_cell(row)
-    if FEN_START.search(text):
-        text = text.partition("#")[0] or text
-    return Entry(number, text.strip(_PADDING), row.replace(text, " "), is_headed=False)
+    if play := _PLAY.search(text):
+        text = text[: play.start()] + text[play.start() :].partition("#")[0]
+    return Entry(number, text.strip(_PADDING), row.replace(text, " "))
 
 
 def _fen_cell(row: str) -> str:
@@ -141,10 +137,15 @@ def _heading_in(line: str, earlier: _Heading | None) -> _Heading | None:
     if _PLAY.search(line):
         return None
     delimiter = max("\t;,", key=line.count)
-    names = [name.strip(_PADDING + ":").lower() for name in _cells(line, delimiter)]
+    names = [name.strip(_PADDING + ":").lower() for name in cells_of(line, delimiter)]
+    is_typed = f"{delimiter} " in line
+    if is_typed and names[0] in _COLUMN_NAMES and " " in "".join(names[1:2]):  # "Openings, by A. Smith"
+        return None
+    if not is_typed and sum(map(bool, names)) > 1 and "fen" not in names:  # "Start FEN"
+        names = ["fen" if "fen" in re.split(r"[\W_]", name) else name for name in names]
     wanted = _SURE_NAMES if earlier and any(name in earlier.names for name in _SURE_NAMES) else _COLUMN_NAMES
     return _Heading(delimiter, names) if any(name in names for name in wanted) else None
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])

@@ -1,7 +1,16 @@
 """A game's printed move numbers. Here `printed` has the `Token.ply` of each move of the main line."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
+
+_COUNTED_FEN = re.compile(r"([BW])\s*:.*:\s*F\s*([1-9][0-9]{0,3})\b", re.IGNORECASE)
+
+
+def fen_ply(fen: str) -> int:
+    """`Game.first_ply` by the move number that some programs append to a FEN, as in `:H0:F40`."""
+    found = _COUNTED_FEN.search(fen)
+    return 2 * (int(found[2]) - 1) + (found[1] in "Ww") if found else 0
 
 
 def first_ply(printed: Iterable[int | None], is_set_up: bool) -> int:

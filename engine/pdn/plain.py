@@ -21,6 +21,7 @@ from .tokens import Kind, Token
 
 _FIRST_COMMENT = re.compile(r"(?:\{([^}]*)\})?")
 _PLY = re.compile(r"\s*+(?:\d++\.++\s*+)?([-x\d]++)([!?]*+)\s*+(?:\{([^}]*+)\})?")
+_MOVE_ONE = re.compile(r"(?:\{[^}]*+\}\s*+)?1\.\s*+[-x\d!?]++\s*+(?:\{[^}]*+\}\s*+)?+(?!\d++\.)")
 _ENDS = (1 << PATH_SHIFT) - (1 << FROM_SHIFT)
 _CACHED_MOVES = 1 << 14
 
@@ -41,6 +42,12 @@ def read_plain(text: str, start: Position) -> tuple[list[Node], str] | None:
     except IllegalMoveError:
         return None
     return nodes, (opening[1] or "").strip()
+
+
+def counts_from_one(text: str, plies: int) -> bool:
+    """A quick look at both ends of a PLAIN_GAME token, which spares most games the reading of each number."""
+    last_whole_move, next_move = max(plies // 2, 1), (plies + 1) // 2 + 1
+    return bool(_MOVE_ONE.match(text)) and f"{last_whole_move}." in text and f"{next_move}." not in text
 
 
 def plain_moves(text: str) -> Iterator[Token]:

@@ -14,8 +14,8 @@ from ..notation.fen import STARTING_FEN, parse_fen
 from ..runtime.text import EncodingError, text_chunks
 from .game import COMMENTS_LAST, Game, PdnError
 from .game_types import apparent_other_type, declared_other_type, is_declared_ours
-from .numbering import first_ply, stray_numbers
-from .plain import plain_moves, read_plain
+from .numbering import fen_ply, first_ply, stray_numbers
+from .plain import counts_from_one, plain_moves, read_plain
 from .prose import with_prose
 from .replay import Replay, as_written
 from .spellings import with_known_side, with_numbered_squares, with_whole_jumps
@@ -90,22 +90,16 @@ def _fill_plain(game: Game, text: GameText) -> bool:
     if found:
         _name_players(game)
         game.moves, game.comment = found
-        if not _counts_from_one(game, text.tokens[0].text):
-            _number(game, plain_moves(text.tokens[0].text))
+        if not counts_from_one(plain := text.tokens[0].text, len(game.moves)):
+            _number(game, plain_moves(plain) if "." in plain else ())
     return bool(found)
-
-
-def _counts_from_one(game: Game, text: str) -> bool:
-    """A quick test, which spares most games the reading of each number."""
-    last = (len(game.moves) + 1) // 2
-    ends_in_step = f"{last}." in text and f"{last + 1}." not in text
-    return "." not in text or (ends_in_step and "FEN" not in game.tags)
 
 
 def _number(game: Game, moves: Iterable[Token]) -> None:
     printed = [move.ply for move in moves]
-    is_set_up = _position(game.tags.get("FEN") or STARTING_FEN) != _START
-    game.first_ply = first_ply(printed, is_set_up)
+    fen = game.tags.get("FEN") or STARTING_FEN
+    is_numbered = any(ply is not None for ply in printed)
+    game.first_ply = first_ply(printed, _position(fen) != _START) if is_numbered else fen_ply(fen)
     game.stray_numbers = stray_numbers(printed, game.first_ply)
 
 
@@ -143,7 +137,7 @@ def _fill(game: Game, text: GameText) -> tuple[int, str] | None:
             game.comment, first.comment_before = first.comment_before, ""
             if first.setup:
                 game.tags["FEN"], first.setup = first.setup, None
-            _number(game, replay.main_line)
+        _number(game, replay.main_line)
     if fault and (other_type := apparent_other_type(text.tags, text.tokens)):
         fault = fault[0], other_type
     return text.fault or fault

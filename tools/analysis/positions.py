@@ -10,6 +10,7 @@ from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError,
 from ...engine.notation.fen import STARTING_FEN
 from ...engine.notation.lists import FEN_START
 from ...engine.pdn import Game, read_games
+from ...engine.pdn.numbering import fen_ply
 
 MAX_GAME = 1_000_000_000
 END = "end"
@@ -57,7 +58,7 @@ def numbered_position(
     elif source.lstrip()[:1].isdigit() and not FEN_START.search(source):
         board = _with_moves(Board(), source)
     else:
-        board = Board(source)
+        board, first_ply = Board(source), fen_ply(source)
     return _with_moves(board, moves), first_ply
 
 

@@ -80,3 +80,8 @@ def test_numbers_may_go_on_from_a_setup_among_the_moves():
 def test_a_remark_is_told_from_play_by_numbers_that_begin_with_a_reply():
     game = game_of(f"{FEN}40... 19-15 41. 1-5 15-10 Black could try 5-9 23-18 here 42. 5-1 23-18 *")
     assert [str(node.move) for node in game.moves] == ["19-15", "1-5", "15-10", "5-1", "23-18"]
+
+
+@pytest.mark.parametrize(("moves", "first_ply"), [("", 79), ("19-15 1-5 *", 79), ("7. 19-15 1-5 *", 12)])
+def test_a_fen_gives_its_move_number_where_the_game_prints_none(moves, first_ply):
+    assert game_of(f'[FEN "W:WK19,K23:BK1:H0:F40"]\n{moves}').first_ply == first_ply

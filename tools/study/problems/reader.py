@@ -9,7 +9,7 @@ from ....engine.arguments import refuse, require_path
 from ....engine.errors import FenError, SettingError
 from ....engine.notation.fen import STARTING_FEN, format_fen, parse_fen
 from ....engine.notation.lists import FEN_START, entries, has_heading
-from ....engine.openings.reader import looks_like_fen
+from ....engine.openings.rows import looks_like_fen
 from ....engine.pdn import Game, PdnError
 from ....engine.pdn.reader import games_in
 from ....engine.pdn.tokens import Kind, tokenize
@@ -45,7 +45,7 @@ def read_problems(
     if is_pdn or not FEN_START.search(head):
         yield from games_in(chunks)
         return
-    rows = (entry for entry in entries(chunks) if looks_like_fen(entry.text))
+    rows = (entry for entry in entries(chunks) if entry.is_data or looks_like_fen(entry.text))
     for number, entry in enumerate(rows, 1):
         yield problem_at(entry.text, number, entry.line)
 
