@@ -27,6 +27,7 @@ _GIVEAWAY = re.compile(
     r"give\W?away|suicid|losing|loser|mis[e\u00e8]re|anti\W?checkers|poddavki|qui\Wperd|reverse\W?checkers",
     re.IGNORECASE,
 )
+_TYPE_TAGS = ("Variant", "GameType", "Rules")
 _ENGLISH_NAMES = ("english", "american", "checkers")
 _ENGLISH_BOARD = [ENGLISH_GAME_TYPE, "B", "8", "8", "N1", "0"]
 _ONLY_OURS = "only English draughts (GameType 21) can be read"
@@ -35,7 +36,9 @@ _NUMBER = re.compile(r"[0-9]{1,3}")
 
 def declared_other_type(tags: Mapping[str, str]) -> tuple[str, str] | None:
     """The tag that says that a game is of another kind, and the message that refuses it."""
-    for tag in ("Variant", "GameType", "Rules"):
+    if tags.keys().isdisjoint(_TYPE_TAGS):
+        return None
+    for tag in _TYPE_TAGS:
         if tag in tags and _GIVEAWAY.search(tags[tag]):
             return tag, f"this is giveaway checkers ({tag} {quote(tags[tag])}): {_ONLY_OURS}"
     for tag in ("GameType", "Variant"):

@@ -106,6 +106,8 @@ def _number(game: Game, moves: Iterable[Token]) -> None:
 def _name_players(game: Game) -> None:
     """Red moves first against White. Against Black, as on a toy shop's board, it moves second."""
     tags = game.tags
+    if tags.keys().isdisjoint(("P1", "P2", "Red")):
+        return
     is_red_second = "White" not in tags and tags.get("Black", "") not in (*_NO_NAME, tags.get("Red"))
     for seat, color in (("P1", "Black"), ("P2", "White"), ("Red", "White" if is_red_second else "Black")):
         if seat in tags and tags.get(color, "") in _NO_NAME:
