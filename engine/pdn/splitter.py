@@ -180,6 +180,7 @@ def split_games(tokens: Iterable[Token]) -> Iterator[GameText]:
             else:
                 for comment in _comments(previous):
                     current.add(comment)
+                    current.fault = current.fault or previous.fault
                 current.line = 0
             if not current.has_tags:
                 break
@@ -190,7 +191,9 @@ def split_games(tokens: Iterable[Token]) -> Iterator[GameText]:
     if current.is_game:
         yield from filter(None, (finished, current))
     elif finished:
-        finished.tokens += _comments(current)
+        for comment in _comments(current):
+            finished.tokens.append(comment)
+            finished.fault = finished.fault or current.fault
         yield finished
 
 

@@ -18,6 +18,8 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 NAME_THE_ENCODING = "name the file's encoding, as in --encoding utf-8 or --encoding cp1252"
 # A game file has too few accented letters to tell one code page from another, so only one is offered.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()  # noqa: SIM905
+_NARROW_MOVE = re.compile(rb"\d[-x]\d\d?\s|:W[K\d,]++:B")
+_WIDE_MOVE = re.compile(rb"\d\0[-x]\0\d\0|:\0W\0[K\d]\0")
 
 
 class EncodingError(CrownheadError, ValueError):
@@ -33,8 +35,8 @@ def text_chunks(stream: IO[bytes] | IO[str], encoding: str | None = None) -> Ite
         decoder = codecs.getincrementaldecoder(name)("surrogateescape")
     lines = io.IncrementalNewlineDecoder(decoder, translate=True)
     while True:
-        if not encoding and name == "cp1252":
-            _refuse_utf8(block)  # type: ignore[arg-type]
+        if name and not encoding:
+            _refuse_mixture(block, name)  # type: ignore[arg-type]
         try:
             text = lines.decode(block, final=not block)
         except UnicodeError:
@@ -66,10 +68,12 @@ def _encoding_of(sample: bytes) -> str:
     return found["encoding"]
 
 
-def _refuse_utf8(block: bytes) -> None:
-    """Any bytes pass for Windows-1252, so it would garble a file that is partly UTF-8 without an error."""
-    if not block.decode("utf-8", "ignore").isascii():
+def _refuse_mixture(block: bytes, name: str) -> None:
+    """Nearly any bytes pass for Windows-1252 or UTF-16, so a mixture would raise no error."""
+    if name == "cp1252" and not block.decode("utf-8", "ignore").isascii():
         raise EncodingError(
             "the file mixes UTF-8 with another encoding: "
             "--encoding utf-8 reads the UTF-8 part and shows where the rest is"
         )
+    if b"\0" in block and _NARROW_MOVE.search(block) and _WIDE_MOVE.search(block):
+        raise EncodingError("the file mixes UTF-16 with another encoding: save its two parts as two files")

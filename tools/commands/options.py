@@ -40,12 +40,6 @@ def _check_encoding(context: click.Context, option: click.Parameter, name: str |
         raise click.BadParameter(str(error)) from None
 
 
-draw_rules_option = click.option(
-    "--draw-rules",
-    type=click.Choice([rules.value for rules in DrawRules], case_sensitive=False),
-    callback=lambda context, option, name: name and DrawRules(name),
-    help="The draw rules.  [default: the game's DrawRules tag, or acf]",
-)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",

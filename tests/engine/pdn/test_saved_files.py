@@ -104,6 +104,12 @@ def test_a_named_encoding_costs_only_the_games_that_are_in_another():
     assert format_game(last).encode().startswith('[Black "Ren\ufffd"]'.encode())
 
 
+@pytest.mark.parametrize("text", ['{Ren\u00e9}\n[Event "x"] 11-15 *', '[Event "x"] 11-15 *\n{Ren\u00e9}'])
+def test_a_comment_between_games_is_not_garbled_without_a_word(text):
+    [game] = read_games(io.BytesIO(text.encode("cp1252")), encoding="utf-8")
+    assert game.error.needs_encoding
+
+
 def test_an_index_made_with_one_encoding_is_not_used_for_another():
     file, query = saved(GAME.encode("cp1251")), Query(black="Иванов")
     found = [len(Collection(file, encoding=name).find(query)) for name in (None, "cp1251", None)]
@@ -163,3 +169,12 @@ def test_a_game_keeps_its_draw_rules():
     assert game.end().draw_rules is read_position(game, move=1).draw_rules is DrawRules.FIFTY_MOVE
     assert game.start("none").draw_rules is DrawRules.NONE
     assert "DrawRules" not in Game.from_board(Board()).tags
+
+
+def test_a_probe_of_a_game_gives_its_verdict_beside_the_value_in_the_tables():
+    file = Path(__file__).parents[2] / "support" / "cases" / "count-nearly-out.pdn"
+    found = json.loads(run("tb probe {} --move end --json", file).stdout)
+    assert (found["result"], found["plies"], found["verdict"]) == ("win", 29, "draw")
+    assert "Under the acf draw rules: draw" in run("tb probe {} --move end", file).stdout
+    assert "verdict" not in json.loads(run("tb probe {} --json", found["fen"]).stdout)
+    assert "draw rules" not in run("tb probe {}", found["fen"]).stdout

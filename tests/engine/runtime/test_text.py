@@ -47,3 +47,9 @@ def test_an_unknown_encoding_is_refused(name):
 def test_a_file_that_ends_within_a_letter_is_refused():
     with pytest.raises(EncodingError, match="cut short"):
         read("1. 11-15 *".encode("utf-16")[:-1])
+
+
+@pytest.mark.parametrize("encodings", [("utf-16", "cp1252"), ("utf-8", "utf-16-le"), ("cp1252", "utf-16")])
+def test_a_game_appended_in_another_width_is_not_lost_without_a_word(encodings):
+    with pytest.raises(EncodingError, match=r"mixes UTF-16|not text"):
+        read(b"".join('[Event "x"]\n1. 11-15 23-19 *\n\n'.encode(name) for name in encodings))

@@ -16,6 +16,7 @@ from ..options import folder_option
 from ..position import POSITION_HELP, GivenPosition, position_argument, position_arguments
 
 if TYPE_CHECKING:
+    from ....engine.board import Board
     from ....tablebase.reader import Tablebase
 
 
@@ -27,6 +28,18 @@ def _open(folder: Path | None) -> "Tablebase":
 
 def _words(value: Value) -> str:
     return with_distance(value.result, value.plies)
+
+
+def _game_result(board: "Board", value: Value, tables: "Tablebase", may_search: bool) -> Result | None:
+    """The result under the draw rules. A list of FENs has it only where it costs nothing."""
+    from ....engine.board import plies_left
+    from ....engine.endgame.verdict import verdict
+
+    if may_search:
+        found = verdict(board, tables)
+        return None if found is None else found.result
+    is_in_time = value.plies is not None and value.plies <= plies_left(board)
+    return value.result if is_in_time or value.result is Result.DRAW else None
 
 
 def _with_input(positions: list[GivenPosition]) -> Iterator[GivenPosition]:
@@ -65,6 +78,7 @@ def probe(positions: list[GivenPosition], folder: Path | None, as_json: bool) ->
             board = position.board()
             tables = tables or _open(folder)
             value, moves = tables.probe(board), tables.probe_moves(board)
+            result = _game_result(board, value, tables, may_search=not position.is_fen)
         except (CrownheadError, OSError) as error:
             failed = True
             if as_json:
@@ -73,9 +87,12 @@ def probe(positions: list[GivenPosition], folder: Path | None, as_json: bool) ->
                 notify(f"Error: {error}")
             continue
         if as_json:
-            print_json(probe_json(board, value, moves))
+            ruled = {} if result is value.result else {"verdict": result}
+            print_json(probe_json(board, value, moves) | ruled)
         else:
             click.echo(f"{board}\n\n{board.fen()}\n{board.turn} to move: {_words(value)}")
+            if result is not value.result and not position.is_fen:
+                click.echo(f"Under the {board.draw_rules} draw rules: {result or f'likely {value.result}'}")
             width = max((len(str(move)) for move, _ in moves), default=0)
             click.echo("".join(f"  {move!s:{width}}  {_words(worth)}\n" for move, worth in moves))
     sys.exit(1 if failed else 0)
