@@ -21,8 +21,8 @@ from ..engine.runtime.files import cache_folder
 from ..engine.runtime.workers import open_workers
 from .errors import DamagedTableError, TablebaseError
 from .folder import DATA_FILE, can_write, take_turn
-from .format.records import DISTANCE_RECORD, RESULT_RECORD
-from .format.table import ENTRY, Blocks, damage, strip_checksum
+from .format.records import DISTANCE_RECORD, RESULT_RECORD, strip_checksum
+from .format.table import ENTRY, Blocks, damage
 from .indexing.materials import MAN_ROWS, ROW_SQUARES, Material, needed_for
 from .store.snapshot import FORMAT_VERSION, Snapshot
 

@@ -41,12 +41,6 @@ def value_of_move(reply: int) -> int:
     return WIN if reply == LOSS else LOSS if reply == WIN else reply
 
 
-@inline
-def result_of(value: int) -> int:
-    """As one of the `PROBE_` constants."""
-    return PROBE_UNKNOWN if value >= UNKNOWN else (value > DRAW) - (value < DRAW)
-
-
 @typed_kernel(int64(*[int64] * 8))
 def resolve_value(
     probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int, wanted: int
@@ -75,4 +69,5 @@ def resolve_value(
 @inline
 def resolve(probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int) -> int:
     """The result alone, as one of the `PROBE_` constants."""
-    return result_of(resolve_value(probe, context, moves, own, other, kings, side, int64(RESULT)))
+    value = resolve_value(probe, context, moves, own, other, kings, side, int64(RESULT))
+    return PROBE_UNKNOWN if value >= UNKNOWN else (value > DRAW) - (value < DRAW)

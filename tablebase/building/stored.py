@@ -29,13 +29,10 @@ class StoredTables:
             if not all(self._snapshot.has_table(each, distances) for each in material.both_sides())
         ]
         tables = [self.table(each) for material in self.unfinished for each in material.both_sides()]
-        self._lacking: dict[bytes, set[Slice]] = {
-            RESULT_RECORD: set().union(*(lacking_slices(each.material, each.results) for each in tables))
+        self._lacking = {
+            kind: {slice_ for each in tables for slice_ in lacking_slices(each, layer)}
+            for layer, kind in enumerate([RESULT_RECORD, DISTANCE_RECORD][: 1 + distances])
         }
-        if distances:
-            self._lacking[DISTANCE_RECORD] = set().union(
-                *(lacking_slices(each.material, each.distances) for each in tables)
-            )
 
     def table(self, material: Material) -> Table:
         """As much of it as is stored and the build has a use for."""

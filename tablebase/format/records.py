@@ -1,6 +1,7 @@
 """A table's records, each of which holds some whole slices. docs/tablebase-format.md has the layout."""
 
 import struct
+import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,23 +13,13 @@ from ..indexing.slices import Slice, slices_of
 from .cell_values import Bytes
 from .coded_lines import TRAILER_BYTES
 from .stats import STATS, Stats, total
-from .table import (
-    ENTRY,
-    Blocks,
-    Layer,
-    PackedSlice,
-    Table,
-    add_checksum,
-    damage,
-    first_blocks,
-    slice_number,
-    strip_checksum,
-)
+from .table import ENTRY, Blocks, Layer, PackedSlice, Table, damage, first_blocks, slice_number
 
 RESULT_RECORD, DISTANCE_RECORD = b"R", b"D"
 # The size of the head with its checksum, and the number of slices
 _SIZES = struct.Struct("<IH")
 _SLICE_NUMBER = np.dtype("<u2")
+_CHECKSUM_BYTES = 4
 
 
 class SolvedSlice(NamedTuple):
@@ -89,8 +80,15 @@ def read_table(material: Material, stored: Mapping[bytes, Bytes]) -> Table:
     return Table(material, stats, layers[0], layers[1])
 
 
-def lacking_slices(material: Material, layer: Layer | None) -> set[Slice]:
-    if layer is None:
-        return set(slices_of(material))
-    sizes = layer.entries["size"][first_blocks(material)[:-1]].tolist()
-    return {each for each, size in zip(slices_of(material), sizes, strict=True) if not size}
+def lacking_slices(table: Table, layer: int) -> set[Slice]:
+    sizes = table.layers[layer].entries["size"][first_blocks(table.material)[:-1]].tolist()
+    return {each for each, size in zip(slices_of(table.material), sizes, strict=True) if not size}
+
+
+def add_checksum(key: bytes, body: bytes) -> bytes:
+    return body + zlib.crc32(key + body).to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def strip_checksum(key: bytes, value: bytes) -> bytes | None:
+    body = value[:-_CHECKSUM_BYTES]
+    return body if add_checksum(key, body) == value else None

@@ -18,7 +18,6 @@ from .stats import Stats
 
 # How a record lists a block
 ENTRY = np.dtype([("size", "<u4"), ("checksum", "<u4")])
-_CHECKSUM_BYTES = 4
 
 
 class Blocks(NamedTuple):
@@ -121,12 +120,3 @@ def cells_in_block(material: Material, block: int) -> int:
     starts = first_blocks(material)
     number = int(np.searchsorted(starts, block, "right")) - 1
     return int(min(BLOCK_CELLS, slice_cells(material)[number] - (block - starts[number]) * BLOCK_CELLS))
-
-
-def add_checksum(key: bytes, body: bytes) -> bytes:
-    return body + zlib.crc32(key + body).to_bytes(_CHECKSUM_BYTES, "little")
-
-
-def strip_checksum(key: bytes, value: bytes) -> bytes | None:
-    body = value[:-_CHECKSUM_BYTES]
-    return body if add_checksum(key, body) == value else None

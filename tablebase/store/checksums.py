@@ -29,6 +29,5 @@ def check_records(snapshot: Snapshot) -> Checked:
     whole_file = snapshot.faults[:1]
     if not whole_file and not faults and len(snapshot.records) > 1 + len(sound):
         whole_file = ["it has records that belong to no table"]
-    return Checked(
-        sound, set(faults), [*(str(snapshot.damage(each)) for each in whole_file), *faults.values()]
-    )
+    lines = [str(snapshot.damage(each)) for each in whole_file]
+    return Checked(sound, set(faults), [*lines, *faults.values()])

@@ -13,8 +13,8 @@ from ...engine.rules.variant import RULES
 from ..errors import DamagedTableError, TablebaseError
 from ..folder import DATA_FILE
 from ..format.cell_values import Bytes
-from ..format.records import DISTANCE_RECORD, RESULT_RECORD, read_table
-from ..format.table import Table, add_checksum, strip_checksum
+from ..format.records import DISTANCE_RECORD, RESULT_RECORD, add_checksum, read_table, strip_checksum
+from ..format.table import Table
 from ..indexing.materials import MAX_TABLE_PIECES, Material, in_order
 from .lmdb_pages import Walk, is_other_lmdb, read_metas
 

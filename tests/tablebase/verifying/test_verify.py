@@ -6,7 +6,7 @@ import pytest
 
 from crownhead.engine import Result, Value
 from crownhead.tablebase import Material, Tablebase, build_tables, verify_tables
-from crownhead.tablebase.format.table import add_checksum
+from crownhead.tablebase.format.records import add_checksum
 from crownhead.tablebase.store.snapshot import Snapshot
 from support.endings import plant_values, put_records, records, spoil_record
 
