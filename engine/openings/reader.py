@@ -39,7 +39,8 @@ def read_openings(
         except CrownheadError as error:
             raise SettingError(f"{os.fspath(path)}: {error}") from None
     if not 0 < len(openings) <= MAX_FILE_OPENINGS:
-        raise SettingError(f"{os.fspath(path)} must hold from 1 to {MAX_FILE_OPENINGS:,} openings")
+        amount = "too many openings" if openings else "no moves or FEN"
+        raise SettingError(f"{os.fspath(path)} has {amount}: it must hold from 1 to {MAX_FILE_OPENINGS:,}")
     return openings
 
 
@@ -54,7 +55,7 @@ def _listed(chunks: Iterable[str], plies: int | None) -> Iterator[Opening]:
     after_moves = False
     for entry in entries(chunks):
         number, is_fen = entry.line, looks_like_fen(entry.text)
-        if is_fen and moves_in(entry.beside):
+        if is_fen and entry.beside.strip() and moves_in(entry.beside):
             raise SettingError(f"line {number} has moves beside its FEN: write such an opening as PDN")
         try:
             games = [_game_at(entry.text)] if is_fen else games_in_row(entry)

@@ -101,7 +101,7 @@ def _is_play(cell: str) -> bool:
     if _SLIP_OR_NUMBER.fullmatch(cell) and not RESULT_PATTERN.fullmatch(cell):
         return not _MOVE_MADE_A_DATE.fullmatch(cell)
     kinds = {token.kind for token in _tokens(cell)}
-    return Kind.MOVE in kinds and Kind.PROSE not in kinds
+    return Kind.MOVE in kinds and kinds.isdisjoint((Kind.PROSE, Kind.WORD))
 
 
 def _is_title(text: str) -> bool:

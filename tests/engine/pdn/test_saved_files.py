@@ -15,6 +15,7 @@ from crownhead.tools.analysis import read_position
 from crownhead.tools.cli import main
 from crownhead.tools.study import Collection, Query, check_problem
 from crownhead.tools.study.archive import collection
+from support import cases
 
 CASES = Path(__file__).with_name("cases")
 GAME = '[Black "Иванов"]\n[FEN "W:WK26,K27:B21,K25"]\n1. 26-30? *\n'
@@ -172,7 +173,7 @@ def test_a_game_keeps_its_draw_rules():
 
 
 def test_a_probe_of_a_game_gives_its_verdict_beside_the_value_in_the_tables():
-    file = Path(__file__).parents[2] / "support" / "cases" / "count-nearly-out.pdn"
+    file = cases.CASES / "count-nearly-out.pdn"
     found = json.loads(run("tb probe {} --move end --json", file).stdout)
     assert (found["result"], found["plies"], found["verdict"]) == ("win", 29, "draw")
     assert "Under the acf draw rules: draw" in run("tb probe {} --move end", file).stdout
