@@ -3,6 +3,8 @@
 import re
 import shutil
 
+from playwright.sync_api import expect
+
 # The headless shell is the same browser without its windows, and takes far less time.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
@@ -90,3 +92,62 @@ def start_game(page, opponent, *, fen=None, color=None, level=None, name=None):
     button(page, "Start the game").click()
     page.wait_for_url("**/game/*")
     page.wait_for_selector(".piece")
+
+
+def enter_room(page, address="/analysis"):
+    page.goto("/static/images/crown.svg")
+    page.evaluate("localStorage.setItem('crownhead.1.engine', false)")
+    page.goto(address)
+    page.wait_for_selector(".square.movable")
+
+
+def load_file(page, contents, name="club.pdn"):
+    button(page, "Load PDN").click()
+    page.get_by_label("Open a file").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": contents}
+    )
+
+
+def choose_game(page, name, *, reopen=False):
+    if reopen:
+        button(page, "Games").click()
+    page.locator("#found button", has_text=name).click()
+
+
+def play_all(page, *moves):
+    for move in moves:
+        play(page, move)
+        expect(page.locator("[aria-current=step]")).to_have_text(move)
+
+
+def comment_box(page):
+    return page.get_by_label("Comment", exact=True)
+
+
+def await_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def saved_pdn(page, name="Save PDN"):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def second_tab(page):
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    tab.wait_for_selector(".square.movable")
+    return tab
+
+
+def same_user(page, other):
+    """Brings another browser to the page's study with its token. Their edits wait apart, and so can cross."""
+    enter_room(other)
+    other.evaluate(
+        "token => localStorage.setItem('crownhead.1.token', token)",
+        page.evaluate("localStorage['crownhead.1.token']"),
+    )
+    other.goto(page.url)
+    other.wait_for_selector(".square.movable")
+    return other

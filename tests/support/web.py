@@ -2,6 +2,7 @@
 
 import json
 import queue
+import random
 import re
 import secrets
 import subprocess
@@ -32,6 +33,7 @@ class Server:
         self._reader.start()
         self.url = urls.get(timeout=PATIENCE)
         assert self.url, self.log
+        self.owners_url = urls.get(timeout=PATIENCE)
         self.port = httpx.URL(self.url).port
 
     def kill(self):
@@ -62,7 +64,7 @@ class Server:
         with self.process.stderr as lines:
             for line in lines:
                 self.log.append(line)
-                if found := re.search(r"http://[\d.:]+", line):
+                if found := re.search(r"http://[\d.:]+(/owner\S+)?", line):
                     urls.put(found[0])
         urls.put(None)
 
@@ -84,6 +86,12 @@ class Player:
         return self._server.socket(f"/games/{self.id}/watch")
 
     def send(self, action, **body):
+        """What the edit must name, and the test does not, is named as the page would."""
+        if action != "move":
+            game = self.game()
+            color = self.colors[0] if len(self.colors) == 1 else game["position"]["turn"]
+            ply = game["take_back_to"] or 0 if action == "take-back" else game["ply"]
+            body = {"color": color, **body} if action in ("resign", "name") else {"ply": ply, **body}
         headers = {"Authorization": f"Bearer {self.token}"}
         return self._server.http.post(f"{self.path}/{action}", json=body, headers=headers)
 
@@ -101,8 +109,8 @@ class Player:
 class Student:
     """A browser with a token of its own, in the study room."""
 
-    def __init__(self, server):
-        self._http, self._headers = server.http, {"Authorization": f"Bearer {secrets.token_hex(32)}"}
+    def __init__(self, server, token=None):
+        self._http, self._headers = server.http, {"Authorization": f"Bearer {token or secrets.token_hex(32)}"}
 
     def get(self, path):
         return self._http.get(f"/internal{path}", headers=self._headers)
@@ -114,8 +122,25 @@ class Student:
     def load(self, text):
         return job_result(self.post("/files", text))
 
+    def open(self, **origin):
+        return self.post("/studies", **origin).raise_for_status().json()
+
+    def begin(self, **origin):
+        study = self.open(**origin)
+        self.post(f"/studies/{study['id']}/begin", tree=study["tree"]).raise_for_status()
+        return self.view(study)
+
+    def view(self, study):
+        return self.get(f"/studies/{study['id']}").raise_for_status().json()
+
+    def send(self, study, name, tab="one", **body):
+        if name == "move":
+            body.setdefault("step", random.getrandbits(48) + 1)
+        return self.post(f"/studies/{study['id']}/{name}", tab=tab, **body)
+
     def change(self, study, name, **body):
-        return self.post(f"/studies/{study['id']}/{name}", **body).raise_for_status().json()
+        self.send(study, name, **body).raise_for_status()
+        return self.view(study)
 
     def pdn(self, study):
         return self.get(f"/studies/{study['id']}/pdn").raise_for_status().text
@@ -128,6 +153,11 @@ def job_result(response):
 
 def moves_of(game):
     return [position["move"]["text"] for position in game["history"][1:]]
+
+
+def steps_of(study):
+    """The comments of each move, by its text."""
+    return {step["move"]: step["comments"] for step in study["tree"]["steps"]}
 
 
 def await_message(socket, condition=bool):

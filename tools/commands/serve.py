@@ -35,6 +35,11 @@ WEB_PACKAGES = ("pydantic", "starlette", "uvicorn", "websockets")
     type=click.FloatRange(0),
     help=f"When an analysis stops; 0 is never.  [default: 0, or {SHARED_ANALYSIS_SECONDS} if open to others]",
 )
+@click.option(
+    "--export",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Serve nothing, but write the studies of every browser to this PDN file.",
+)
 @folder_option
 def command(
     host: str,
@@ -43,6 +48,7 @@ def command(
     games: Path | None,
     max_games: int,
     analysis_seconds: float | None,
+    export: Path | None,
     folder: Path | None,
 ) -> None:
     """Serve a board for the browser. Play the engine or a friend, study games, and drill endings."""
@@ -51,8 +57,11 @@ def command(
             f'the board needs {", ".join(missing)}: run pip install ".[web]" in Crownhead\'s folder'
         )
     from ...tablebase import Tablebase
-    from ..web import serve
+    from ..web import export_studies, serve
 
+    if export:
+        notify(f"Studies written to {export}: {export_studies(export, games=games):,}")
+        return
     with suppress(KeyboardInterrupt):
         serve(
             host=host,

@@ -2,7 +2,6 @@
 
 import mimetypes
 from collections.abc import Iterable
-from http import HTTPStatus
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,9 +14,8 @@ from starlette.types import ASGIApp
 from ...engine import CrownheadError
 from ...engine.book import Book
 from ...tablebase import Tablebase
-from .database import Database
 from .engines import EnginePool
-from .errors import RefusalError
+from .errors import status_of
 from .guard import Guard
 from .play.drill_routes import drill_routes
 from .play.lobby import Lobby
@@ -25,11 +23,14 @@ from .play.routes import play_routes
 from .play.store import GameStore
 from .probe_route import probe_route
 from .settings import MAX_ANALYSES, PLAYING_ENGINES
+from .storage.database import Database
+from .storage.receipts import Receipts
+from .study.edit_routes import edit_routes
 from .study.file_routes import file_routes
-from .study.library import Library
+from .study.owner_routes import owner_routes
 from .study.position_routes import position_routes
+from .study.room import Room
 from .study.routes import study_routes
-from .study.store import StudyStore
 
 STATIC = Path(__file__).with_name("static")
 # Windows takes these from its registry, where they are often wrong, and a browser then refuses the file.
@@ -42,25 +43,29 @@ def create_app(
     book: Book | None,
     *,
     names: Iterable[str],
+    owners_key: str,
     max_games: int,
     analysis_seconds: float | None,
 ) -> ASGIApp:
     for extension, media_type in _TYPES.items():
         mimetypes.add_type(media_type, extension)
-    games, studies, library = GameStore(database), StudyStore(database), Library(database)
-    lobby = Lobby(games, EnginePool(PLAYING_ENGINES, tables, book), tables, max_games)
+    games, receipts, room = GameStore(database), Receipts(database), Room(database)
+    lobby = Lobby(games, receipts, EnginePool(PLAYING_ENGINES, tables, book), tables, max_games)
     internal = [
         *play_routes(lobby, games),
         *drill_routes(lobby, tables),
         *position_routes(EnginePool(MAX_ANALYSES, tables), tables, book, analysis_seconds),
-        *study_routes(studies, library, lobby, tables),
-        *file_routes(library, studies),
+        *study_routes(room, lobby, tables),
+        *edit_routes(room, receipts),
+        *file_routes(room),
+        *owner_routes(room, owners_key),
     ]
     routes = [
         _page("/", "home.html"),
         _page("/game/{id}", "game.html"),
         _page("/drills", "drills.html"),
         _page("/analysis", "analysis.html"),
+        _page("/owner", "owner.html"),
         probe_route(tables),
         Mount("/internal", routes=internal),
         Mount("/static", StaticFiles(directory=STATIC)),
@@ -76,5 +81,4 @@ def _page(path: str, file: str) -> Route:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
-    return JSONResponse({"error": str(error)}, status)
+    return JSONResponse({"error": str(error)}, status_of(error))

@@ -11,3 +11,7 @@ class RefusalError(CrownheadError):
     def __init__(self, message: str, status: HTTPStatus = HTTPStatus.CONFLICT) -> None:
         super().__init__(message)
         self.status = status
+
+
+def status_of(error: Exception) -> HTTPStatus:
+    return error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST

@@ -2,17 +2,21 @@
 
 from collections.abc import AsyncIterator
 from http import HTTPStatus
-from typing import Self
+from typing import Annotated, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect, Request
 
 from .errors import RefusalError
 from .settings import KB, MAX_REQUEST_BYTES
+from .tokens import new_id
+
+Id = Annotated[str, Field(min_length=1, max_length=64)]
 
 
 class Message(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+    max_bytes: ClassVar[int] = MAX_REQUEST_BYTES
 
     @classmethod
     def parse(cls, data: str | bytes) -> Self:
@@ -25,7 +29,13 @@ class Message(BaseModel):
 
     @classmethod
     async def read(cls, request: Request) -> Self:
-        return cls.parse(b"".join([chunk async for chunk in body_chunks(request, MAX_REQUEST_BYTES)]))
+        return cls.parse(b"".join([chunk async for chunk in body_chunks(request, cls.max_bytes)]))
+
+
+class Edit(Message):
+    """A change to the game or study in its address. However often one `id` arrives, it is applied once."""
+
+    id: Id = Field(default_factory=new_id)
 
 
 async def body_chunks(request: Request, limit: int) -> AsyncIterator[bytes]:

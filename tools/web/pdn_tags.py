@@ -1,12 +1,9 @@
 """The tags that let a saved game say how it was played."""
 
-from contextlib import suppress
-
-from ...engine import DrawRules, SettingError
+from ...engine import DrawRules
 from ...engine.openings import opening_name
 from ...engine.pdn import Game
-
-DRAW_RULES_TAG = "DrawRules"
+from ...engine.pdn.game import DRAW_RULES_TAG
 
 
 def add_terms(game: Game, draw_rules: DrawRules) -> Game:
@@ -15,9 +12,3 @@ def add_terms(game: Game, draw_rules: DrawRules) -> Game:
     if opening := opening_name(game):
         game.tags.setdefault("Opening", str(opening))
     return game
-
-
-def draw_rules_of(game: Game) -> DrawRules:
-    with suppress(KeyError, SettingError):
-        return DrawRules(game.tags[DRAW_RULES_TAG])
-    return DrawRules.ACF

@@ -18,9 +18,10 @@ import uvicorn
 from ...engine import CrownheadError, SettingError
 from ...engine.arguments import real_number, require, require_list, require_path, whole_number
 from ...engine.book import open_book
+from ...engine.runtime.files import check_outputs, write_whole
 from ...tablebase import Tablebase, open_default_tables
 from .app import create_app
-from .database import Database
+from .formats import open_database
 from .settings import (
     DEFAULT_HOST,
     DEFAULT_MAX_GAMES,
@@ -28,6 +29,10 @@ from .settings import (
     MAX_REQUEST_BYTES,
     SHARED_ANALYSIS_SECONDS,
 )
+from .study.browsers import Browsers
+from .study.export import studies_of, study_pdn
+from .study.store import StudyStore
+from .tokens import new_token
 
 SHUTDOWN_SECONDS = 3
 
@@ -53,15 +58,13 @@ def serve(
     real_number("max_games", max_games)
     if not 0 <= real_number("analysis_seconds", analysis_seconds or 0) < math.inf:
         raise SettingError(f"analysis_seconds must be a number from 0 up, not {analysis_seconds}")
-    require_path("games", games or "")
+    file = _games_file(games)
     require("tables", tables, Tablebase | None, "a Tablebase or None")
     require_list("allowed_hosts", allowed_hosts, "names")
     require("notify", notify, Callable, "a function")
-    default_games = platformdirs.user_data_path("crownhead", appauthor=False) / "games.sqlite"
-    file = Path(os.path.expanduser(games or default_games))
-    with _exiting_on_signals(), _listen(host, port) as listener, closing(Database(file)) as database:
+    with _exiting_on_signals(), _listen(host, port) as listener, closing(open_database(file)) as database:
         notify("Preparing the engine and its tables. The first time, this takes about a minute.")
-        other_names = list(allowed_hosts)
+        other_names, owners_key = list(allowed_hosts), new_token()
         if analysis_seconds is None and (
             other_names or not ip_address(listener.getsockname()[0]).is_loopback
         ):
@@ -71,6 +74,7 @@ def serve(
             tables or _default_tables(notify),
             open_book(warn=lambda message: notify(f"warning: {message}")),
             names=[host, *other_names],
+            owners_key=owners_key,
             max_games=max_games,
             analysis_seconds=analysis_seconds or None,
         )
@@ -83,8 +87,28 @@ def serve(
             server_header=False,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        notify(f"The board is at {' and '.join(_urls(listener))} (Ctrl-C stops it)")
+        urls = _urls(listener)
+        notify(f"The board is at {' and '.join(urls)} (Ctrl-C stops it)")
+        notify(f"To get back any browser's studies, open {urls[0]}owner#{owners_key} (keep it to yourself)")
         uvicorn.Server(config).run([listener])
+
+
+def export_studies(output: str | os.PathLike[str], *, games: str | os.PathLike[str] | None = None) -> int:
+    """Write every browser's studies to one PDN file, and return their number. No server may be running."""
+    require_path("output", output)
+    if not (file := _games_file(games)).exists():
+        raise CrownheadError(f"there is no file of games and studies at {file}")
+    check_outputs([output], [file, f"{file}-wal"])
+    with closing(open_database(file)) as database:
+        texts = list(map(study_pdn, studies_of(StudyStore(database), Browsers(database).all())))
+    write_whole(output, "".join(texts).encode())
+    return len(texts)
+
+
+def _games_file(games: str | os.PathLike[str] | None) -> Path:
+    require_path("games", games or "")
+    default = platformdirs.user_data_path("crownhead", appauthor=False) / "games.sqlite"
+    return Path(os.path.expanduser(games or default))
 
 
 @contextmanager

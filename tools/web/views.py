@@ -42,7 +42,11 @@ def outcome_reason(outcome: Outcome, board: Board) -> str:
 
 def analysis_view(analysis: Analysis, *, done: bool) -> Json:
     lines = [
-        {**score_view(line.score.pov(Color.BLACK)), "moves": [move_view(move) for move in line.moves]}
+        {
+            **score_view(line.score.pov(Color.BLACK)),
+            "drawn": line.is_drawn,
+            "moves": [move_view(move) for move in line.moves],
+        }
         for line in analysis.lines
     ]
     from_tables = done and analysis.depth == 1 and analysis.table_hits > 0
@@ -56,5 +60,6 @@ def analysis_view(analysis: Analysis, *, done: bool) -> Json:
 
 
 def score_view(score: Score) -> Json:
-    winner = (Color.BLACK if score.cp > 0 else Color.WHITE) if score.is_decisive else None
-    return {"cp": score.cp, "winner": color_name(winner), "plies": score.plies}
+    """Black's score. A win that is not proved under the draw rules has no `winner`, only a `likely` one."""
+    ahead = color_name(Color.BLACK if score.cp > 0 else Color.WHITE) if score.is_decisive else None
+    return {"cp": score.cp, "winner" if score.is_proved else "likely": ahead, "plies": score.plies}

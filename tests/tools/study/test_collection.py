@@ -214,3 +214,15 @@ def test_explore_starts_at_the_opening_that_is_asked_for(games):
 )
 def test_the_command_names_what_is_wrong(games, run, arguments, status, words):
     assert words in run("games", "find", *arguments, status=status, input="Dear Sir").stderr
+
+
+def test_faulty_games_count_only_when_asked_for_and_then_as_far_as_their_fault(tmp_path):
+    file = tmp_path / "games.pdn"
+    file.write_text('1. 11-15 1-0\n1. 9-13 22-18 2. 9-9 0-1\n[FEN "nonsense"] 1. 11-15 *\n')
+    for _ in ("indexed", "cached"):
+        good, every = Collection(file, cache=tmp_path), Collection(file, faulty=True, cache=tmp_path)
+        assert (len(good), len(every), len(every.errors)) == (1, 2, 2)
+        (found,) = every.find(Query(text="0-1"))
+        assert (found.number, found.plies, found.error) == (2, 2, every.game(2).error)
+        assert "illegal move 9-9" in found.error.message
+        assert good.find(Query(text="0-1")) == []

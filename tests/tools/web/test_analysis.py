@@ -1,12 +1,18 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 
-from crownhead.engine import Board
+from crownhead.engine import Board, Color, Score
+from crownhead.engine.endgame.verdict import Arbiter
+from crownhead.engine.score import PROVED_WIN, TABLE_WIN
 from crownhead.tablebase import DamagedTableError, Tablebase
 from crownhead.tools.web.engines import EnginePool
+from crownhead.tools.web.play.drills import Exercise, judged
 from crownhead.tools.web.probe_route import probe as answer_for
+from crownhead.tools.web.study.table_view import table_view
+from crownhead.tools.web.views import score_view
 from support.commands import crownhead_json
 from support.web import FIRST_POSITION, await_message
 
@@ -66,3 +72,41 @@ def test_a_bad_question_leaves_the_socket_usable(server):
         socket.send(json.dumps({"fen": FIRST_POSITION}))
         best = await_message(socket, lambda report: report["done"])["lines"][0]
         assert (best["winner"], best["plies"]) == ("white", 61)
+
+
+def test_the_tables_panel_counts_a_third_repetition_as_a_draw(server):
+    def results(**place):
+        answer = server.http.post("/internal/position/tables", json=place).json()
+        return answer["result"], {row["move"]: (row["result"], row["cut_short"]) for row in answer["moves"]}
+
+    place = {"fen": "B:WK19,K23:BK1", "moves": ["1-5", "23-26", "5-1", "26-23", "1-5", "23-26", "5-1"]}
+    result, moves = results(**place)
+    assert (result, list(moves.items())[-1]) == ("win", ("26-23", ("draw", True)))
+    assert results(**place, draw_rules="none")[1]["26-23"] == ("win", False)
+
+
+def test_a_score_that_is_not_proved_names_no_winner():
+    assert score_view(Score(TABLE_WIN, Color.BLACK)) == {"cp": TABLE_WIN, "likely": "black", "plies": None}
+    assert score_view(Score(-PROVED_WIN, Color.BLACK))["winner"] == "white"
+
+
+def test_an_unknown_verdict_leaves_the_tables_win_likely(tables, monkeypatch):
+    monkeypatch.setattr(Arbiter, "verdict", lambda *_: None)
+    view = table_view(Board(FIRST_POSITION), tables)
+    assert (view["result"], view["plies"], view["likely"], view["moves"][0]["likely"]) == (
+        "win",
+        None,
+        True,
+        True,
+    )
+
+
+def test_a_drill_is_not_lost_where_the_count_saves_it(tables):
+    def result_after(plies_before):
+        game = Exercise("Draw", "B:WK1:BK32", Color.BLACK).game(tables, "token", "")
+        board = Board("B:WK19,K23:BK1", draw_rules="forty-move")
+        for move in ["1-5", "23-26", "5-1", "26-23"] * (plies_before // 4):
+            board.push(move)
+        return judged(replace(game, board=board), tables).drill.result
+
+    assert (result_after(0), result_after(76)) == ("loss", "draw")

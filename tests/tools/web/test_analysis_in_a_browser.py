@@ -79,9 +79,10 @@ def test_a_draw_beside_a_win_in_the_tables_is_explained(page):
     page.goto("/analysis")
     paste(page, f'[FEN "{FIRST_POSITION}"] {slow_waiting_moves(Board(FIRST_POSITION), 76)} *')
     page.keyboard.press("End")
-    expect(page.locator("#effort")).to_contain_text("The tables' win comes too late")
+    expect(page.locator("#table-note")).to_contain_text("The tables' win comes too late")
     expect(page.locator("#score")).to_have_text("Draw")
-    expect(page.locator("#table-value")).to_contain_text("White wins in")
+    expect(page.locator("#table-value")).to_have_text("Draw")
+    expect(page.locator("#table-moves .win")).to_have_count(0)
 
 
 def test_the_books_moves_are_beside_the_board(page):

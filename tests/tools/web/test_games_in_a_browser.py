@@ -80,14 +80,15 @@ def test_two_browsers_play_over_the_link_through_a_restart(visitor, tmp_path):
         take_turns("11-15", "22-18", "15x22")
         server.kill()
         expect(black.locator("#headline")).to_have_text("Reconnecting…")
-        play(white, "26x17")
-        expect(white.get_by_role("alert")).to_have_text("The server cannot be reached")
+        play(white, "25x18")
+        expect(white.locator("#saving")).to_have_text("1 waiting")
+        expect(white.locator("#headline")).to_have_text("Sending…")
         assert shows(white, board)
 
         server.start()
         black.reload()
-        expect(white.locator("#headline")).to_have_text("Your move")
-        take_turns("25x18", "12-16", "29-25")
+        board.push("25x18")
+        take_turns("12-16", "29-25")
         confirm(white, "Resign")
         expect(black.locator("#headline")).to_have_text("You win")
         expect(watcher.locator("#detail")).to_have_text("White resigned.")
@@ -121,7 +122,7 @@ def test_a_forced_double_jump_is_shown_entered_by_hops_and_sent_once(page):
     assert (marked(page, "target"), pieces(page)[10]) == ([17], "black man")
     square(page, 17).click()
     expect(listed_moves(page)).to_have_text(["1x10x17"])
-    assert sent == [{"move": "1x10x17", "ply": 0}]
+    assert [(body["move"], body["ply"]) for body in sent] == [("1x10x17", 0)]
     assert (sorted(pieces(page)), marked(page, "last")) == ([4, 17, 32], [1, 10, 17])
 
 
@@ -214,7 +215,7 @@ def test_an_unsent_move_and_an_earlier_position_do_not_look_live(page):
     held = []
     page.route("**/move", lambda route: held.append(route), times=1)
     play(page, "11-15")
-    expect(page.locator("#detail")).to_have_text("11-15 has not reached the server yet.")
+    expect(page.locator("#detail")).to_contain_text("11-15 has not reached the server yet.")
     assert (marked(page, "unconfirmed"), 11 in pieces(page)) == ([11, 15], True)
     held[0].continue_()
     expect(page.locator("#headline")).to_have_text("White to move")
@@ -303,7 +304,7 @@ def test_on_a_phone_a_king_circles_home_by_touch_and_every_page_fits(visitor):
         (phone.url, "#moves button"),
         ("/", "#recent"),
         ("/drills", "#classics button"),
-        ("/analysis?fen=B:WK32:BK1", "#explorer"),
+        ("/analysis?fen=B:WK32:BK1", "#bar:not(.idle)"),
     ):
         phone.goto(path)
         phone.wait_for_selector(last_drawn)

@@ -34,7 +34,11 @@ def test_watchers_and_the_file_of_games_never_see_a_token(server):
 def test_only_a_seat_of_that_game_may_act(server, action):
     player = server.new_game()
     before = player.play("11-15")
-    body = {"move": "22-18", "ply": 1} if action == "move" else {}
+    body = {
+        "move": {"move": "22-18", "ply": 1},
+        "resign": {"color": "white"},
+        "name": {"color": "white", "name": "Eve"},
+    }.get(action, {"ply": 0})
     assert server.http.post(f"{player.path}/{action}", json=body).status_code == 403
     player.token = server.new_game().token
     assert refusal(player.send(action, **body)) == (403, "you have no seat in this game")
@@ -60,6 +64,35 @@ def test_a_move_that_arrives_again_is_not_played_again(server):
     player = server.new_game(**TWO_KINGS)
     player.play(*THERE_AND_BACK)
     assert "has changed" in refusal(player.send("move", move="1-5", ply=0))[1]
+
+
+def test_an_edit_is_applied_once_however_often_it_arrives(server):
+    player = server.new_game()
+    player.play("11-15")
+    for _ in range(2):
+        assert player.send("move", id="reply", move="23-19", ply=1).json()["ply"] == 2
+    for _ in range(2):
+        assert player.send("take-back", id="back", ply=1).json()["ply"] == 1
+    assert player.send("move", id="reply", move="23-19", ply=1).json()["ply"] == 1
+
+
+def test_an_edit_that_comes_late_does_only_what_it_named(server):
+    player = server.new_game()
+    fen = player.play("11-15")["position"]["fen"]
+    player.send("take-back")
+    player.play("9-13")
+    assert "has changed" in refusal(player.send("move", move="23-19", ply=1, fen=fen))[1]
+    player.play("23-19")
+    assert "has changed" in refusal(player.send("take-back", ply=0))[1]
+    assert "has changed" in refusal(player.send("draw", ply=1))[1]
+    assert player.send("resign", color="white").json()["ending"]["reason"] == "White resigned"
+
+
+def test_a_game_that_goes_on_from_some_moves_keeps_their_count_and_numbers(server):
+    player = server.new_game(**TWO_KINGS, moves=(THERE_AND_BACK * 2)[:7], first_ply=78)
+    assert player.game()["take_back_to"] is None
+    assert "three times" in player.play("28-32")["ending"]["reason"]
+    assert "40. 1-5 32-28 41. 5-1" in player.pdn()
 
 
 def test_a_chain_must_be_whole_and_unambiguous(server):
@@ -119,7 +152,7 @@ def test_a_resigned_game_is_saved_as_pdn_with_its_names_as_text(server):
 def test_the_computer_opens_as_black_and_a_take_back_undoes_its_reply_too(server):
     player = server.new_game("computer", color="white", skill=2)
     opened = player.await_ply(1)
-    assert not opened["can_take_back"]
+    assert opened["take_back_to"] is None
     player.play(opened["legal"][0]["text"])
     player.await_ply(3)
     assert player.send("take-back").json()["history"] == opened["history"]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from crownhead.tools.web.database import Database
+from crownhead.tools.web.formats import open_database
 from crownhead.tools.web.play.store import GameStore
 from support.commands import PATIENCE
 from support.web import Server
@@ -22,5 +22,5 @@ def test_after_a_signal_the_one_file_holds_every_game(name, tmp_path, default_ta
             server.process.send_signal(getattr(signal, name))
             assert server.process.wait(PATIENCE) == 0
     assert [path.name for path in tmp_path.iterdir()] == ["games.sqlite"]
-    with closing(Database(shutil.copy(server.games, tmp_path / "copy.sqlite"))) as copy:
+    with closing(open_database(shutil.copy(server.games, tmp_path / "copy.sqlite"))) as copy:
         assert GameStore(copy).load(player.id).ply == 1

@@ -7,14 +7,17 @@ from dataclasses import replace
 import pytest
 
 from crownhead.engine import Board, CrownheadError
-from crownhead.tools.web import database as database_module
-from crownhead.tools.web.database import FORMAT_VERSION, Database
+from crownhead.tools.web import streams
 from crownhead.tools.web.engines import EnginePool
-from crownhead.tools.web.play import lobby as lobby_module
+from crownhead.tools.web.formats import open_database
+from crownhead.tools.web.play.edits import Rename
 from crownhead.tools.web.play.game import history_of
 from crownhead.tools.web.play.lobby import Lobby
 from crownhead.tools.web.play.store import GameStore
 from crownhead.tools.web.settings import MAX_PLIES
+from crownhead.tools.web.storage import database as database_module
+from crownhead.tools.web.storage.database import FORMAT_VERSION
+from crownhead.tools.web.storage.receipts import Receipts
 from support.commands import PATIENCE
 
 TOKEN = "test"
@@ -62,7 +65,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def database(path):
-    with closing(Database(path)) as opened:
+    with closing(open_database(path)) as opened:
         yield opened
 
 
@@ -72,8 +75,8 @@ def store(database):
 
 
 @pytest.fixture
-def lobby(store):
-    return Lobby(store, EnginePool(1, None), None, max_games=1)
+def lobby(database, store):
+    return Lobby(store, Receipts(database), EnginePool(1, None), None, max_games=1)
 
 
 def test_a_game_in_the_first_format_opens_with_its_seat(store):
@@ -129,7 +132,7 @@ def test_watchers_past_the_limit_are_refused_until_one_leaves(lobby, monkeypatch
                 await anext(lobby.watch("old"))
         return await anext(lobby.watch("old"))
 
-    monkeypatch.setattr(lobby_module, "MAX_WATCHERS", 1)
+    monkeypatch.setattr(streams, "MAX_WATCHERS", 1)
     assert asyncio.run(crowd()).id == "old"
 
 
@@ -137,15 +140,28 @@ def test_a_change_that_cannot_be_saved_does_not_happen(database, store, lobby):
     over = store.load("old").resign(TOKEN)
     lobby.commit(over)
     database._connection.execute("PRAGMA query_only = ON")
+    rename = Rename(color="black", name="Grace")
     with pytest.raises(CrownheadError, match="could not be saved"):
-        lobby.commit(over.rename(TOKEN, "Grace"))
+        lobby.edit("old", rename, TOKEN)
     assert lobby.game("old").seats[0].name == "Ada"
+    database._connection.execute("PRAGMA query_only = OFF")
+    assert lobby.edit("old", rename, TOKEN).seats[0].name == "Grace"
+
+
+def test_an_edit_whose_receipt_cannot_be_saved_does_not_happen(database, store, lobby):
+    lobby.commit(store.load("old").resign(TOKEN))
+    database._connection.execute(
+        "CREATE TRIGGER full BEFORE INSERT ON receipts BEGIN SELECT raise(ABORT, 'the disk is full'); END"
+    )
+    with pytest.raises(CrownheadError, match="could not be saved: the disk is full"):
+        lobby.edit("old", Rename(color="black", name="Grace"), TOKEN)
+    assert [game.seats[0].name for game in (lobby.game("old"), store.load("old"))] == ["Ada", "Ada"]
 
 
 def test_a_second_server_is_kept_out_of_the_file(store, path, monkeypatch):
     monkeypatch.setattr(database_module, "LOCK_WAIT_SECONDS", 0)
     with pytest.raises(CrownheadError, match="another server is using"):
-        Database(path)
+        open_database(path)
 
 
 @pytest.mark.parametrize(
@@ -160,5 +176,5 @@ def test_a_file_that_is_not_ours_to_write_is_refused_and_left_alone(path, spoil,
     spoil(path)
     before = path.read_bytes()
     with pytest.raises(CrownheadError, match=message):
-        Database(path)
+        open_database(path)
     assert path.read_bytes() == before

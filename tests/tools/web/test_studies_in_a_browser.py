@@ -8,7 +8,19 @@ from playwright.sync_api import expect
 
 from crownhead.engine import Board
 from crownhead.engine.pdn import Game, format_game, parse_games
-from support.browser import button, confirm, listed_moves, paste, pieces, play, start_game
+from support.browser import (
+    button,
+    choose_game,
+    confirm,
+    enter_room,
+    listed_moves,
+    load_file,
+    paste,
+    pieces,
+    play,
+    play_all,
+    start_game,
+)
 from support.web import FIRST_POSITION
 
 pytestmark = pytest.mark.slow
@@ -24,40 +36,14 @@ GAMES = f"""[Black "{MARKUP}"]
 
 [Black "Too long"] [FEN "B:WK32:BK1"] {"1-5 32-28 5-1 28-32 " * 501} *
 
-[Black "Faulty"]
-1. 9-9 *
+[FEN "nonsense"]
+1. 9-13 *
 """
 
 
 @pytest.fixture(params=["chromium", "firefox", "proxied"])
 def any_page(request):
     return request.getfixturevalue("page" if request.param == "chromium" else f"{request.param}_page")
-
-
-def enter_room(page, address="/analysis"):
-    page.goto("/static/images/crown.svg")
-    page.evaluate("localStorage.setItem('crownhead.1.engine', false)")
-    page.goto(address)
-    page.wait_for_selector(".square.movable")
-
-
-def load_file(page, contents):
-    button(page, "Load PDN").click()
-    page.get_by_label("Open a file").set_input_files(
-        {"name": "club.pdn", "mimeType": "text/plain", "buffer": contents}
-    )
-
-
-def choose_game(page, name):
-    if not page.locator("#finder").is_visible():
-        button(page, "Games").click()
-    page.locator("#found button", has_text=name).click()
-
-
-def play_all(page, *moves):
-    for move in moves:
-        play(page, move)
-        expect(page.locator("[aria-current=step]")).to_have_text(move)
 
 
 def test_variations_outlive_another_position_back_and_a_closed_page(any_page):
@@ -91,11 +77,11 @@ def test_a_file_and_the_variations_in_its_games_are_kept(any_page):
     expect(page.locator(".name")).to_have_text(["Zo\u00eb", MARKUP])
     expect(page.locator("#played-moves .move")).to_have_text(["9-13", "11-15"])
     play_all(page, "11-15", "24-20")
-    choose_game(page, "Second")
+    choose_game(page, "Second", reopen=True)
     expect(listed_moves(page)).to_have_text(["9-13"])
     page.reload()
     expect(listed_moves(page)).to_have_text(["9-13"])
-    choose_game(page, "Zo\u00eb")
+    choose_game(page, "Zo\u00eb", reopen=True)
     expect(listed_moves(page)).to_have_text(["11-15", "23-19", "22-18", "15x22", "24-20", "8-11"])
 
 
@@ -105,7 +91,7 @@ def test_a_game_that_cannot_be_shown_does_not_leave_the_last_ones_board(page):
     expect(page.locator("#found-count")).to_have_text("3 games")
     choose_game(page, "Second")
     play_all(page, "9-13")
-    choose_game(page, "Too long")
+    choose_game(page, "Too long", reopen=True)
     expect(page.get_by_role("alert")).to_have_text("A line holds at most 2,000 plies")
     expect(listed_moves(page)).to_have_count(0)
     expect(page.locator('.piece[data-square="9"]')).to_be_visible()
@@ -190,8 +176,15 @@ def test_ones_own_game_is_reviewed_and_its_losing_move_tried_again(any_page):
     page.locator("#graph g").nth(1).click()
     expect(page.locator("[aria-current=step]")).to_have_text("23-19")
     button(page, "Try again from here").click()
+    page.get_by_role("slider", name="Level").fill("5")
+    button(page, "Start the game").click()
     expect(page.locator("#headline")).to_have_text("Your move")
     assert (pieces(page)[19], pieces(page)[8]) == ("white man", "black man")
+    expect(page.locator("#far-player")).to_contain_text("Level 5")
+    expect(button(page, "Take back")).to_be_disabled()
+    page.get_by_role("link", name="Back to the review").click()
+    expect(page.locator("#judgement")).to_contain_text("Losing move: 3... 19-16 loses")
+    expect(page.locator("[aria-current=step]")).to_have_text("19-16??")
 
 
 @pytest.fixture(scope="module")

@@ -44,6 +44,8 @@ class ListedGame:
     """The plies that had been played when the position first arose, if one was asked for."""
     reversed: bool
     """It arose only with the colours reversed."""
+    error: PdnError | None = None
+    """The fault at which it ends, in a collection that has such games."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,7 @@ class _Hit(NamedTuple):
     entry: Entry
     visits: list[Visit]
     reversed: bool
+    error: PdnError | None
 
 
 class Collection:
@@ -79,12 +82,13 @@ class Collection:
 
     A file that is given by its path is indexed once, in the folder `cache` or the user's cache folder. An
     open one is indexed in memory. `progress` is told the bytes read and the bytes in all, and may raise an
-    exception to stop the work.
+    exception to stop the work. With `faulty`, a game that has a fault counts too, as far as it was read.
     """
 
     def __init__(
         self,
         *sources: _Path | IO[bytes],
+        faulty: bool = False,
         encoding: str | None = None,
         cache: _Path | None = None,
         progress: Callable[[int, int], None] | None = None,
@@ -101,6 +105,7 @@ class Collection:
             if progress:
                 progress(done + read, total)
 
+        self._faulty = faulty
         self._indexes: list[tuple[str, Index]] = []
         for name, path, contents in files:
             make = partial(_index, contents, encoding, report)
@@ -109,11 +114,11 @@ class Collection:
             done += len(contents)
 
     def __len__(self) -> int:
-        return sum(len(index.entries) for _, index in self._indexes)
+        return sum(self._has(entry) for _, index in self._indexes for entry in index.entries)
 
     @property
     def errors(self) -> list[tuple[str, PdnError]]:
-        """The file and the fault of each game that was skipped."""
+        """The file and the fault of each game that could not be read to its end."""
         return [(name, error) for name, index in self._indexes for error in index.errors]
 
     def find(self, query: Query = _EVERY_GAME) -> list[ListedGame]:
@@ -129,8 +134,9 @@ class Collection:
                 entry.opening,
                 visits[0].ply if visits else None,
                 is_reversed,
+                error,
             )
-            for file, entry, visits, is_reversed in self._hits(query)
+            for file, entry, visits, is_reversed, error in self._hits(query)
         ]
 
     def explore(self, query: Query = _EVERY_GAME) -> Exploration:
@@ -143,7 +149,7 @@ class Collection:
         board = query.position if isinstance(query.position, Board) else _opening_board(query.opening)
         results: Counter[str] = Counter()
         after: dict[Move, Counter[str]] = defaultdict(Counter)
-        for _, entry, visits, is_reversed in self._hits(replace(query, position=board)):
+        for _, entry, visits, is_reversed, _ in self._hits(replace(query, position=board)):
             result = result_in(entry)
             result = _REVERSED_RESULTS.get(result, result) if is_reversed else result
             results[result] += 1
@@ -159,11 +165,15 @@ class Collection:
         for name, index in self._indexes:
             if file is None or name == os.fspath(file):
                 place = bisect_left(index.entries, number, key=lambda entry: entry.number)
-                if place < len(index.entries) and index.entries[place].number == number:
-                    return index.game(index.entries[place])
+                for entry in index.entries[place : place + 1]:
+                    if entry.number == number and self._has(entry):
+                        return index.game(entry)
                 faults = [f": {error.message}" for error in index.errors if error.game == number]
                 raise SettingError(f"{name} has no good game {number}{''.join(faults)}")
         raise SettingError(f"the collection has no file {file or 'at all'}")
+
+    def _has(self, entry: Entry) -> bool:
+        return self._faulty or not entry.is_faulty
 
     def _hits(self, query: Query) -> Iterator[_Hit]:
         tests = tag_tests(query)
@@ -178,8 +188,9 @@ class Collection:
                 positions = opening_positions(query.opening)
                 places &= {visit.place for position in positions for visit in index.visits(position)}
             for place in sorted(places):
-                if all(test(index.entries[place]) for test in tests):
-                    yield _Hit(name, index.entries[place], *reached[place])
+                entry = index.entries[place]
+                if self._has(entry) and all(test(entry) for test in tests):
+                    yield _Hit(name, entry, *reached[place], index.fault_of.get(entry.number))
 
 
 def _index(contents: bytes, encoding: str | None, report: Callable[[int], None]) -> Index:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ....engine.errors import FenError
 from ....engine.notation.fen import STARTING_FEN, parse_fen
 from ....engine.openings import OpeningName, opening_name
 from ....engine.pdn import Game, Node, PdnError
@@ -28,7 +29,7 @@ _START = parse_fen(STARTING_FEN)
 
 
 class Entry(NamedTuple):
-    """A good game. Its main line is `plies` long, from `first` on in the index's `played`."""
+    """A game, up to any fault. Its main line is `plies` long, from `first` on in the index's `played`."""
 
     number: int
     tags: dict[str, str]
@@ -38,6 +39,7 @@ class Entry(NamedTuple):
     notes: str
     """Its comments, marks, variations and setups as JSON, if it has any."""
     first_ply: int
+    is_faulty: bool
 
 
 class Visit(NamedTuple):
@@ -72,12 +74,17 @@ class Index:
         return [self.moves[number] for number in numbers.tolist()]
 
     def game(self, entry: Entry) -> Game:
-        if not entry.notes:
-            return Game(
-                dict(entry.tags), [Node(move) for move in self.main_line(entry)], first_ply=entry.first_ply
-            )
-        comment, line = json.loads(entry.notes)
-        return Game(dict(entry.tags), self._nodes(line), comment, first_ply=entry.first_ply)
+        if entry.notes:
+            comment, line = json.loads(entry.notes)
+            nodes = self._nodes(line)
+        else:
+            comment, nodes = "", [Node(move) for move in self.main_line(entry)]
+        return Game(dict(entry.tags), nodes, comment, self.fault_of.get(entry.number), entry.first_ply)
+
+    @cached_property
+    def fault_of(self) -> dict[int, PdnError]:
+        """By the number of the game."""
+        return {error.game: error for error in self.errors}
 
     def _nodes(self, line: list[Any]) -> list[Node]:
         return [
@@ -105,7 +112,8 @@ def index_games(games: Iterable[Game]) -> Index:
     for number, game in enumerate(games, 1):
         if game.error:
             errors.append(game.error)
-            continue
+            if not _can_be_shown(game):
+                continue
         first, nodes = len(played), game.moves
         played.extend([numbering.of(node.move) for node in nodes])
         starts = [(0, parse_fen(fen) if (fen := game.tags.get("FEN")) else _START)]
@@ -118,9 +126,19 @@ def index_games(games: Iterable[Game]) -> Index:
         ends = [*(ply for ply, _ in starts[1:]), len(nodes)]
         for (ply, position), end in zip(starts, ends, strict=True):
             stretches.extend((len(entries), first + ply, first + end, *position))
-        entries.append(Entry(number, game.tags, opening_name(game), first, len(nodes), notes, game.first_ply))
+        about = number, game.tags, opening_name(game)
+        entries.append(Entry(*about, first, len(nodes), notes, game.first_ply, bool(game.error)))
     table = np.array(stretches, np.int64).reshape(-1, STRETCH_WORDS)
     return Index(entries, errors, numbering.moves, np.array(played, np.intc), table)
+
+
+def _can_be_shown(faulty: Game) -> bool:
+    """Whether it is known to be a game, and has a position to start from."""
+    try:
+        faulty.start()
+    except FenError:
+        return False
+    return bool(faulty.moves or faulty.tags)
 
 
 class _Numbering:

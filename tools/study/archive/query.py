@@ -24,6 +24,9 @@ _RESULTS = {
     "draw": DRAWN,
     "1/2": DRAWN,
 }
+_RESULT_IN_TEXT = re.compile(
+    r"(?<!\S)(?:(1[-\u2013]0)|(0[-\u2013]1)|((?:1/2|½)(?:[-\u2013](?:1/2|½))?))(?!\S)"
+)
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _LONGEST_INITIALS = 2
 
@@ -46,7 +49,7 @@ class Query:
     opening: str | int | None = None
     """An ACF number or a traditional name."""
     text: str | None = None
-    """Words in any of the tags, or in the opening's name."""
+    """Words in any of the tags, or in the opening's name. A result, such as 0-1, must be the game's."""
     position: Board | str | None = None
     in_order: bool = False
     """The game must begin with the very moves that were played on the board `position`."""
@@ -86,8 +89,11 @@ def tag_tests(query: Query) -> list[Test]:
     if query.date:
         period = parse_period(query.date)
         tests.append(lambda entry: period.holds(period_of(entry.tags)))
-    if query.text:
-        fits = _matcher(query.text)
+    if written := _RESULT_IN_TEXT.search(query.text or ""):
+        meant = (BLACK_WINS, WHITE_WINS, DRAWN)[(written.lastindex or 0) - 1]
+        tests.append(lambda entry: result_in(entry) == meant)
+    if text := _RESULT_IN_TEXT.sub("", query.text or "").strip():
+        fits = _matcher(text)
         tests.append(lambda entry: fits(" ".join([*entry.tags.values(), str(entry.opening or "")])))
     return tests
 

@@ -1,4 +1,4 @@
-"""Endgame drills: where their positions come from, and what the tables say of the player's moves."""
+"""Endgame drills: where their positions come from, and the verdict on the player's moves."""
 
 import random
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import Literal
 
 from ....engine import Board, Color, DrawRules
 from ....engine.endgame.tables import Result, Value
+from ....engine.endgame.verdict import PLAY_PROBES, Arbiter
 from ....engine.settings import FULL_SKILL
 from ....tablebase import Tablebase, TablebaseError, find_positions
 from ..errors import RefusalError
@@ -30,8 +31,9 @@ class Exercise:
     """The side that the player takes."""
 
     def game(self, tables: Tablebase, token: str, name: str) -> Game:
-        board = Board(self.fen)
-        value = _for_side(self.color, board, tables.probe(board))
+        board = Board(self.fen, draw_rules=DrawRules.NONE)
+        if not (value := _standing(self.color, board, tables)):
+            raise RefusalError("this server's tables do not cover that ending", HTTPStatus.NOT_FOUND)
         # A slow win is still a win, but a draw needs a rule to end it.
         board.draw_rules = DrawRules.NONE if value.result is Result.WIN else DrawRules.ACF
         seats = Seat.held_with(token, name), Seat.for_computer(FULL_SKILL)
@@ -39,7 +41,7 @@ class Exercise:
         return replace(Game.new(Mode.COMPUTER, board, self.color, seats), drill=drill)
 
     def view(self, tables: Tablebase | None) -> Json:
-        board = Board(self.fen)
+        board = Board(self.fen, draw_rules=DrawRules.NONE)
         value = _standing(self.color, board, tables)
         goal = value and value.result
         return {"title": self.title, "color": color_name(self.color), "goal": goal, **position_view(board)}
@@ -94,7 +96,10 @@ def mine(tables: Tablebase, pieces: int, length: Length, progress: Progress) -> 
 
 
 def judged(game: Game, tables: Tablebase | None) -> Game:
-    """A drill with the tables' verdict on its present position. Any other game is left as it is."""
+    """A drill with the verdict on its present position. Any other game is left as it is.
+
+    Play goes on where the verdict is not known, as the goal may still be in reach.
+    """
     if game.drill is None:
         return game
     player = next(color for color in Color if game.seats[color].skill is None)
@@ -103,10 +108,8 @@ def judged(game: Game, tables: Tablebase | None) -> Game:
 
 
 def _standing(color: Color, board: Board, tables: Tablebase | None) -> Value | None:
+    """This runs on the event loop, and so has only the probes that a game in progress can spare."""
     with suppress(TablebaseError):
-        return None if tables is None else _for_side(color, board, tables.probe(board))
+        if value := Arbiter(tables, PLAY_PROBES).verdict(board):
+            return value if color is board.turn else Value(value.result.opposite, value.plies)
     return None
-
-
-def _for_side(color: Color, board: Board, value: Value) -> Value:
-    return value if color is board.turn else Value(value.result.opposite, value.plies)

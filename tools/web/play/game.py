@@ -18,8 +18,7 @@ from ..settings import MAX_PLIES
 from ..tokens import key_of, new_id
 from ..views import Json, color_name, move_view, outcome_reason, position_view
 
-THREE_MOVE, ELEVEN_MAN = "three-move", "eleven-man"
-DEALT_PLIES = {None: 0, THREE_MOVE: 3, ELEVEN_MAN: 2}
+THREE_MOVE, ELEVEN_MAN = BALLOTS = "three-move", "eleven-man"
 
 
 class Mode(StrEnum):
@@ -57,7 +56,7 @@ class Ending:
 
 @dataclass(frozen=True)
 class Drill:
-    """What the player must achieve, and what the tables now promise them, in how many plies."""
+    """What the player must achieve, and what the verdict now promises them, in how many plies."""
 
     title: str
     goal: Result
@@ -84,6 +83,10 @@ class Game:
     history: tuple[Json, ...]
     """Every position so far, kept so that a move does not cost a replay."""
     date: str
+    first_ply: int = 0
+    """The plies that its move numbers count before its first position."""
+    dealt: int = 0
+    """The plies that had been played when it began, which cannot be taken back."""
     ballot: str | None = None
     """The deck from which the first moves were dealt."""
     opening: int | None = None
@@ -104,6 +107,7 @@ class Game:
             board=board,
             history=history_of(board),
             date=date.today().isoformat(),
+            dealt=len(board.move_stack),
         )
 
     @property
@@ -144,19 +148,16 @@ class Game:
             raise RefusalError("the game is over")
         return self._with_seat(color, Seat.held_with(token, name))
 
-    def rename(self, token: str, name: str) -> "Game":
-        color = self._acting_color(token)
+    def rename(self, token: str, name: str, color: Color | None = None) -> "Game":
+        color = self._acting_color(token, color)
         return self._with_seat(color, replace(self.seats[color], name=name))
 
-    def play(self, token: str, move: str, ply: int) -> "Game":
-        """`ply` counts the moves that the player has seen, so one that is sent twice is played once."""
-        self._check_turn(token)
-        if ply != self.ply:
-            raise RefusalError("the position has changed since that move was chosen")
-        return self.after(self.board.parse_move(move))
+    def check_turn(self, token: str) -> None:
+        if self._playing_color(token) is not self.board.turn:
+            raise RefusalError(f"it is {self.board.turn}'s turn")
 
     def check_hint(self, token: str) -> None:
-        self._check_turn(token)
+        self.check_turn(token)
         if self.mode is not Mode.COMPUTER:
             raise RefusalError("hints are only for games against the computer")
 
@@ -167,8 +168,8 @@ class Game:
         offer = self.draw_offer if self.draw_offer is self.board.turn else None
         return self._next(board=board, history=(*self.history, position_view(board)), draw_offer=offer)
 
-    def resign(self, token: str) -> "Game":
-        color = self._playing_color(token)
+    def resign(self, token: str, color: Color | None = None) -> "Game":
+        color = self._playing_color(token, color)
         return self._next(conceded=Ending(color.opponent, f"{color} resigned"))
 
     def agree_to_draw(self, token: str) -> "Game":
@@ -204,20 +205,21 @@ class Game:
                 for color, seat in zip(Color, self.seats, strict=True)
             },
             "ply": self.ply,
+            "first_ply": self.first_ply,
             "position": self.history[-1],
             "ending": ending and {"winner": color_name(ending.winner), "reason": ending.reason},
         }
 
     def view(self) -> Json:
         """What every visitor may see."""
-        ending = self.ending
+        ending, plies = self.ending, self._plies_to_take_back()
         return {
             **self.summary(),
             "version": self.version,
             "draw_rules": self.board.draw_rules,
             "history": self.history,
             "legal": [] if ending else [move_view(move) for move in self.board.legal_moves],
-            "can_take_back": not ending and self._plies_to_take_back() > 0,
+            "take_back_to": self.ply - plies if plies and not ending else None,
             "draw_offer": None if ending else color_name(self.draw_offer),
         }
 
@@ -232,29 +234,25 @@ class Game:
             tags["Result"] = result_of(self.ending.winner)
         if self.ballot == ELEVEN_MAN:
             tags["Opening"] = "Eleven-man ballot"
-        record = pdn.Game.from_board(self.board, tags)
+        record = pdn.Game.from_board(self.board, tags, self.first_ply)
         if self.ending and record.moves:
             record.moves[-1].comment = self.ending.reason
         return add_terms(record, self.board.draw_rules)
 
     def _plies_to_take_back(self) -> int:
         plies = 1 if self.seats[self.board.turn.opponent].skill is None else 2
-        chosen = self.ply - DEALT_PLIES[self.ballot]
+        chosen = self.ply - self.dealt
         return plies if self.mode is not Mode.LINK and plies <= chosen else 0
 
-    def _acting_color(self, token: str) -> Color:
-        """The side that a token speaks for. One that holds both seats speaks for the side to move."""
-        colors = self.colors_of(token)
+    def _acting_color(self, token: str, named: Color | None) -> Color:
+        """The side that a token speaks for. With both seats, it is the one `named` or else the mover."""
+        colors = [color for color in self.colors_of(token) if named in (None, color)]
         if not colors:
             raise RefusalError("you have no seat in this game", HTTPStatus.FORBIDDEN)
         return self.board.turn if self.board.turn in colors else colors[0]
 
-    def _check_turn(self, token: str) -> None:
-        if self._playing_color(token) is not self.board.turn:
-            raise RefusalError(f"it is {self.board.turn}'s turn")
-
-    def _playing_color(self, token: str) -> Color:
-        color = self._acting_color(token)
+    def _playing_color(self, token: str, named: Color | None = None) -> Color:
+        color = self._acting_color(token, named)
         if self.ending:
             raise RefusalError("the game is over")
         return color

@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from http import HTTPStatus
 
 from ....engine import Analysis, Move
 from ....tablebase import Tablebase
 from ..engines import EnginePool
 from ..errors import RefusalError
-from ..settings import MAX_WATCHERS, MOVE_SECONDS
+from ..settings import MOVE_SECONDS
+from ..storage.receipts import Receipts
+from ..streams import Watchers
 from .drills import judged
+from .edits import GameEdit
 from .game import Game
 from .store import GameStore
 
@@ -25,11 +29,16 @@ class Lobby:
     """Only the event loop uses it, and nothing awaits between `game` and `commit`, so it needs no locks."""
 
     def __init__(
-        self, store: GameStore, engines: EnginePool, tables: Tablebase | None, max_games: int
+        self,
+        store: GameStore,
+        receipts: Receipts,
+        engines: EnginePool,
+        tables: Tablebase | None,
+        max_games: int,
     ) -> None:
         self._store, self._engines, self._tables, self._max_games = store, engines, tables, max_games
         self._recent: OrderedDict[str, Game] = OrderedDict()
-        self._watchers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+        self._receipts, self._watchers = receipts, Watchers("boards connected")
         self._thinking: dict[str, asyncio.Task[None]] = {}
         self._hinting: dict[tuple[str, int], asyncio.Task[Analysis]] = {}
 
@@ -48,14 +57,12 @@ class Lobby:
 
     def commit(self, game: Game) -> Game:
         """Make this the present version of its game. If it cannot be saved, nothing changes."""
-        game = judged(game, self._tables)
-        self._store.save(game)
-        if outdated := self._thinking.pop(game.id, None):
-            outdated.cancel()
-        self._take_up(game)
-        for changed in self._watchers.get(game.id, ()):
-            changed.set()
-        return game
+        return self._publish(self._save(game))
+
+    def edit(self, game_id: str, edit: GameEdit, token: str) -> Game:
+        game = self.game(game_id)
+        edited = self._receipts.once(game_id, edit.id, lambda: self._save(edit.apply(game, token)))
+        return self._publish(edited) if edited else game
 
     async def hint(self, game: Game) -> Move:
         """The engine's choice at full strength. Asking again while it thinks starts no second search."""
@@ -68,21 +75,21 @@ class Lobby:
         return move
 
     async def watch(self, game_id: str) -> AsyncGenerator[Game, None]:
-        """The game now and after each change. A slow reader skips to the latest, and delays nobody."""
-        if sum(map(len, self._watchers.values())) >= MAX_WATCHERS:
-            message = f"the server has its limit of {MAX_WATCHERS} boards connected"
-            raise RefusalError(message, HTTPStatus.SERVICE_UNAVAILABLE)
-        changed = asyncio.Event()
-        self._watchers[game_id].add(changed)
-        try:
-            while True:
+        """The game now and after each change."""
+        async with aclosing(self._watchers.watch(game_id)) as changes:
+            async for _ in changes:
                 yield self.game(game_id)
-                await changed.wait()
-                changed.clear()
-        finally:
-            self._watchers[game_id].remove(changed)
-            if not self._watchers[game_id]:
-                del self._watchers[game_id]
+
+    def _save(self, game: Game) -> Game:
+        self._store.save(game := judged(game, self._tables))
+        return game
+
+    def _publish(self, game: Game) -> Game:
+        if outdated := self._thinking.pop(game.id, None):
+            outdated.cancel()
+        self._take_up(game)
+        self._watchers.tell(game.id)
+        return game
 
     def _take_up(self, game: Game) -> None:
         self._recent[game.id] = game

@@ -1,13 +1,14 @@
 """The routes for playing."""
 
 import random
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -18,15 +19,14 @@ from ....engine.openings import Opening, deck
 from ....engine.settings import SKILL
 from ..errors import RefusalError
 from ..messages import Message
-from ..settings import MAX_NAME_LENGTH
-from ..streams import send_until_interrupted
+from ..settings import MAX_PLIES
+from ..streams import send_until_left
 from ..tokens import new_token, own_token, token_of
 from ..views import Json, color_name, move_view
-from .game import DEALT_PLIES, Game, Mode, Seat
+from .edits import GAME_EDITS, GameEdit, Name
+from .game import BALLOTS, Game, Mode, Seat
 from .lobby import Lobby
 from .store import GameStore
-
-Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(lambda name: " ".join(name.split()))]
 
 
 class NewGame(Message):
@@ -38,16 +38,24 @@ class NewGame(Message):
     draw_rules: DrawRules = DrawRules.ACF
     start: Literal["go-as-you-please", "three-move", "eleven-man", "position"] = "go-as-you-please"
     fen: str = ""
+    moves: list[str] = Field(default_factory=list, max_length=MAX_PLIES - 1)
+    """Those that led from `fen` to the start, which the draw rules count."""
+    first_ply: int = Field(0, ge=-1)
 
     def game(self, token: str) -> Game:
-        opening = Opening(fen=self.fen) if self.start == "position" else random.choice(deck(self.start))
+        opening = (
+            Opening(tuple(self.moves), self.fen)
+            if self.start == "position"
+            else random.choice(deck(self.start))
+        )
         board = opening.board(self.draw_rules)
         if outcome := board.outcome():
             raise RefusalError(f"that game is already over ({outcome})", HTTPStatus.BAD_REQUEST)
         color = random.choice(list(Color)) if self.color == "random" else Color[self.color.upper()]
         seats = Seat.held_with(token, self.name), self._second_seat(token)
-        ballot = self.start if self.start in DEALT_PLIES else None
-        return replace(Game.new(self.mode, board, color, seats), ballot=ballot, opening=opening.number)
+        ballot = self.start if self.start in BALLOTS else None
+        game = Game.new(self.mode, board, color, seats)
+        return replace(game, first_ply=self.first_ply, ballot=ballot, opening=opening.number)
 
     def _second_seat(self, token: str) -> Seat:
         if self.mode is Mode.COMPUTER:
@@ -59,11 +67,6 @@ class Naming(Message):
     name: Name = ""
 
 
-class Moving(Message):
-    move: str
-    ply: int
-
-
 class GameIds(Message):
     ids: list[str]
 
@@ -71,9 +74,6 @@ class GameIds(Message):
 def play_routes(lobby: Lobby, store: GameStore) -> list[BaseRoute]:
     def game_of(request: Request) -> Game:
         return lobby.game(request.path_params["id"])
-
-    def committed(game: Game) -> Response:
-        return JSONResponse(lobby.commit(game).view())
 
     async def create(request: Request) -> Response:
         token = new_token()
@@ -105,19 +105,9 @@ def play_routes(lobby: Lobby, store: GameStore) -> list[BaseRoute]:
         game.check_hint(token_of(request))
         return JSONResponse({"version": game.version, "move": move_view(await lobby.hint(game))})
 
-    async def rename(request: Request) -> Response:
-        naming = await Naming.read(request)
-        return committed(game_of(request).rename(token_of(request), naming.name))
-
-    async def move(request: Request) -> Response:
-        moving = await Moving.read(request)
-        return committed(game_of(request).play(token_of(request), moving.move, moving.ply))
-
-    def plain(action: Callable[[Game, str], Game]) -> Callable[[Request], Awaitable[Response]]:
-        async def act(request: Request) -> Response:
-            return committed(action(game_of(request), token_of(request)))
-
-        return act
+    async def edit(kind: type[GameEdit], request: Request) -> Response:
+        game = lobby.edit(request.path_params["id"], await kind.read(request), token_of(request))
+        return JSONResponse(game.view())
 
     async def views(game_id: str) -> AsyncGenerator[Json, None]:
         async with aclosing(lobby.watch(game_id)) as versions:
@@ -125,9 +115,7 @@ def play_routes(lobby: Lobby, store: GameStore) -> list[BaseRoute]:
                 yield game.view()
 
     async def watch(socket: WebSocket) -> None:
-        await socket.accept()
-        while await send_until_interrupted(socket, views(socket.path_params["id"])) is not None:
-            pass
+        await send_until_left(socket, partial(views, socket.path_params["id"]))
 
     return [
         Route("/games", create, methods=["POST"]),
@@ -137,11 +125,10 @@ def play_routes(lobby: Lobby, store: GameStore) -> list[BaseRoute]:
         Route("/games/{id}/hint", hint, methods=["POST"]),
         Route("/games/{id}/pdn", write_pdn),
         Route("/games/{id}/join", join, methods=["POST"]),
-        Route("/games/{id}/name", rename, methods=["POST"]),
-        Route("/games/{id}/move", move, methods=["POST"]),
-        Route("/games/{id}/resign", plain(Game.resign), methods=["POST"]),
-        Route("/games/{id}/draw", plain(Game.agree_to_draw), methods=["POST"]),
-        Route("/games/{id}/take-back", plain(Game.take_back), methods=["POST"]),
+        *(
+            Route(f"/games/{{id}}/{name}", partial(edit, kind), methods=["POST"])
+            for name, kind in GAME_EDITS.items()
+        ),
         WebSocketRoute("/games/{id}/watch", watch),
     ]
 

@@ -7,10 +7,10 @@ from dataclasses import asdict
 
 from ....engine import Board
 from ....engine.endgame.tables import Result
-from ..database import Database
 from ..settings import OPEN_GAME_HOURS
+from ..storage.database import Database
 from ..views import Json, color_name, color_named
-from .game import THREE_MOVE, Drill, Ending, Game, Mode, Seat, history_of
+from .game import Drill, Ending, Game, Mode, Seat, history_of
 
 
 class GameStore:
@@ -49,6 +49,8 @@ def _record(game: Game) -> Json:
         "draw_rules": game.board.draw_rules,
         "moves": [position["move"]["text"] for position in game.history[1:]],
         "date": game.date,
+        "first_ply": game.first_ply,
+        "dealt": game.dealt,
         "ballot": game.ballot,
         "opening": game.opening,
         "version": game.version,
@@ -59,8 +61,6 @@ def _record(game: Game) -> Json:
 
 
 def _game(game_id: str, record: Json) -> Game:
-    # Format 1 knew one kind of ballot, and no drills.
-    record = {"ballot": record["opening"] and THREE_MOVE, "drill": None, **record}
     board = Board(record["fen"], draw_rules=record["draw_rules"])
     for move in record["moves"]:
         board.push(move)
@@ -72,6 +72,8 @@ def _game(game_id: str, record: Json) -> Game:
         board=board,
         history=history_of(board),
         date=record["date"],
+        first_ply=record["first_ply"],
+        dealt=record["dealt"],
         ballot=record["ballot"],
         opening=record["opening"],
         version=record["version"],

@@ -1,83 +1,120 @@
-"""The changes that a page may ask for. Each names only what it changes, so that two tabs' changes add up."""
+"""The edits of a study. Each names only what it changes, so that those of two tabs add up."""
+
+from dataclasses import replace
+from typing import ClassVar
 
 from pydantic import Field
 
 from ....engine import DrawRules
-from ..errors import RefusalError
-from ..messages import Message
-from ..settings import MAX_COMMENT_LENGTH, MAX_STUDY_MOVES, MAX_TITLE_LENGTH
-from .store import Study
+from ....engine.pdn import format_game
+from ..messages import Edit, Id
+from ..settings import MAX_STUDY_EDIT_BYTES, MAX_TITLE_LENGTH
+from .changes import Change
+from .store import StudyStore
+from .study import Study
+from .tree import StepId, Tree
+from .tree_pdn import game_of
 
 
-class Edit(Message):
-    def apply(self, study: Study) -> int | None:
-        """Change the study's tree. Returns the id of the move to show next, if it is to be another."""
+class Begin(Edit):
+    """Stores a study that was only being looked at. It brings its tree, as its file may be gone by now."""
+
+    max_bytes = MAX_STUDY_EDIT_BYTES
+    tree: Tree
+    edited: bool = False
+
+    def check(self) -> None:
+        self.tree.check_shape()
+        format_game(game_of(self.tree))
+
+
+class TreeEdit(Edit):
+    max_bytes = MAX_STUDY_EDIT_BYTES
+    kind: ClassVar[str]
+    tab: Id
+
+    def apply(self, study: Study, store: StudyStore) -> tuple[Study, Change]:
+        tree = study.tree.model_copy(deep=True)
+        self.change(tree)
+        return self._outcome(study, tree)
+
+    def change(self, tree: Tree) -> None:
         raise NotImplementedError
 
-
-class Seen(Message):
-    """What takes work away must come from a tab that has seen all of it."""
-
-    version: int
-
-    def check(self, study: Study) -> None:
-        if self.version != study.version:
-            raise RefusalError("the study has changed in another tab: look at it, and try again")
+    def _outcome(self, study: Study, tree: Tree, undoes: str | None = None) -> tuple[Study, Change]:
+        change = Change.between(study.tree, tree, self.id, tab=self.tab, kind=self.kind, undoes=undoes)
+        return replace(study, tree=tree, edited=True), change
 
 
-class AddMove(Edit):
+class AddMove(TreeEdit):
+    kind = "move"
     at: int
     move: str
+    step: StepId
 
-    def apply(self, study: Study) -> int:
-        # Above the ids of the loaded moves, and never used again after an undo.
-        return study.tree.add(self.at, self.move, new_id=MAX_STUDY_MOVES + study.version)
+    def change(self, tree: Tree) -> None:
+        tree.add(self.at, self.move, self.step)
 
 
-class DeleteMove(Edit, Seen):
+class DeleteMove(TreeEdit):
+    """It lists the moves and the comments that it means to take away."""
+
+    kind = "delete-move"
+    at: int
+    steps: list[int]
+    comments: list[str]
+
+    def change(self, tree: Tree) -> None:
+        tree.delete(self.at, self.steps, self.comments)
+
+
+class Promote(TreeEdit):
+    kind = "promote"
     at: int
 
-    def apply(self, study: Study) -> None:
-        self.check(study)
-        study.tree.delete(self.at)
+    def change(self, tree: Tree) -> None:
+        tree.promote(self.at)
 
 
-class Promote(Edit):
+class Comment(TreeEdit):
+    kind = "comment"
     at: int
-
-    def apply(self, study: Study) -> None:
-        study.tree.promote(self.at)
-
-
-class Comment(Edit):
-    at: int
-    text: str = Field(max_length=MAX_COMMENT_LENGTH)
+    text: str
     was: str = ""
     before: bool = False
 
-    def apply(self, study: Study) -> None:
-        study.tree.write_comment(self.at, self.text.strip(), self.was.strip(), before=self.before)
+    def change(self, tree: Tree) -> None:
+        tree.write_comment(self.at, self.text, self.was, before=self.before)
 
 
-class Retitle(Edit):
+class Retitle(TreeEdit):
+    kind = "title"
     title: str = Field(max_length=MAX_TITLE_LENGTH)
 
-    def apply(self, study: Study) -> None:
-        study.tree.title = " ".join(self.title.split())
+    def change(self, tree: Tree) -> None:
+        tree.title = " ".join(self.title.split())
 
 
-class ChooseRules(Edit):
+class ChooseRules(TreeEdit):
+    kind = "rules"
     draw_rules: DrawRules
 
-    def apply(self, study: Study) -> None:
-        study.tree.draw_rules = self.draw_rules
+    def change(self, tree: Tree) -> None:
+        tree.draw_rules = self.draw_rules
 
 
-EDITS: dict[str, type[Edit]] = {
-    "move": AddMove,
-    "delete-move": DeleteMove,
-    "promote": Promote,
-    "comment": Comment,
-    "title": Retitle,
-    "rules": ChooseRules,
-}
+class Undo(TreeEdit):
+    kind = "undo"
+    undoes: Id
+
+    def apply(self, study: Study, store: StudyStore) -> tuple[Study, Change]:
+        return self._outcome(study, store.patch(study, self.undoes).undone_in(study.tree), self.undoes)
+
+
+class Redo(Undo):
+    """It undoes an undo."""
+
+    kind = "redo"
+
+
+TREE_EDITS = (AddMove, DeleteMove, Promote, Comment, Retitle, ChooseRules, Undo, Redo)

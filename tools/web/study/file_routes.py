@@ -1,85 +1,65 @@
 """The routes for files of games: loading one, searching it, and the moves that its games played."""
 
-import hashlib
 import io
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from tempfile import SpooledTemporaryFile
-from typing import Literal
 
-from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from ....engine.pdn import Game, read_games
-from ...study import Collection, ListedGame, Query
+from ....engine.pdn import read_games
 from ..jobs import Jobs
-from ..messages import Message, body_chunks
+from ..messages import body_chunks
 from ..settings import MAX_LOADS, MAX_PDN_BYTES, MAX_REQUEST_BYTES, MAX_TITLE_LENGTH
-from ..tokens import owner_of
 from ..views import Json
-from .library import File, Library, no_game
-from .store import StudyStore
-
-PAGE_GAMES = 50
-LISTED_FAULTS = 50
-LISTED_TAGS = ("Black", "White", "Event", "Date")
-
-
-class GameSearch(Message):
-    text: str = Field("", max_length=MAX_TITLE_LENGTH)
-    result: Literal["", "black", "white", "draw"] = ""
-    fen: str | None = None
-    skip: int = Field(0, ge=0)
-
-    def answer(self, collection: Collection) -> Json:
-        found = collection.find(
-            Query(text=self.text.strip() or None, result=self.result or None, position=self.fen)
-        )
-        faults = [str(fault) for _, fault in collection.errors[:LISTED_FAULTS]]
-        games = [_row(game) for game in found[self.skip : self.skip + PAGE_GAMES]]
-        return {"count": len(found), "games": games, "fault_count": len(collection.errors), "faults": faults}
+from .browsers import Browser
+from .library import File, unreadable
+from .room import Room
+from .search import GameSearch, MoveSearch
+from .tree import Tree
+from .tree_pdn import tree_of
 
 
-class MoveSearch(Message):
-    fen: str
-
-    def answer(self, collection: Collection) -> Json:
-        counts = ("games", "black_wins", "white_wins", "draws")
-        moves = collection.explore(Query(position=self.fen)).moves
-        return {
-            "moves": [{"move": str(m.move), **{name: getattr(m, name) for name in counts}} for m in moves]
-        }
-
-
-def file_routes(library: Library, studies: StudyStore) -> list[BaseRoute]:
-    loads = Jobs(MAX_LOADS, "files being loaded")
+def file_routes(room: Room) -> list[BaseRoute]:
+    loads, library, studies = Jobs(MAX_LOADS, "files being loaded"), room.library, room.studies
 
     def file_of(request: Request) -> File:
-        return library.file(owner_of(request), request.path_params["id"])
+        return library.file(room.browser(request), request.path_params["id"])
 
     async def listing(request: Request) -> Response:
-        return JSONResponse({"files": [file.view() for file in library.files(owner_of(request))]})
+        return JSONResponse({"files": [file.view() for file in library.files(room.browser(request))]})
+
+    def lone_study(browser: Browser, original: Tree) -> Json:
+        """The `study` to show, and the `source` that keeps the text's own version.
+
+        Notes that were made on the game elsewhere are shown first only if the text brings none of its own.
+        """
+        if not (source := studies.grown_from(browser, original)):
+            studies.save(source := studies.unedited(browser, original))
+        study = studies.load(browser, source.id)
+        if not study.edited and not original.is_annotated:
+            study = room.noted(browser, study)
+        return {"study": room.view(browser, study), "source": source.id}
 
     async def load(request: Request) -> Response:
         """A lone game becomes a `study` at once. More become a `file`, by a job."""
-        owner, name = owner_of(request), request.query_params.get("name", "")[:MAX_TITLE_LENGTH]
+        browser, name = room.browser(request), request.query_params.get("name", "")[:MAX_TITLE_LENGTH]
+        encoding = request.query_params.get("encoding") or None
         with ExitStack() as closing:
             upload = closing.enter_context(SpooledTemporaryFile(MAX_REQUEST_BYTES))
             async for chunk in body_chunks(request, MAX_PDN_BYTES):
                 upload.write(chunk)
             if (size := upload.tell()) <= MAX_REQUEST_BYTES:
                 upload.seek(0)
-                data = upload.read()
-                if game := await run_in_threadpool(_lone_game, data):
-                    study = studies.open(owner, hashlib.sha256(data).hexdigest(), game, keep=True)
-                    return JSONResponse({"result": {"study": study}})
+                if original := await run_in_threadpool(_lone_game, upload.read(), encoding):
+                    return JSONResponse({"result": lone_study(browser, original)})
             library.check_room(size)
-            work = partial(library.take_in, owner, name or "Pasted games", upload)
-            response = loads.start(work, lambda file: {"file": library.add(file).view()})
+            work = partial(library.take_in, browser.key, name or "Pasted games", encoding, upload)
+            response = loads.start(work, lambda file: {"file": library.add(browser, file).view()})
             closing.pop_all()  # the job closes the upload
             return response
 
@@ -102,16 +82,10 @@ def file_routes(library: Library, studies: StudyStore) -> list[BaseRoute]:
     ]
 
 
-def _lone_game(data: bytes) -> Game | None:
-    games = list(islice(read_games(io.BytesIO(data)), 2))
-    if not games:
-        raise no_game()
-    if len(games) == 1 and games[0].error and not games[0].moves:
-        raise games[0].error
-    return games[0] if len(games) == 1 else None
-
-
-def _row(game: ListedGame) -> Json:
-    tags = {name: game.tags[name] for name in LISTED_TAGS if name in game.tags}
-    opening = game.opening and str(game.opening)
-    return {"number": game.number, "tags": tags, "result": game.result, "opening": opening, "ply": game.ply}
+def _lone_game(data: bytes, encoding: str | None) -> Tree | None:
+    games = list(islice(read_games(io.BytesIO(data), encoding=encoding), 2))
+    if len(games) > 1:
+        return None
+    if not games or (games[0].error and not games[0].moves):
+        raise unreadable(games[0].error if games else None)
+    return tree_of(games[0])

@@ -23,6 +23,7 @@ from ..probe_route import probe
 from ..settings import MAX_ANALYSES, MAX_PLIES
 from ..streams import receive, send_until_interrupted
 from ..views import Json, analysis_view, color_name, move_view, outcome_reason, position_view, score_view
+from .table_view import table_view
 
 BEST_LINES = 3
 REPORT_SECONDS = 0.15
@@ -41,14 +42,13 @@ class Place(Message):
     def view(self, tables: Tablebase | None, book: Book | None) -> Json:
         board = self.board()
         outcome, opening = board.outcome(), opening_name(board)
-        answer, status = probe(tables, board.fen())
         return {
             **position_view(board),
             "legal": [move_view(move) for move in board.legal_moves],
             "ending": outcome
             and {"winner": color_name(outcome.winner), "reason": outcome_reason(outcome, board)},
             "opening": opening and str(opening),
-            "tables": None if status is HTTPStatus.NOT_FOUND else answer,
+            "in_tables": not outcome and probe(tables, board.fen())[1] is not HTTPStatus.NOT_FOUND,
             "book": [_book_view(move) for move in book.moves(board)] if book else [],
         }
 
@@ -59,6 +59,10 @@ def position_routes(
     async def position(request: Request) -> Response:
         return JSONResponse(await run_in_threadpool((await Place.read(request)).view, tables, book))
 
+    async def table_verdicts(request: Request) -> Response:
+        place = await Place.read(request)
+        return JSONResponse(await run_in_threadpool(lambda: table_view(place.board(), tables)))
+
     async def analyse(socket: WebSocket) -> None:
         """Each message replaces the position being analysed, and `null` only stops."""
         await socket.accept()
@@ -66,7 +70,11 @@ def position_routes(
         while question is not None:
             question = await send_until_interrupted(socket, _analyses(engines, question, analysis_seconds))
 
-    return [Route("/position", position, methods=["POST"]), WebSocketRoute("/analysis", analyse)]
+    return [
+        Route("/position", position, methods=["POST"]),
+        Route("/position/tables", table_verdicts, methods=["POST"]),
+        WebSocketRoute("/analysis", analyse),
+    ]
 
 
 def _book_view(move: BookMove) -> Json:

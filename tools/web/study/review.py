@@ -7,7 +7,7 @@ from ...analysis.notes import MARKS, summary_text, verdict_text
 from ...analysis.review import outlook
 from ..errors import RefusalError
 from ..jobs import Progress
-from ..views import Json, color_name, score_view
+from ..views import Json, score_view
 from .tree import Tree
 from .tree_pdn import game_of
 
@@ -17,20 +17,22 @@ def review(tree: Tree, tables: Tablebase | None, progress: Progress) -> Json:
     line = tree.main_line()
     if not line:
         raise RefusalError("there are no moves to review")
-    annotated = annotate_game(game_of(tree), tables, draw_rules=tree.draw_rules, progress=progress)
+    annotated = annotate_game(game_of(tree), tables, variations=False, progress=progress)
     moves = []
-    for ply, (step, judged) in enumerate(zip(line, annotated.reviews, strict=True)):
+    for step, judged in zip(line, annotated.reviews, strict=True):
         score = judged.score.pov(Color.BLACK)
         moves.append({"id": step.id, "height": round(outlook(score), 3), **score_view(score)})
         if judged.judgement:
-            board = tree.board_after(line[: ply + 1])
-            board.pop()
             moves[-1]["fault"] = {
                 "mark": MARKS[judged.judgement],
                 "verdict": verdict_text(judged),
-                "better": str(judged.best.moves[0]),
-                "fen": board.fen(),
-                "color": color_name(board.turn),
             }
-    losing = annotated.losing_move
-    return {"moves": moves, "losing": losing and line[losing.ply - 1].id, "summary": summary_text(annotated)}
+    # Where no move lost, the one to try again is the last that threw a win away.
+    thrown = [step.id for step, judged in zip(line, annotated.reviews, strict=True) if judged.misses_a_win]
+    losing = line[annotated.losing_move.ply - 1].id if annotated.losing_move else next(reversed(thrown), None)
+    return {
+        "draw_rules": tree.draw_rules,
+        "moves": moves,
+        "losing": losing,
+        "summary": summary_text(annotated),
+    }

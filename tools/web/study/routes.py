@@ -1,6 +1,5 @@
-"""The routes for studies. Each belongs to the browser whose token made it, and is shown to no other."""
+"""The routes that open, list, review and write out studies."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from starlette.concurrency import run_in_threadpool
@@ -13,105 +12,77 @@ from ....engine.notation.fen import STARTING_FEN
 from ....tablebase import Tablebase
 from ..jobs import Jobs
 from ..messages import Message
-from ..pdn_tags import DRAW_RULES_TAG
 from ..play.lobby import Lobby
 from ..settings import MAX_REVIEWS
-from ..tokens import new_id, owner_of
+from ..tokens import new_id
 from ..views import Json
-from .edits import EDITS, Edit, Seen
-from .library import Library
+from .browsers import Browser
+from .export import study_pdn
 from .review import review
-from .store import Study, StudyStore
-from .tree_pdn import game_of
-
-Endpoint = Callable[[Request], Awaitable[Response]]
+from .room import Room
+from .study import Study
+from .tree import Tree
+from .tree_pdn import tree_of
 
 
 class Origin(Message):
-    """What a study begins from: a `game` played here, a game in a `file`, or else a position."""
+    """A `game` played here, a game in a `file`, the one from which the study `source` grew, or a position."""
 
     game: str | None = None
     file: str | None = None
     number: int = 1
+    source: str | None = None
     fen: str = STARTING_FEN
     draw_rules: DrawRules = DrawRules.ACF
-    keep: bool = False
+    original: bool = False
+    """Without the browser's notes on that game, if it has any."""
 
 
-def study_routes(
-    studies: StudyStore, library: Library, lobby: Lobby, tables: Tablebase | None
-) -> list[BaseRoute]:
-    reviews = Jobs(MAX_REVIEWS, "reviews")
+def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None) -> list[BaseRoute]:
+    reviews, studies = Jobs(MAX_REVIEWS, "reviews"), room.studies
 
-    def study_of(request: Request) -> Study:
-        return studies.load(owner_of(request), request.path_params["id"])
-
-    async def source(origin: Origin, owner: str) -> tuple[str, pdn.Game]:
-        """A name that is the same whenever this game is opened again, and the game."""
+    async def original_of(origin: Origin, browser: Browser) -> Tree | None:
         if origin.game is not None:
-            played = lobby.game(origin.game)
-            return f"{played.id} {played.board.move_stack} {played.ending}", played.record()
+            return tree_of(lobby.game(origin.game).record())
         if origin.file is not None:
-            file = library.file(owner, origin.file)
-            return f"{file.digest} {origin.number}", await library.game(file, origin.number)
-        return new_id(), pdn.Game.from_board(Board(origin.fen), {DRAW_RULES_TAG: origin.draw_rules.value})
+            return tree_of(await room.library.game(room.library.file(browser, origin.file), origin.number))
+        return None if origin.source is None else studies.load(browser, origin.source).original
 
-    async def begin(request: Request) -> Response:
-        owner, origin = owner_of(request), await Origin.read(request)
-        name, game = await source(origin, owner)
-        return JSONResponse(studies.open(owner, name, game, keep=origin.keep))
+    async def open_study(request: Request) -> Response:
+        """This stores nothing."""
+        browser, origin = room.browser(request), await Origin.read(request)
+        if original := await original_of(origin, browser):
+            study = studies.unedited(browser, original)
+            return JSONResponse(room.view(browser, study if origin.original else room.noted(browser, study)))
+        tree = tree_of(pdn.Game.from_board(Board(origin.fen, draw_rules=origin.draw_rules)))
+        return JSONResponse(room.view(browser, Study(new_id(), browser.key, tree, tree)))
 
     async def listing(request: Request) -> Response:
-        return JSONResponse({"studies": studies.summaries(owner_of(request))})
+        return JSONResponse({"studies": studies.summaries(room.browser(request))})
 
     async def show(request: Request) -> Response:
-        return JSONResponse(study_of(request).view())
-
-    async def delete(request: Request) -> Response:
-        studies.delete(study_of(request))
-        return JSONResponse({})
+        return JSONResponse(room.view(room.browser(request), room.study(request)))
 
     async def write_pdn(request: Request) -> Response:
-        tree = study_of(request).tree
-        return PlainTextResponse(await run_in_threadpool(lambda: pdn.format_game(game_of(tree))))
+        return PlainTextResponse(await run_in_threadpool(study_pdn, room.study(request)))
+
+    async def write_all(request: Request) -> Response:
+        return PlainTextResponse(await room.pdn([room.browser(request)]))
 
     async def start_review(request: Request) -> Response:
         def keep(found: Json) -> Json:
             studies.save_review(study, found)
+            room.watchers.tell(study.id)
             return found
 
-        study = study_of(request)
+        study = room.study(request)
         return reviews.start(partial(review, study.tree, tables), keep)
-
-    # Nothing awaits between loading a study and saving it, so changes need no locks.
-    def editing(kind: type[Edit]) -> Endpoint:
-        async def edit(request: Request) -> Response:
-            change = await kind.read(request)
-            study = study_of(request)
-            before = study.tree.model_dump_json()
-            at = change.apply(study)
-            if study.tree.model_dump_json() != before:
-                study = studies.save(study)
-            return JSONResponse({**study.view(), "at": at})
-
-        return edit
-
-    def turning(drafts: int) -> Endpoint:
-        async def turn(request: Request) -> Response:
-            seen = await Seen.read(request)
-            seen.check(study := study_of(request))
-            return JSONResponse(studies.turn_to(study, study.draft + drafts).view())
-
-        return turn
 
     return [
         Route("/studies", listing),
-        Route("/studies", begin, methods=["POST"]),
+        Route("/studies", open_study, methods=["POST"]),
+        Route("/studies/pdn", write_all),
         Route("/studies/{id}", show),
         Route("/studies/{id}/pdn", write_pdn),
-        Route("/studies/{id}/delete", delete, methods=["POST"]),
         Route("/studies/{id}/review", start_review, methods=["POST"]),
-        Route("/studies/{id}/undo", turning(-1), methods=["POST"]),
-        Route("/studies/{id}/redo", turning(+1), methods=["POST"]),
-        *(Route(f"/studies/{{id}}/{name}", editing(kind), methods=["POST"]) for name, kind in EDITS.items()),
     ]

@@ -1,135 +1,131 @@
-"""The studies on disk. Each keeps its latest drafts, so that a change can be undone, even after a restart."""
+"""The studies on disk. Each keeps its latest changes, so that they can be undone, even after a restart."""
 
 import json
-import sqlite3
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from http import HTTPStatus
+from itertools import count
 
-from ....engine import FenError
-from ....engine.pdn import Game
-from ..database import Database
 from ..errors import RefusalError
-from ..settings import KB, MAX_DATABASE_BYTES, MAX_STUDY_BYTES, MB, UNDO_STEPS
+from ..settings import KB, MAX_STUDY_BYTES, UNDO_STEPS
+from ..storage.database import Database
 from ..tokens import key_of
 from ..views import Json
+from .browsers import OWNED, Browser
+from .changes import Change, Patch
+from .study import Study
 from .tree import Tree
-from .tree_pdn import tree_of
 
 ID_LENGTH = 20
-SUMMARY_PLIES = 6
-
-
-@dataclass(frozen=True)
-class Study:
-    """One that is only being looked at has no drafts, and is not stored."""
-
-    id: str
-    owner: str
-    tree: Tree
-    version: int = 0
-    """Counts every change, those that undo another included."""
-    draft: int = 0
-    drafts: range = range(0)
-    review: Json | None = None
-
-    def view(self) -> Json:
-        return {
-            "id": self.id,
-            "version": self.version,
-            "kept": bool(self.drafts),
-            "can_undo": self.draft - 1 in self.drafts,
-            "can_redo": self.draft + 1 in self.drafts,
-            "review": self.review,
-            **self.tree.model_dump(),
-        }
+_UNREAD, _UNSAVED = "the study could not be read", "the study could not be saved"
 
 
 class StudyStore:
     def __init__(self, database: Database) -> None:
         self._database, self._transaction = database, database.transaction
 
-    def open(self, owner: str, name: str, game: Game, *, keep: bool) -> Json:
-        """The view of the owner's study of the game so named, which is begun if there is none."""
-        study_id = key_of(f"{owner} {name}")[:ID_LENGTH]
-        try:
-            study = self.find(owner, study_id) or Study(study_id, owner, tree_of(game))
-        except FenError as error:
-            raise game.error or error from None
-        if keep and not study.drafts:
-            study = self.save(study)
-        return {**study.view(), "fault": game.error and str(game.error)}
-
-    def find(self, owner: str, study_id: str) -> Study | None:
-        query = "SELECT version, draft, review FROM studies WHERE id = ? AND owner = ?"
-        with self._transaction("the study could not be read") as sql:
-            if not (row := sql.execute(query, [study_id, owner]).fetchone()):
+    def find(self, browser: Browser, study_id: str) -> Study | None:
+        query = f"SELECT owner, tree, original, version, edited, review FROM studies WHERE id = ? AND {OWNED}"
+        with self._transaction(_UNREAD) as sql:
+            if not (row := sql.execute(query, [study_id, browser.owners]).fetchone()):
                 return None
-            version, draft, review = row
-            tree, drafts = _draft(sql, study_id, draft), _drafts(sql, study_id)
-            return Study(study_id, owner, tree, version, draft, drafts, review and json.loads(review))
+            owner, *records, version, edited, review = row
+            tree, original = map(Tree.model_validate_json, records)
+            rows = sql.execute("SELECT summary FROM changes WHERE study = ? ORDER BY rowid", [study_id])
+            changes = [json.loads(summary) for (summary,) in rows]
+            return Study(
+                study_id, owner, tree, original, version, bool(edited), review and json.loads(review), changes
+            )
 
-    def load(self, owner: str, study_id: str) -> Study:
-        if study := self.find(owner, study_id):
+    def load(self, browser: Browser, study_id: str) -> Study:
+        if study := self.find(browser, study_id):
             return study
-        raise RefusalError("this browser has no such study", HTTPStatus.NOT_FOUND)
+        if self.is_taken(study_id):
+            raise RefusalError("that study has been deleted, or is another browser's", HTTPStatus.GONE)
+        raise RefusalError("this server has no such study", HTTPStatus.NOT_FOUND)
 
-    def summaries(self, owner: str) -> list[Json]:
-        query = "SELECT id, changed, summary FROM studies WHERE owner = ? ORDER BY changed DESC"
-        with self._transaction("the studies could not be read") as sql:
-            rows = sql.execute(query, [owner])
-            return [{"id": id_, "changed": changed, **json.loads(summary)} for id_, changed, summary in rows]
+    def is_taken(self, study_id: str) -> bool:
+        """A deleted study keeps its id, so that an edit which was on its way does not bring it back."""
+        query = "SELECT id FROM studies WHERE id = :id UNION SELECT id FROM deleted_studies WHERE id = :id"
+        with self._transaction(_UNREAD) as sql:
+            return sql.execute(query, {"id": study_id}).fetchone() is not None
 
-    def save(self, study: Study) -> Study:
-        """Store its tree as the next draft, in place of any that were undone."""
-        study.tree.check_size()
-        record, number = study.tree.model_dump_json(exclude_defaults=True), study.draft + 1
-        if len(record.encode()) > MAX_STUDY_BYTES:
+    def unedited(self, browser: Browser, original: Tree) -> Study:
+        """A study of an original. Until it is edited, every tab that opens that original gets the same."""
+        for attempt in count():
+            study_id = key_of(f"{browser.key} {_digest(original)} {attempt}")[:ID_LENGTH]
+            if not self.is_taken(study_id):
+                break
+            if (stored := self.find(browser, study_id)) and not stored.edited:
+                return stored
+        return Study(study_id, browser.key, original, original)
+
+    def grown_from(self, browser: Browser, original: Tree) -> Study | None:
+        """The latest study of this very original, with an edited one before any other."""
+        query = f"SELECT id FROM studies WHERE digest = ? AND {OWNED} ORDER BY edited DESC, changed DESC"
+        with self._transaction(_UNREAD) as sql:
+            row = sql.execute(query, [_digest(original), browser.owners]).fetchone()
+        return self.find(browser, row[0]) if row else None
+
+    def notes_on(self, browser: Browser, study: Study) -> list[Json]:
+        """The summaries of the edited studies of the same game, the latest first."""
+        return self._summaries(f"{OWNED} AND game = ? AND edited", [browser.owners, study.game])
+
+    def summaries(self, browser: Browser) -> list[Json]:
+        return self._summaries(OWNED, [browser.owners])
+
+    def patch(self, study: Study, change_id: str) -> Patch:
+        if any(change["undoes"] == change_id for change in study.changes):
+            raise RefusalError("that change has been undone already")
+        query = "SELECT patch FROM changes WHERE study = ? AND id = ?"
+        with self._transaction(_UNREAD) as sql:
+            if row := sql.execute(query, [study.id, change_id]).fetchone():
+                return Patch.model_validate_json(row[0])
+        raise RefusalError(f"that change is not among the study's last {UNDO_STEPS}")
+
+    def save(self, study: Study, changes: Iterable[Change] = ()) -> None:
+        study.tree.check_shape()
+        if len(_record(study.tree).encode()) > MAX_STUDY_BYTES:
             raise RefusalError(f"a study holds at most {MAX_STUDY_BYTES // KB:,} KB")
-        with self._transaction("the study could not be saved") as sql:
-            if self._database.bytes_used > MAX_DATABASE_BYTES:
-                message = f"the server has used its {MAX_DATABASE_BYTES // MB:,} MB: delete some studies"
-                raise RefusalError(message, HTTPStatus.INSUFFICIENT_STORAGE)
-            stale = "DELETE FROM drafts WHERE study = ? AND number NOT BETWEEN ? AND ?"
-            sql.execute(stale, [study.id, number - UNDO_STEPS, study.draft])
-            sql.execute("INSERT INTO drafts VALUES (?, ?, ?)", [study.id, number, record])
-            return _commit(sql, replace(study, draft=number, drafts=_drafts(sql, study.id)))
+        latest = "SELECT rowid FROM changes WHERE study = :id ORDER BY rowid DESC LIMIT :kept"
+        with self._transaction(_UNSAVED) as sql:
+            self._database.check_room()
+            self.write(study, changes, time.time())
+            stale = f"DELETE FROM changes WHERE study = :id AND rowid NOT IN ({latest})"
+            sql.execute(stale, {"id": study.id, "kept": UNDO_STEPS})
 
-    def turn_to(self, study: Study, draft: int) -> Study:
-        if draft not in study.drafts:
-            raise RefusalError(f"there is nothing to {'undo' if draft < study.draft else 'redo'}")
-        with self._transaction("the study could not be saved") as sql:
-            return _commit(sql, replace(study, draft=draft, tree=_draft(sql, study.id, draft)))
+    def write(self, study: Study, changes: Iterable[Change], changed: float) -> None:
+        """Store it as its next version, whatever the limits."""
+        about = study.id, study.owner, changed, study.version + 1, study.edited, study.game
+        review = study.review and json.dumps(study.review)
+        records = json.dumps(study.summary()), review, _record(study.tree), _record(study.original)
+        rows = [(study.id, c.id, json.dumps(c.summary()), c.patch.model_dump_json()) for c in changes]
+        with self._transaction(_UNSAVED) as sql:
+            row = *about, _digest(study.original), *records
+            sql.execute("INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            sql.executemany("INSERT INTO changes VALUES (?, ?, ?, ?)", rows)
 
     def save_review(self, study: Study, review: Json) -> None:
+        query = "UPDATE studies SET review = ?, version = version + 1 WHERE id = ?"
         with self._transaction("the review could not be saved") as sql:
-            sql.execute("UPDATE studies SET review = ? WHERE id = ?", [json.dumps(review), study.id])
+            sql.execute(query, [json.dumps(review), study.id])
 
     def delete(self, study: Study) -> None:
         with self._transaction("the study could not be deleted") as sql:
-            sql.execute("DELETE FROM drafts WHERE study = ?", [study.id])
+            sql.execute("DELETE FROM changes WHERE study = ?", [study.id])
             sql.execute("DELETE FROM studies WHERE id = ?", [study.id])
+            sql.execute("INSERT INTO deleted_studies VALUES (?)", [study.id])
+
+    def _summaries(self, condition: str, values: list[str]) -> list[Json]:
+        query = f"SELECT id, changed, summary FROM studies WHERE {condition} ORDER BY changed DESC"
+        with self._transaction("the studies could not be read") as sql:
+            rows = sql.execute(query, values)
+            return [{"id": id_, "changed": changed, **json.loads(summary)} for id_, changed, summary in rows]
 
 
-def _draft(sql: sqlite3.Connection, study_id: str, number: int) -> Tree:
-    query = "SELECT record FROM drafts WHERE study = ? AND number = ?"
-    return Tree.model_validate_json(sql.execute(query, [study_id, number]).fetchone()[0])
+def _record(tree: Tree) -> str:
+    return tree.model_dump_json(exclude_defaults=True)
 
 
-def _drafts(sql: sqlite3.Connection, study_id: str) -> range:
-    query = "SELECT min(number), max(number) + 1 FROM drafts WHERE study = ?"
-    return range(*sql.execute(query, [study_id]).fetchone())
-
-
-def _commit(sql: sqlite3.Connection, study: Study) -> Study:
-    study, tree = replace(study, version=study.version + 1), study.tree
-    summary = {
-        "title": tree.title,
-        "tags": {name: tree.tags[name] for name in ("Black", "White", "Event") if name in tree.tags},
-        "moves": len(tree.steps),
-        "begins": [step.move for step in tree.main_line()[:SUMMARY_PLIES]],
-    }
-    review = study.review and json.dumps(study.review)
-    row = study.id, study.owner, time.time(), study.version, study.draft, json.dumps(summary), review
-    sql.execute("INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    return study
+def _digest(tree: Tree) -> str:
+    return key_of(_record(tree))

@@ -5,30 +5,41 @@ import { addControls } from "./board/controls.js";
 import { MoveEntry } from "./board/entry.js";
 import { watchGestures } from "./board/gestures.js";
 import { showPlayers } from "./board/players.js";
+import { fenOf } from "./board/position.js";
 import { byId } from "./common/dom.js";
+import { download } from "./common/download.js";
+import { randomHex } from "./common/memory.js";
 import { reporting, tell } from "./common/notice.js";
-import { latestOnly, post } from "./common/server.js";
+import { latestOnly, persist, post } from "./common/server.js";
 import { known, resultWords } from "./common/words.js";
+import { GameFinder } from "./files/game-finder.js";
+import { wireLoader } from "./files/loader.js";
+import { showBookMoves } from "./panels/book-moves.js";
+import { EnginePanel } from "./panels/engine-panel.js";
+import { showPlayedMoves } from "./panels/played-moves.js";
+import { ReviewPanel, marksOf } from "./panels/review-panel.js";
+import { showTableMoves } from "./panels/table-moves.js";
+import { showPanel, wireTabs } from "./panels/tabs.js";
 import { seatIn } from "./play/seats.js";
-import { showBookMoves } from "./study/book-moves.js";
+import { showSaving } from "./saving/status.js";
+import { addressOf, studyAt } from "./study/address.js";
 import { Editor } from "./study/editor.js";
-import { EnginePanel } from "./study/engine-panel.js";
-import { GameFinder } from "./study/game-finder.js";
-import { lineAfter } from "./study/game-tree.js";
-import { savePdn, wireLoader } from "./study/loader.js";
+import { childBy, lineAfter } from "./study/game-tree.js";
 import { Notation } from "./study/notation.js";
-import { showPlayedMoves } from "./study/played-moves.js";
-import { ReviewPanel, marksOf } from "./study/review-panel.js";
-import { showStudies } from "./study/study-list.js";
+import { studyList } from "./study/study-list.js";
 import { Study } from "./study/study.js";
-import { showTableMoves } from "./study/table-moves.js";
+import { showVersions } from "./study/versions.js";
+
+const STEP_ID_BYTES = 6;
 
 const board = new Board(byId("board"));
 const entry = new MoveEntry(board, (move) => play(move));
-const [latestPosition, latestStudy] = [latestOnly(), latestOnly()];
+const latestStudy = latestOnly();
+const answers = new Map(); // what the server has said of this study's positions
 let study, node;
-let position = null; // the node's, once the server has described it
 let asked = null;
+let answer = null; // the node's legal moves, ending, tables and book, once they have come
+let isMoving = false; // from one study to the next, while the address is no longer the first one's
 let arrows = { pointed: null, best: null };
 
 function pointAt(moves) {
@@ -41,127 +52,143 @@ const listener = {
   onPoint: (pointed) => pointAt({ pointed }),
   onBest: (best) => pointAt({ best }),
 };
+const subject = () => answer && { position: answer, place: study.tree.place(node) };
+const fenOnShow = () => fenOf(study.tree.position(node));
 
-const visit = reporting(async (id) => {
+function visit(id) {
   // Where the move on show has been deleted, the nearest that is left takes its place.
   for (let gone = node; !study.tree.node(id); gone = gone?.parent) id = gone?.id ?? 0;
   node = study.tree.node(id);
   enableSteps({ back: node.parent !== null, forward: node.children.length > 0 });
   notation.show(study, node, marksOf(study));
   review.show(study, node);
-  const place = { ...study.tree.place(node), draw_rules: study.view.draw_rules };
-  const fetching = JSON.stringify(place) !== asked && fetchPosition(place);
-  showAddress(); // a reload before the answer must find this move too
-  await fetching;
+  showVersions(study, versions);
+  byId("gone").hidden = !study.isGone;
+  showSaving({ isKept: study.isBegun && !study.isGone, answersFor: (edit) => study.answersFor(edit) });
   showAddress();
+  const place = JSON.stringify(study.tree.place(node));
+  if (place !== asked) askAbout((asked = place));
+}
+
+const askAbout = reporting(async (place) => {
+  answer = answers.get(place) ?? null;
+  showPosition();
+  if (answer) return;
+  const onTrouble = () => place === asked && (showAdvice(), (byId("unreachable").hidden = false));
+  const found = await persist(() => place === asked && post("/position", JSON.parse(place)), onTrouble);
+  if (found) answers.set(place, found);
+  if (place !== asked || answer || !found) return;
+  answer = found;
+  showPosition();
 });
 
-async function fetchPosition(place) {
-  [asked, position] = [JSON.stringify(place), null];
-  entry.offer(null, []);
-  engine.analyse(null);
-  try {
-    position = { ...(await latestPosition(post("/position", place))), place };
-  } catch (error) {
-    asked = null;
-    board.clear(); // the last position must not pass for this one
-    throw error;
-  }
-  if (!editor.isOpen) showPosition();
-}
-
+/** The board does not wait for the server. Only the entry of a move does. */
 function showPosition() {
-  const { ending, fen, legal, place } = position;
-  entry.offer(position, legal);
+  if (editor.isOpen) return;
+  entry.offer(study.tree.position(node), answer?.legal ?? []);
   pointAt({ pointed: null });
-  engine.analyse({ position, place });
-  showTableMoves(position, listener);
-  showBookMoves(position, listener);
-  showCollection();
+  engine.analyse(subject());
   showSides();
-  Object.assign(byId("ending"), { hidden: !ending, textContent: ending && `${resultWords(ending)}. ${ending.reason}.` });
-  byId("fen").value = fen;
-  byId("play").href = `/?fen=${fen}`;
+  byId("fen").value = fenOnShow();
+  byId("play").href = `/?fen=${fenOnShow()}`;
+  if (answer) showAdvice();
 }
 
-const showCollection = reporting(() => position && showPlayedMoves(finder.file, position, listener));
+function showAdvice() {
+  const ending = answer?.ending;
+  Object.assign(byId("ending"), { hidden: !ending, textContent: ending && `${resultWords(ending)}. ${ending.reason}.` });
+  byId("unreachable").hidden = true;
+  showTableMoves(subject(), listener);
+  showBookMoves(answer, listener);
+  showCollection();
+}
+
+const showCollection = reporting(() => showPlayedMoves(answer && finder.file, answer, listener));
 
 function showSides() {
-  const { Black, White } = study.view.tags;
-  if (position) showPlayers(board, position, { black: { name: known(Black) }, white: { name: known(White) } });
+  const { Black, White } = study.tree.record.tags;
+  showPlayers(board, study.tree.position(node), { black: { name: known(Black) }, white: { name: known(White) } });
   byId("bar").classList.toggle("white-below", board.below === "white");
 }
 
-/** The FEN is for any other browser that is sent this address, as the study is not its own. */
 function showAddress() {
-  const words = new URLSearchParams({ ...study.address, ...(node.id && { at: node.id }) });
-  const { fen } = position ?? study.view;
-  history.replaceState({ below: board.below }, "", `/analysis?${words}${words.size ? "&" : ""}fen=${fen}`);
+  const address = addressOf(study, node);
+  const isShown = address === location.pathname + location.search && history.state?.below === board.below;
+  if (!isMoving && !isShown) history.replaceState({ below: board.below }, "", address);
 }
 
-const play = reporting(async ({ text }) => {
+const play = reporting(({ text }) => {
   // A row may be clicked again before its position has given way to the next.
-  if (!position) return;
-  const [played, from] = [study, node];
-  [asked, position] = [null, null];
-  let { id } = from;
-  try {
-    id = from.children.find(({ move, setup }) => move === text && !setup)?.id ?? (await played.change("move", { at: id, move: text }));
-  } finally {
-    if (study === played) await visit(id);
+  if (!answer) return;
+  let id = childBy(node, text)?.id;
+  if (!id) {
+    id = parseInt(randomHex(STEP_ID_BYTES), 16) + 1;
+    study.change("move", { at: node.id, move: text, step: id }, { words: `The move ${text}` });
   }
+  visit(id);
 });
 
 /** `choose` picks the id of the move to show from the tree. */
 async function enter(opening, choose = () => 0) {
-  const opened = await latestStudy(opening);
-  if (study) study.onChange = () => {};
-  [study, node, asked] = [opened, null, null];
-  study.onChange = () => (position ? visit(node.id) : notation.show(study, study.tree.node(node.id) ?? study.tree.root, marksOf(study)));
-  if (study.view.fault) tell(`Read as far as a fault: ${study.view.fault}`);
-  await visit(choose(study.tree));
-  await study.writeDrafts();
-}
-
-/** A game that cannot be shown gives way to a new board, as the last one's would be taken for it. */
-async function enterOrReset(opening, choose) {
+  let opened;
+  isMoving = true;
   try {
-    await enter(opening, choose);
+    opened = await latestStudy(opening);
   } catch (error) {
     tell(error.message);
-    await enter(Study.begin({}));
+    // A game that cannot be shown gives way to a new board, as the last one's would be taken for it.
+    [opened, choose] = [error.isUnreachable && study ? study : await latestStudy(studyAt({})), () => 0];
   }
+  study?.close();
+  answers.clear();
+  [study, node, asked, isMoving] = [opened, null, null, false];
+  const first = choose(study.tree);
+  study.open(() => visit(node?.id ?? first));
+  finder.follow(study.origin);
 }
 
 function goTo(opening, choose) {
   history.pushState(null, "", "/analysis");
-  return enterOrReset(opening, choose);
+  showPanel("moves");
+  return enter(opening, choose);
 }
+
+/** Another version of the game, at the same move or as near to it as that one goes. */
+function goToVersion(opening) {
+  const { moves } = study.tree.place(node);
+  return goTo(opening, ({ root }) => moves.reduce((near, move, ply) => (near.ply === root.ply + ply && childBy(near, move)) || near, root).id);
+}
+
+/** A study keeps its original, so that is there even when its file is not. */
+function originalOf(origin) {
+  const begin = (from) => Study.begin(from, { original: true });
+  return begin(origin).catch(() => begin({ source: study.view.id }));
+}
+
+const versions = {
+  onOriginal: reporting((origin) => goToVersion(originalOf(origin))),
+  onNotes: reporting((id) => goToVersion(Study.load(id, study.origin))),
+};
 
 /** Studies a position, unless it is the one on show. It throws if the server finds fault with it. */
 async function setUp(text, draw_rules) {
   const { fen, turn } = await post("/position", { fen: text });
-  if (fen !== position?.fen) {
+  if (fen !== fenOnShow()) {
     board.turnTo(turn);
-    await goTo(Study.begin({ fen, draw_rules }));
-  } else if (draw_rules !== study.view.draw_rules) {
-    await study.change("rules", { draw_rules });
+    await goTo(Study.begin({}, { fen, draw_rules }));
+  } else if (draw_rules !== study.tree.record.draw_rules) {
+    study.change("rules", { draw_rules }, { words: "The draw rules" });
   }
 }
 
 async function followAddress() {
   const query = Object.fromEntries(new URLSearchParams(location.search));
-  const { game, file, fen } = query;
-  const atPosition = () => Study.begin({ fen });
-  const orPosition = (error) => (error.status === 404 && fen ? atPosition() : Promise.reject(error));
-  let opening;
-  if (query.study) opening = Study.load(query.study).catch(orPosition);
-  else if (file) opening = Study.begin({ file, number: Number(query.number) }).catch(orPosition);
-  else opening = game ? Study.begin({ game }) : atPosition();
-  const turn = !query.at && /^\s*w/i.test(fen ?? "") ? "white" : "black";
-  board.turnTo(history.state?.below ?? (game && seatIn(game)?.colors[0]) ?? turn);
-  await enterOrReset(opening, () => Number(query.at ?? 0));
-  if ("review" in query && !review.hasReview) await review.start();
+  const turn = !query.at && /^\s*w/i.test(query.fen ?? "") ? "white" : "black";
+  board.turnTo(history.state?.below ?? (query.game && seatIn(query.game)?.colors[0]) ?? turn);
+  await enter(studyAt(query), () => Number(query.at ?? 0));
+  if (!("review" in query)) return;
+  showPanel("review");
+  if (!study.verdicts.review) await review.start();
 }
 
 const steps = {
@@ -170,52 +197,51 @@ const steps = {
   forward: () => visit(node.children[0].id),
   last: () => visit((lineAfter(node).at(-1) ?? node).id),
 };
-const enableSteps = addControls(byId("controls"), board, steps, () => {
-  showSides();
-  if (position) showAddress();
-});
+const enableSteps = addControls(byId("controls"), board, steps, () => study && (showSides(), showAddress()));
 const engine = new EnginePanel(listener);
 const notation = new Notation(visit);
 const review = new ReviewPanel(visit);
-const editor = new Editor(board, { onDone: setUp, onClose: () => position && showPosition() });
+const editor = new Editor(board, { onDone: setUp, onClose: showPosition });
 const finder = new GameFinder({
   onGame: (origin, ply) => goTo(Study.begin(origin), (tree) => tree.mainLine()[ply - 1]?.id ?? 0),
   onFile: showCollection,
 });
+const listStudies = studyList(byId("shelf"), (id) => id === study.view.id && enter(studyAt({})));
 
 watchGestures(board, () => (editor.isOpen ? editor : entry));
+wireTabs(() => study && visit(node.id));
 wireLoader({
   // A problem opens at its position, and a game where it has got to.
-  onStudy: (view) => goTo(new Study(view), (tree) => (view.tags.FEN ? 0 : (tree.mainLine().at(-1)?.id ?? 0))),
-  async onFile({ id }) {
-    await finder.listFiles(id);
-    await finder.open(position?.fen);
-  },
+  onStudy: ({ study, source }) => goTo(new Study(study, { source }), (tree) => (tree.record.tags.FEN ? 0 : (tree.mainLine().at(-1)?.id ?? 0))),
+  onFile: (file) => finder.showLoaded(file, fenOnShow()),
 });
 for (const button of document.querySelectorAll("dialog .close")) button.onclick = () => button.closest("dialog").close();
-byId("games").onclick = () => finder.open(position?.fen);
-byId("save").onclick = reporting(() => savePdn(study));
+byId("games").onclick = byId("game-number").onclick = reporting(() => finder.open(fenOnShow()));
+byId("save").onclick = reporting(async () => download(`${study.tree.record.title || "crownhead-analysis"}.pdn`, await study.pdn()));
+byId("keep").onclick = reporting(() => {
+  const { id } = node;
+  return enter(study.keep(), () => id);
+});
 byId("studies").onclick = reporting(async () => {
-  const onDelete = (id) => id === study.view.id && enter(Study.begin({}));
-  byId("no-studies").hidden = await showStudies(byId("study-list"), onDelete);
+  await listStudies();
   byId("shelf").showModal();
 });
 byId("set-up").onclick = () => {
-  if (!position) return;
+  if (!study) return;
   entry.offer(null, []);
   engine.analyse(null);
-  editor.open(position, study.view.draw_rules);
+  editor.open(study.tree.position(node), study.tree.record.draw_rules);
 };
 byId("fen").onfocus = ({ target }) => target.select();
 byId("position").onsubmit = reporting(async (event) => {
   event.preventDefault();
-  await setUp(byId("fen").value, study.view.draw_rules);
+  await setUp(byId("fen").value, study.tree.record.draw_rules);
   byId("fen").blur();
 });
 addEventListener("popstate", reporting(followAddress));
-// Another tab may have worked on this study meanwhile.
-addEventListener("focus", () => study?.refresh().catch(() => {}));
+// A phone that has slept can be slow to notice that its connection is dead.
+addEventListener("focus", () => study?.refresh());
 
 enableSteps({ back: false, forward: false });
 reporting(followAddress)();
-reporting(() => finder.listFiles())();
+reporting(() => persist(() => finder.listFiles()))();

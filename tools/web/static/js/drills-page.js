@@ -9,6 +9,7 @@ import { ProgressBar } from "./common/progress.js";
 import { get, job, post } from "./common/server.js";
 import { capital } from "./common/words.js";
 import { keepSeat, ownName } from "./play/seats.js";
+import "./saving/status.js";
 
 const board = new Board(byId("board"));
 const progress = new ProgressBar(byId("mining"));

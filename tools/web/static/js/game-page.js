@@ -6,7 +6,7 @@ import { MoveEntry } from "./board/entry.js";
 import { watchGestures } from "./board/gestures.js";
 import { fillList, moveButton } from "./board/move-list.js";
 import { showPlayers } from "./board/players.js";
-import { byId, element, wantsMotion } from "./common/dom.js";
+import { byId, element, span, wantsMotion } from "./common/dom.js";
 import { browserToken, memory } from "./common/memory.js";
 import { reporting, tell } from "./common/notice.js";
 import { connect, get, persist, post } from "./common/server.js";
@@ -14,13 +14,17 @@ import { capital, plies } from "./common/words.js";
 import { GameActions } from "./play/game-actions.js";
 import { status, terms } from "./play/game-status.js";
 import { keepSeat, ownName, seatIn } from "./play/seats.js";
+import { send, waiting, watchOutbox } from "./saving/outbox.js";
+import { showSaving } from "./saving/status.js";
 
 // A weak level answers faster than the eye can follow.
 const REPLY_PAUSE_MS = 550;
-// A move that the server confirms sooner than this is never shown as being on its way.
+// An edit that the server confirms sooner than this is never shown as being on its way.
 const SENDING_MS = 200;
+const NAME_LENGTH = 40;
 
 const id = location.pathname.split("/").at(-1);
+const target = `/games/${id}`;
 const board = new Board(byId("board"));
 const entry = new MoveEntry(board, play);
 let seat = { token: null, colors: [] };
@@ -29,7 +33,6 @@ let actions = null;
 let earlier = null; // the ply on show, when it is not the latest
 let offered = null;
 let sent = { ply: -1, until: 0 };
-let unconfirmed = null;
 let hinted = null;
 let trouble = null;
 
@@ -52,29 +55,30 @@ function receive(version) {
   if (game && version.version <= game.version) return;
   const wait = sent.until - performance.now();
   if (wait > 0 && version.ply > sent.ply + 1) return void setTimeout(() => receive(version), wait);
-  if (version.ply !== game?.ply) earlier = unconfirmed = hinted = null;
+  if (version.ply !== game?.ply) earlier = hinted = null;
   game = version;
   render();
 }
 
-async function act(action, body = {}) {
-  try {
-    receive(await post(`/games/${id}/${action}`, body, seat.token));
-  } catch (error) {
-    tell(error.message);
-    offered = unconfirmed = null;
-    render();
-  }
+function act(action, body, words) {
+  send({ target, action, body, words, token: seat.token, address: location.pathname });
 }
 
-async function play(move) {
+function play({ text }) {
   sent = { ply: game.ply, until: performance.now() + (wantsMotion() ? REPLY_PAUSE_MS : 0) };
-  const slow = setTimeout(() => {
-    if (game.ply === sent.ply) unconfirmed = move;
-    render();
-  }, SENDING_MS);
-  await act("move", { move: move.text, ply: game.ply });
-  clearTimeout(slow);
+  offered = null; // the entry has moved the piece, which a refusal must put back
+  act("move", { move: text, ply: game.ply, fen: game.position.fen }, `The move ${text}`);
+}
+
+const isSlow = ({ made }) => Date.now() - made >= SENDING_MS;
+const waitingMove = () => waiting(target).find(({ action, body }) => action === "move" && body.ply === game.ply);
+
+function followOutbox({ edit, reply }) {
+  if (edit?.target === target) receive(reply);
+  if (!waiting(target).every(isSlow)) setTimeout(render, SENDING_MS + 1);
+  // While the computer's answer is held back, the piece stays where the player put it.
+  if (performance.now() >= sent.until) render();
+  else setTimeout(render, sent.until - performance.now() + 1);
 }
 
 async function hint() {
@@ -83,23 +87,25 @@ async function hint() {
   render();
 }
 
-function rename() {
-  const name = prompt("Your name", game.seats[seat.colors[0]].name);
-  if (name === null) return;
-  memory.set("choices", { ...memory.get("choices"), name: name.slice(0, 40) });
-  act("name", { name });
+function rename(color) {
+  const isOwn = game.mode !== "local";
+  const name = prompt(isOwn ? "Your name" : `${capital(color)}'s name`, game.seats[color].name)?.slice(0, NAME_LENGTH).toWellFormed();
+  if (name === undefined) return;
+  if (isOwn) memory.set("choices", { ...memory.get("choices"), name });
+  act("name", { color, name }, `The name ${name}`);
 }
 
 function player(color) {
   const { name, skill, free } = game.seats[color];
   if (free) return { note: "Free seat" };
   if (skill !== null) return { name, note: game.drill ? "Perfect play" : `Level ${skill}` };
-  const isMe = game.mode !== "local" && seat.colors.includes(color);
-  return { name, note: isMe && element("button", { onclick: rename }, name ? "Rename" : "Add your name") };
+  const label = name ? "Rename" : game.mode === "local" ? "Add a name" : "Add your name";
+  return { name, note: seat.colors.includes(color) && element("button", { onclick: () => rename(color) }, label) };
 }
 
 function presentStatus() {
-  if (unconfirmed) return ["Sending your move…", `${unconfirmed.text} has not reached the server yet.`];
+  const slow = waiting(target).find(isSlow);
+  if (slow) return ["Sending…", `${slow.words} has not reached the server yet. It is kept in this browser.`];
   if (trouble) return trouble;
   if (earlier !== null) return ["An earlier position", `This was ${plies(game.ply - earlier)} before the latest.`];
   const [headline, detail] = status(game, seat.colors);
@@ -114,11 +120,13 @@ function showStatus([headline, detail]) {
 
 function render() {
   const position = game.history[shownPly()];
-  const legal = earlier === null && !unconfirmed && seat.colors.includes(position.turn) ? game.legal : [];
+  const moving = waitingMove();
+  const unconfirmed = moving && isSlow(moving) && game.legal.find(({ text }) => text === moving.body.move);
+  const legal = earlier === null && !moving && seat.colors.includes(position.turn) ? game.legal : [];
   // News that leaves the position alone, such as a new name, must not undo a half-entered chain.
   const offer = `${shownPly()} ${position.fen} ${legal.length}`;
-  if (offer !== offered) entry.offer(position, legal);
-  offered = offer;
+  if (offer !== offered && (!moving || isSlow(moving))) entry.offer(position, legal);
+  offered = moving ? null : offer;
   board.root.classList.toggle("earlier", earlier !== null);
   board.mark("unconfirmed", unconfirmed && earlier === null ? unconfirmed.path : []);
   board.pointAlong(legal.length ? hinted?.path : null);
@@ -127,12 +135,17 @@ function render() {
   const turn = game.ending && earlier === null ? null : position.turn;
   showPlayers(board, { ...position, turn }, { black: player("black"), white: player("white") });
   showStatus(presentStatus());
-  actions.show(game, seat.colors, { canMove: legal.length > 0 });
+  actions.show(game, seat.colors, { canMove: legal.length > 0, isSending: waiting(target).length > 0 });
   enableSteps({ back: shownPly() > 0, forward: earlier !== null });
   byId("terms").textContent = terms(game);
-  const button = ({ move }, ply) =>
-    move ? moveButton({ text: move.text, ply, isCurrent: ply === shownPly(), onclick: () => lookAt(ply) }) : [];
-  fillList(byId("moves"), game.history.flatMap(button));
+  fillList(byId("moves"), game.history.slice(1).map(listedMove));
+}
+
+function listedMove({ move }, index) {
+  const [shown, ply] = [index + 1, game.first_ply + index + 1];
+  const step = moveButton({ text: move.text, ply, opens: !index, isCurrent: shown === shownPly(), onclick: () => lookAt(shown) });
+  if (!index && ply % 2 === 0) step.firstChild.after(span("")); // a reply stands in the second column
+  return step;
 }
 
 const patiently = (ask) => persist(ask, () => showStatus(["Reconnecting…", "The server cannot be reached. Trying again."]));
@@ -164,10 +177,13 @@ async function open() {
   const joined = await takeSeat(first);
   seat = seatIn(id) ?? seat;
   board.turnTo(seat.colors[0] ?? "black");
-  actions = new GameActions(first, act, hint);
+  actions = new GameActions(first, seat, act, hint);
   byId("latest").onclick = steps.last;
   watchGestures(board, () => entry);
   receive(joined ?? first);
+  showSaving({ isKept: seat.colors.length > 0 });
+  watchOutbox(followOutbox);
+  followOutbox({});
   // A phone that has slept can be slow to notice that its connection is dead.
   document.addEventListener("visibilitychange", () => document.hidden || get(`/games/${id}`).then(receive, () => {}));
   connect(`/games/${id}/watch`, {

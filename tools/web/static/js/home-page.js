@@ -7,28 +7,20 @@ import { memory } from "./common/memory.js";
 import { reporting } from "./common/notice.js";
 import { latestOnly, post } from "./common/server.js";
 import { showGames } from "./play/game-list.js";
+import { wireLevel } from "./play/level.js";
 import { keepSeat } from "./play/seats.js";
-import { showStudies } from "./study/study-list.js";
-
-const LEVELS = [
-  [20, "Full strength"],
-  [13, "Very strong"],
-  [8, "Strong"],
-  [4, "Steady"],
-  [2, "Casual"],
-  [0, "Beginner"],
-];
+import "./saving/status.js";
+import { studyList } from "./study/study-list.js";
 
 const form = byId("new-game");
 const fields = form.elements;
 const board = new Board(byId("board"));
 const latestStart = latestOnly();
+const listStudies = studyList(byId("own-studies"));
 
 function showChoices() {
-  const [mode, skill] = [fields.mode.value, Number(fields.skill.value)];
+  const mode = fields.mode.value;
   for (const field of form.querySelectorAll("[data-modes]")) field.hidden = !field.dataset.modes.includes(mode);
-  byId("level").value = fields.skill.ariaValueText = `${skill} · ${LEVELS.find(([least]) => skill >= least)[1]}`;
-  byId("name-label").textContent = mode === "local" ? "Black's name" : "Your name";
   fields.fen.required = fields.start.value === "position";
   byId("fen-field").hidden = !fields.fen.required;
   board.turnTo(mode !== "local" && fields.color.value === "white" ? "white" : "black");
@@ -45,13 +37,15 @@ async function start() {
   memory.set("choices", { ...choices, start: fields.fen.required ? "go-as-you-please" : choices.start });
   // Back returns to the form as it was sent, even where the browser makes the page afresh.
   history.replaceState({ ...choices, fen }, "");
-  const color = choices.mode === "local" ? "black" : choices.color;
-  return keepSeat(await post("/games", { ...choices, color, fen, skill: Number(choices.skill) }));
+  // The players at one device have names of their own, which are not the user's.
+  const { first_name, ...sent } = choices;
+  const seat = choices.mode === "local" && { color: "black", name: first_name };
+  return keepSeat(await post("/games", { ...sent, ...seat, fen, skill: Number(choices.skill) }));
 }
 
 async function showLists() {
   await showGames();
-  byId("own-studies").hidden = !(await showStudies(byId("study-list")));
+  await listStudies();
 }
 
 const fen = new URLSearchParams(location.search).get("fen");
@@ -63,6 +57,7 @@ form.addEventListener("input", ({ target }) => {
   if (target === fields.fen || target === fields.start) showStart();
 });
 form.addEventListener("submit", leaving(start));
+wireLevel(fields.skill, byId("level"));
 showChoices();
 showStart();
 // Back may bring the page out of the browser's cache, with no script run again.

@@ -1,13 +1,12 @@
-// The pieces of a list of moves. As in PDN, whoever moves first has the numbers.
+// The pieces of a list of moves. A ply counts from 1, as the game's own move numbers do.
 
 import { element, span } from "../common/dom.js";
 
-/** `ply` counts from 1. */
 export const moveNumber = (ply) => `${Math.ceil(ply / 2)}${ply % 2 ? "." : "…"}`;
 
 /** A reply is numbered only where it `opens` a line. */
 export function moveButton({ text, ply, opens, isCurrent, onclick }) {
-  const number = (ply % 2 || opens) && moveNumber(ply);
+  const number = (ply % 2 !== 0 || opens) && moveNumber(ply);
   const button = element("button", { onclick, ariaCurrent: isCurrent ? "step" : null }, text);
   return span("step", number && span("number", number), button);
 }

@@ -4,6 +4,27 @@ import { reporting } from "./notice.js";
 
 const DOUBLE_TAP_MS = 600;
 const CONFIRM_MS = 4000;
+const ECHO_MS = 400;
+const ECHO_PIXELS = 24;
+
+// The second click of a double one is dropped, whatever has come under the pointer since the first. Only what is
+// meant to be pressed again and again, such as Next move, is marked as one that `repeats`.
+let pressed = null;
+addEventListener(
+  "click",
+  (event) => {
+    const { target, timeStamp, clientX, clientY, detail } = event;
+    const isNear = pressed && Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) < ECHO_PIXELS;
+    const isSoon = pressed && timeStamp - pressed.timeStamp < ECHO_MS;
+    // A click by a key or a script has no place.
+    if (detail ? isNear && (detail > 1 || isSoon) : isSoon && target === pressed.target) {
+      event.preventDefault();
+      return event.stopPropagation();
+    }
+    if (detail || target.closest("button")) pressed = target.closest("button, a") && !target.closest(".board, .repeats") ? { target, timeStamp, clientX, clientY } : null;
+  },
+  { capture: true },
+);
 
 /** What cannot be undone takes a second press, made after there has been time to read the question. */
 export class ConfirmingButton {

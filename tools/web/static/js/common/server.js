@@ -23,6 +23,7 @@ async function request(path, token, options = {}) {
   }
   const type = response.headers.get("content-type");
   if (!response.ok) throw refusal(response.status, type, text);
+  if (type?.includes("html")) throw unreachable(); // such as the page where a network asks its guests to sign in
   return type?.includes("json") ? JSON.parse(text) : text;
 }
 
@@ -30,7 +31,7 @@ export const get = (path, token = null) => request(path, token);
 export const post = (path, body = {}, token = null) => request(path, token, { method: "POST", body: JSON.stringify(body) });
 
 /** Asks again for as long as the server cannot be reached. */
-export async function persist(ask, onTrouble) {
+export async function persist(ask, onTrouble = () => {}) {
   for (let failures = 0; ; failures++) {
     try {
       return await ask();
@@ -66,11 +67,13 @@ export function job(path, body, { token, signal, onSending, onProgress }) {
   });
 }
 
-/** Keeps a WebSocket open, through dropped connections and restarts. Returns a function that sends. */
+/** Keeps a WebSocket open, through dropped connections and restarts. It can `send`, and `close` for good. */
 export function connect(path, { onOpen, onMessage, onClose }) {
   let socket;
   let failures = 0;
+  let isWanted = true;
   function open() {
+    if (!isWanted) return;
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/internal${path}`);
     socket.onopen = () => {
       failures = 0;
@@ -83,7 +86,13 @@ export function connect(path, { onOpen, onMessage, onClose }) {
     };
   }
   open();
-  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  return {
+    send: (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)),
+    close() {
+      isWanted = false;
+      socket.close();
+    },
+  };
 }
 
 /** Wraps a question so that an answer, or a failure, never arrives once a later question has been asked. */
@@ -96,4 +105,4 @@ export function latestOnly() {
   };
 }
 
-const pause = (failures) => RECONNECT_MS[failures] ?? RECONNECT_MS.at(-1);
+export const pause = (failures) => RECONNECT_MS[failures] ?? RECONNECT_MS.at(-1);

@@ -16,8 +16,9 @@ export const RULES = {
 
 const inMen = (cp) => `${cp > 0 ? "+" : cp < 0 ? "−" : ""}${(Math.abs(cp) / 100).toFixed(2)}`;
 
-/** A score is Black's, in men, unless it names a winner. */
-export function scoreWords({ cp, winner, plies }) {
+/** A score is Black's, in men, unless it names a winner or a likely one, or is a proved draw. */
+export function scoreWords({ cp, winner, likely, drawn, plies }) {
+  if (likely || drawn) return likely ? `Likely win for ${capital(likely)}` : "Draw";
   return winner ? `${capital(winner)} ${plies ? `in ${plies}` : "wins"}` : inMen(cp);
 }
 

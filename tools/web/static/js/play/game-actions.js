@@ -15,24 +15,30 @@ async function copyLink() {
 
 export class GameActions {
   #resign;
+  #game;
+  #color;
 
-  /** `act` sends an action, by its name, to the server. */
-  constructor({ id, mode, drill }, act, hint) {
+  /** `act` gets an edit's action, body and words. A second try has the address of its `review`. */
+  constructor({ id, mode, drill }, { review }, act, hint) {
+    const at = (ply) => ({ ply, fen: this.#game.history[ply].fen });
+    const draw = () => act("draw", at(this.#game.ply), "The draw");
     byId("hint").onclick = reporting(hint);
-    byId("take-back").onclick = () => act("take-back");
-    if (mode === "local") new ConfirmingButton(byId("draw"), () => act("draw")).relabel("Agree a draw");
-    else byId("draw").onclick = () => act("draw");
-    this.#resign = new ConfirmingButton(byId("resign"), () => act("resign"));
+    byId("take-back").onclick = () => act("take-back", at(this.#game.take_back_to), "Taking back");
+    if (mode === "local") new ConfirmingButton(byId("draw"), draw).relabel("Agree a draw");
+    else byId("draw").onclick = draw;
+    this.#resign = new ConfirmingButton(byId("resign"), () => act("resign", { color: this.#color }, "Resigning"));
     byId("copy").onclick = reporting(copyLink);
     byId("link").value = `${location.origin}/game/${id}`;
     byId("loopback").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
     Object.assign(byId("save"), { href: `/internal/games/${id}/pdn`, download: `crownhead-${id.slice(0, 6)}.pdn` });
     byId("analyse").href = `/analysis?game=${id}`;
     byId("review").href = `/analysis?game=${id}&review`;
+    if (review) Object.assign(byId("to-review"), { href: review, hidden: false });
     if (drill) Object.assign(byId("again"), { href: "/drills", textContent: "More drills" });
   }
 
-  show(game, colors, { canMove }) {
+  show(game, colors, { canMove, isSending }) {
+    [this.#game, this.#color] = [game, colors.length > 1 ? game.position.turn : colors[0]];
     const isPlaying = colors.length > 0 && !game.ending;
     const isWaiting = Object.values(game.seats).some((seat) => seat.free);
     const hasOffered = colors.includes(game.draw_offer);
@@ -40,10 +46,10 @@ export class GameActions {
     Object.assign(byId("hint"), { hidden: !isPlaying || game.mode !== "computer", disabled: !canMove });
     Object.assign(byId("take-back"), {
       hidden: !isPlaying || game.mode === "link",
-      disabled: !game.can_take_back,
+      disabled: isSending || game.take_back_to === null,
       className: hasSlipped(game) ? "primary" : "",
     });
-    Object.assign(byId("draw"), { hidden: !isPlaying || game.mode === "computer", disabled: hasOffered || isWaiting });
+    Object.assign(byId("draw"), { hidden: !isPlaying || game.mode === "computer", disabled: isSending || hasOffered || isWaiting });
     if (game.mode === "local") {
       const side = capital(game.position.turn);
       this.#resign.relabel(`${side} resigns`, `Sure, ${side}?`);
@@ -51,7 +57,7 @@ export class GameActions {
       byId("draw").className = answersOffer ? "primary" : "";
       byId("draw").textContent = answersOffer ? "Accept the draw" : "Offer a draw";
     }
-    byId("resign").hidden = !isPlaying;
+    Object.assign(byId("resign"), { hidden: !isPlaying, disabled: isSending });
     byId("again").hidden = byId("analyse").hidden = isPlaying;
     byId("review").hidden = !game.ending || game.ply === 0;
     byId("invitation").hidden = !isPlaying || !isWaiting;

@@ -28,7 +28,7 @@ function state({ seats, position, ending }, colors) {
 async function row({ id, changed }) {
   const game = await get(`/games/${id}/summary`);
   const { colors } = seatIn(id);
-  const reached = game.ply ? `${moveNumber(game.ply)} ${game.position.move.text}` : "No moves";
+  const reached = game.ply ? `${moveNumber(game.first_ply + game.ply)} ${game.position.move.text}` : "No moves";
   const text = twoLines(title(game, colors[0]), joined(when(changed), reached, gameCode(id)));
   const parts = [element("i", { className: `chip ${colors[0]}` }), text, span("quiet", state(game, colors))];
   return element("li", {}, element("a", { href: `/game/${id}` }, ...parts));

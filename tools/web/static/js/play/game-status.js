@@ -20,7 +20,10 @@ function drillStatus(game) {
   }
   if (hasSlipped(game)) {
     const now = result === "draw" ? "a draw" : "lost";
-    return [`${game.position.move.text} throws the ${goal} away`, `The position is now ${now}. Take the move back and try again.`];
+    // A loss that could not be proved at once is found after a later move, which may be the computer's.
+    const isOwn = game.seats[game.position.turn].skill !== null;
+    const headline = isOwn ? `${game.position.move.text} throws the ${goal} away` : `The ${goal} has gone`;
+    return [headline, `The position is now ${now}. Take the move back and try again.`];
   }
   if (goal === "draw") return [title, "Hold the draw until a position occurs three times, or for 40 moves."];
   return [title, `Play to win.${left ? ` Best play takes ${plies(left)} from here.` : ""}`];

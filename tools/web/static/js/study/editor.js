@@ -3,6 +3,7 @@
 import { SQUARES } from "../board/geometry.js";
 import { squareUnder } from "../board/gestures.js";
 import { showPlayers } from "../board/players.js";
+import { fenOf } from "../board/position.js";
 import { byId } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { post } from "../common/server.js";
@@ -34,7 +35,7 @@ export class Editor {
     byId("editor").onchange = () => this.#show(this.#squares);
     byId("editor").onsubmit = reporting(async (event) => {
       event.preventDefault();
-      await onDone(this.#fen(), this.#fields.draw_rules.value);
+      await onDone(fenOf({ squares: this.#squares, turn: this.#fields.turn.value }), this.#fields.draw_rules.value);
       close();
     });
   }
@@ -82,11 +83,5 @@ export class Editor {
     const position = { squares: this.#squares.join(""), turn: this.#fields.turn.value };
     this.#board.show(position);
     showPlayers(this.#board, position, {});
-  }
-
-  #fen() {
-    const listed = (man) =>
-      this.#squares.flatMap((letter, index) => ({ [man]: index + 1, [man.toUpperCase()]: `K${index + 1}` })[letter] ?? []);
-    return `${this.#fields.turn.value[0].toUpperCase()}:W${listed("w")}:B${listed("b")}`;
   }
 }

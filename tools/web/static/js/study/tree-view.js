@@ -6,7 +6,7 @@ import { lineAfter, variationsAt } from "./game-tree.js";
 
 const GLYPHS = ["", "!", "?", "!!", "??", "!?", "?!"];
 
-const comment = (text) => (text ? [span("comment", text), " "] : []);
+const said = (comments) => comments.flatMap((text) => [span("comment", text), " "]);
 
 /** `marks` has a review's mark for some of the nodes' ids. */
 export function showTree(list, tree, current, marks, onChoose) {
@@ -19,10 +19,10 @@ export function showTree(list, tree, current, marks, onChoose) {
         element("div", { className: "variation" }, ...items([first, ...lineAfter(first)])),
       );
       opens = variations.length > 0;
-      const before = [...comment(node.setup && "New position:"), ...comment(node.comment_before)];
-      return [...before, button, " ", ...comment(node.comment), ...variations];
+      const before = said([...(node.setup ? ["New position:"] : []), ...node.comments_before]);
+      return [...before, button, " ", ...said(node.comments), ...variations];
     });
   }
-  const all = [...comment(tree.root.comment), ...items(tree.mainLine())];
+  const all = [...said(tree.root.comments), ...items(tree.mainLine())];
   fillList(list, all.length ? all : [span("quiet", "Play a move on the board, or load a game.")]);
 }

@@ -10,7 +10,8 @@ export function showBookMoves(position, listener) {
     const line = span("text quiet", found.line.slice(1, SHOWN_PLIES).join("\u2002"));
     return legalRow(position, found.move, listener, span("move", found.move), line, scoreBadge(found));
   };
-  byId("book").hidden = !position.book.length;
+  byId("book").hidden = !position?.book.length;
+  if (byId("book").hidden) return;
   byId("opening").textContent = position.opening ?? "";
   byId("book-moves").replaceChildren(...position.book.map(row));
 }

@@ -1,28 +1,18 @@
 // The review of a study's main line: a graph of the score, the losing move, and a second try at it.
 
 import { moveNumber } from "../board/move-list.js";
-import { leaving } from "../common/buttons.js";
 import { byId, drawing } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { ProgressBar } from "../common/progress.js";
-import { post } from "../common/server.js";
 import { scoreWords } from "../common/words.js";
-import { keepSeat, ownName } from "../play/seats.js";
+import { offerSecondTry } from "./second-try.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
 
-/** A review is of no use once the main line has changed. */
-function reviewOf({ view: { review }, tree }) {
-  const line = tree.mainLine();
-  return review?.moves.length === line.length && review.moves.every(({ id }, ply) => id === line[ply].id) ? review : null;
-}
+const reviewOf = (study) => study.verdicts.review;
 
 export function marksOf(study) {
   return new Map(reviewOf(study)?.moves.flatMap(({ id, fault }) => (fault ? [[id, fault.mark]] : [])));
-}
-
-async function tryAgain({ fen, color }, draw_rules) {
-  return keepSeat(await post("/games", { mode: "computer", start: "position", fen, color, draw_rules, name: ownName() }));
 }
 
 export class ReviewPanel {
@@ -48,16 +38,12 @@ export class ReviewPanel {
     if (losing && study === this.#study) this.#onChoose(losing);
   }
 
-  get hasReview() {
-    return Boolean(reviewOf(this.#study));
-  }
-
   show(study, node) {
     if (study !== this.#study) this.#progress.cancel();
     this.#study = study;
     const review = reviewOf(study);
     byId("review").disabled = this.#isRunning || !study.tree.root.children.length;
-    byId("reviewed").hidden = !review;
+    [byId("reviewed").hidden, byId("unreviewed").hidden] = [!review, Boolean(review)];
     if (!review) return;
     byId("graph").replaceChildren(this.#graph(review, study.tree, node));
     // The move on show speaks for itself if it is a fault. Elsewhere the game's losing move does.
@@ -67,7 +53,7 @@ export class ReviewPanel {
     byId("to-fault").hidden = !shown || shown.id === node.id;
     byId("to-fault").onclick = () => this.#onChoose(shown.id);
     byId("try-again").hidden = !shown;
-    byId("try-again").onclick = leaving(() => tryAgain(shown.fault, study.view.draw_rules));
+    byId("try-again").onclick = () => offerSecondTry(study, study.tree.node(shown.id));
   }
 
   #graph({ moves, losing }, tree, current) {

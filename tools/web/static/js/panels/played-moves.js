@@ -3,7 +3,7 @@
 import { byId, span } from "../common/dom.js";
 import { browserToken } from "../common/memory.js";
 import { latestOnly, post } from "../common/server.js";
-import { counted } from "../common/words.js";
+import { capital, counted } from "../common/words.js";
 import { legalRow } from "./move-row.js";
 
 const latest = latestOnly();
@@ -11,7 +11,8 @@ const latest = latestOnly();
 function results({ black_wins, draws, white_wins }) {
   const parts = Object.entries({ black: black_wins, draw: draws, white: white_wins }).filter(([, count]) => count);
   const bar = span("results");
-  bar.title = `Black won ${black_wins}, ${draws} drawn, White won ${white_wins}`;
+  bar.role = "img";
+  bar.title = bar.ariaLabel = `Black won ${black_wins}, ${draws} drawn, White won ${white_wins}`;
   for (const [kind, count] of parts) bar.appendChild(span(`badge ${kind}`, String(count))).style.flexGrow = count;
   return bar;
 }
@@ -19,11 +20,14 @@ function results({ black_wins, draws, white_wins }) {
 export async function showPlayedMoves(file, position, listener) {
   byId("played").hidden = !file;
   byId("played-moves").replaceChildren();
-  const { moves } = await latest(file ? post(`/files/${file.id}/moves`, { fen: position.fen }, browserToken()) : {});
+  const asking = file ? post(`/files/${file.id}/moves`, { fen: position.fen }, browserToken()) : {};
+  const { moves, error } = await latest(asking).catch((error) => ({ moves: [], error }));
   if (!file) return;
   const row = (played) =>
     legalRow(position, played.move, listener, span("move", played.move), span("count quiet", counted(played.games, "game")), results(played));
   byId("played-file").textContent = file.name;
-  byId("unplayed").hidden = moves.length > 0;
+  const textContent = error ? `${capital(error.message)}.` : "No game of this file goes on from here.";
+  Object.assign(byId("unplayed"), { hidden: moves.length > 0, textContent });
+  byId("results-key").hidden = !moves.length;
   byId("played-moves").replaceChildren(...moves.map(row));
 }

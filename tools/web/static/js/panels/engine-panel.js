@@ -3,7 +3,7 @@
 import { byId, span } from "../common/dom.js";
 import { memory } from "../common/memory.js";
 import { connect } from "../common/server.js";
-import { RULES, capital, joined, resultWords, scoreWords } from "../common/words.js";
+import { capital, joined, resultWords, scoreWords } from "../common/words.js";
 import { moveRow, scoreBadge } from "./move-row.js";
 
 // A lead of this many hundredths of a man fills about three quarters of the bar.
@@ -12,7 +12,7 @@ const SHOWN_PLIES = 8;
 
 export class EnginePanel {
   #listener;
-  #send;
+  #socket;
   #subject = null;
   #isAsking = false;
   #lines = [];
@@ -20,7 +20,7 @@ export class EnginePanel {
   /** `listener` has `onPoint` and `onPlay` for the rows, and `onBest`, which hears of the best move. */
   constructor(listener) {
     this.#listener = listener;
-    this.#send = connect("/analysis", {
+    this.#socket = connect("/analysis", {
       onOpen: () => this.#ask(),
       onMessage: (report) => this.#show(report),
       onClose: () => this.#rest("Reconnecting…"),
@@ -46,7 +46,7 @@ export class EnginePanel {
   #ask() {
     const ending = this.#subject?.position.ending;
     this.#isAsking = Boolean(this.#subject) && !ending && byId("engine-on").checked;
-    this.#send(this.#isAsking ? this.#subject.place : null);
+    this.#socket.send(this.#isAsking ? this.#subject.place : null);
     this.#rest(this.#isAsking ? "Thinking…" : "");
     if (ending) this.#showScore({ cp: 0, ...ending }, resultWords(ending));
   }
@@ -54,7 +54,7 @@ export class EnginePanel {
   #rest(note) {
     byId("score").textContent = "–";
     byId("effort").textContent = note;
-    byId("lines").classList.toggle("thinking", this.#isAsking && !this.#subject.position.tables);
+    byId("lines").classList.toggle("thinking", this.#isAsking && !this.#subject.position.in_tables);
     this.#showLines([]);
     byId("bar").classList.toggle("idle", !this.#isAsking);
     this.#listener.onBest(null);
@@ -64,20 +64,12 @@ export class EnginePanel {
     if (error) return this.#rest(capital(error));
     if (!this.#isAsking || fen !== this.#subject.position.fen) return;
     const [best] = lines;
-    this.#showScore(best, best.winner ? resultWords(best) : from_tables && !best.cp ? "Draw" : scoreWords(best));
+    this.#showScore(best, best.winner ? resultWords(best) : scoreWords(best));
     const speed = !done && `${(nps / 1e6).toFixed(1)} M nodes/s`;
     const limit = stopped_after && `stopped at this server's limit of ${stopped_after} s`;
-    byId("effort").textContent = from_tables ? this.#tableNote(best) : joined(`Depth ${depth}`, speed, limit);
-    // The tablebase's panel lists every move of such a position already.
-    this.#showLines(from_tables ? [] : lines);
+    byId("effort").textContent = from_tables ? "From the tables" : joined(`Depth ${depth}`, speed, limit);
+    this.#showLines(lines);
     this.#listener.onBest(best.moves[0]);
-  }
-
-  /** The tables take no account of the draw rules, and the engine does. */
-  #tableNote({ winner }) {
-    const { position, place } = this.#subject;
-    const isCutShort = !winner && (position.tables?.result ?? "draw") !== "draw";
-    return isCutShort ? `The tables' win comes too late, or repeats a position (${RULES[place.draw_rules]})` : "From the tables";
   }
 
   /** The rows stay while their contents change, or a click that spanned two reports would be lost. */

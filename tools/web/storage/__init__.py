@@ -1,0 +1,1 @@
+"""The server's file, in today's format."""
