@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 from .analysis import Analysis, Line
-from .endgame.tables import Result, Value
 from .errors import AmbiguousMoveError, CrownheadError, FenError, IllegalMoveError, SettingError, WriteError
 from .limits import Limits
 from .rules.draws import DrawRules
 from .rules.move import Move
-from .rules.outcome import Outcome, Termination
+from .rules.outcome import Outcome, Result, Termination, Value
 from .rules.pieces import Color, Piece
 from .runtime.exports import lazy_exports
 from .score import Score

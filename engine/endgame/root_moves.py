@@ -7,11 +7,12 @@ from itertools import islice, takewhile
 from ..analysis import Line
 from ..board import Board, plies_left, position_of, twice_seen_positions
 from ..rules.move import Move
+from ..rules.outcome import Result, Value, value_before
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..score import PROVED_WIN, TABLE_WIN, Score
 from .conversion import Conversion
-from .tables import EndgameTables, Result, Value, value_before
+from .tables import EndgameTables
 from .verdict import PLAY_PROBES, Arbiter
 
 # How far a line from the tables is followed. Each ply costs a few dozen look-ups.

@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 from ..arguments import refuse
-from ..rules.outcome import Result as Result
-from ..rules.outcome import Value as Value
-from ..rules.outcome import value_before as value_before
 
 if TYPE_CHECKING:
     from ..board import Board
+    from ..rules.outcome import Value
 
 # What a compiled probe answers, for the side to move.
 PROBE_LOSS = -1

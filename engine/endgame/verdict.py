@@ -11,11 +11,12 @@ from typing import NamedTuple
 from ..arguments import require
 from ..board import Board, board_like, plies_left, position_of, repeatable_positions, twice_seen_positions
 from ..rules.move import Move
+from ..rules.outcome import Result, Value, value_before
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.variant import NO_MOVE_VALUE
 from .conversion import Conversion, Progress
-from .tables import EndgameTables, Result, Value, require_tables, value_before
+from .tables import EndgameTables, require_tables
 
 # The moves that the winner may try in a position that the tables do not cover
 Guide = Callable[[Board], Iterable[Move]]

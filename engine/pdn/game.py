@@ -11,8 +11,7 @@ from ..notation.fen import STARTING_FEN
 from ..rules.draws import DrawRules
 from ..rules.move import Move
 from ..rules.pieces import Color
-from .game_types import ENGLISH_GAME_TYPE as ENGLISH_GAME_TYPE
-from .game_types import declared_other_type
+from .game_types import ENGLISH_GAME_TYPE, declared_other_type
 
 UNFINISHED = "*"
 DRAW_RULES_TAG = "DrawRules"

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from ..arguments import require, require_callback
 from ..board import board_at
-from ..endgame.tables import PROBE_UNKNOWN, EndgameTables, Result, require_tables
+from ..endgame.tables import PROBE_UNKNOWN, EndgameTables, require_tables
 from ..notation.fen import format_fen, parse_fen
 from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
+from ..rules.outcome import Result
 from ..rules.position import Position
 from ..rules.squares import MAX_PIECES
 from ..rules.variant import NO_MOVE_SIGN

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arguments import require_path
-from ..endgame.tables import Result
 from ..errors import CrownheadError, FenError
 from ..notation.fen import format_fen, parse_fen
 from ..rules.legal import legal_moves
 from ..rules.move import Move
+from ..rules.outcome import Result
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.squares import mask_of

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..analysis import Line
-from ..endgame.tables import Result
 from ..rules.move import Move
+from ..rules.outcome import Result
 from .proof import Proof
 
 

@@ -7,11 +7,12 @@ from time import perf_counter
 from ..arguments import require, require_callback
 from ..board import Board, position_of
 from ..endgame.root_moves import perfect_play
-from ..endgame.tables import EndgameTables, Result
+from ..endgame.tables import EndgameTables
 from ..endgame.verdict import Arbiter
 from ..engine import Engine
 from ..limits import Limits
 from ..rules.move import Move
+from ..rules.outcome import Result
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..settings import SOLVER_MEMORY_MB

@@ -9,7 +9,7 @@ from typing import Any
 from ...engine.board import Board, position_of
 from ...engine.errors import SettingError, quote
 from ...engine.limits import Limits
-from ...engine.pdn.game import ENGLISH_GAME_TYPE
+from ...engine.pdn.game_types import ENGLISH_GAME_TYPE
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
 from ..checkerboard import arguments as cb

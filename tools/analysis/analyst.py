@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.analysis import Line
 from ...engine.board import Board, position_of
-from ...engine.endgame.tables import EndgameTables, Result, Value
+from ...engine.endgame.tables import EndgameTables
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
 from ...engine.score import DECISIVE, Score
 from .lines import board_after, corrected, line_by_verdict

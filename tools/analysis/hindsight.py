@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...engine.board import Board, board_at, position_of
-from ...engine.endgame.tables import Result
 from ...engine.pdn.game import Game, Node
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result
 from .analyst import LOST, LOST_IN_AN_ENDING, Analyst, Opinion
 from .lines import board_after
 from .review import Judgement, Review, is_better, judge

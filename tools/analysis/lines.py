@@ -9,11 +9,12 @@ from ...engine.analysis import Analysis, Line
 from ...engine.arguments import require_callback
 from ...engine.board import Board
 from ...engine.endgame.root_moves import perfect_play, score_of
-from ...engine.endgame.tables import EndgameTables, Result
+from ...engine.endgame.tables import EndgameTables
 from ...engine.endgame.verdict import move_verdict
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result
 from ...engine.settings import HASH_MB, MULTIPV, THREADS
 
 

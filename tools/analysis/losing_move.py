@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...engine.endgame.tables import Result
 from ...engine.pdn.game import result_of
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result
 from .review import Review
 
 

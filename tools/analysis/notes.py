@@ -8,9 +8,9 @@ from itertools import pairwise
 from ...engine.analysis import Analysis, Line
 from ...engine.arguments import require
 from ...engine.board import Board
-from ...engine.endgame.tables import Result
 from ...engine.openings import opening_name
 from ...engine.pdn.game import COMMENTS_LAST, GLYPHS, Game, Node
+from ...engine.rules.outcome import Result
 from ...engine.rules.pieces import Color
 from ...engine.score import Score, with_distance
 from ...engine.version import NAME, VERSION

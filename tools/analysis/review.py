@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ...engine.analysis import Line
-from ...engine.endgame.tables import Result
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result
 from ...engine.score import Score
 
 

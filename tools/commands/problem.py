@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...engine.endgame.tables import Result
 from ...engine.errors import FenError
+from ...engine.rules.outcome import Result
 from ...engine.score import with_distance
 from ..reporting.output import json_option, notify, print_json, printable
 from ..reporting.progress import showing_progress

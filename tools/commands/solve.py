@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...engine.endgame.tables import Result
+from ...engine.rules.outcome import Result
 from ...engine.rules.pieces import Color
 from ...engine.settings import SOLVER_MEMORY_MB
 from ..reporting.output import json_option, notify, print_json

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from ...engine.arguments import convert_fields, real_number, require, require_path, whole_number
 from ...engine.board import Board
-from ...engine.endgame.tables import EndgameTables, Result, Value
+from ...engine.endgame.tables import EndgameTables
 from ...engine.errors import SettingError
+from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
 from .record import Ending, Verdict

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 
 from ...engine.board import Board
-from ...engine.endgame.tables import Value
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Value
 
 
 def probe_json(board: Board, value: Value, moves: list[tuple[Move, Value]]) -> dict[str, object]:

@@ -5,7 +5,7 @@ import pytest
 
 from crownhead.engine import Board, BoardBatch, Result, Value, move_to_actions
 from crownhead.engine.board import position_of
-from crownhead.engine.endgame.tables import value_before
+from crownhead.engine.rules.outcome import value_before
 from crownhead.tablebase import Tablebase, build_tables
 from crownhead.tablebase.benchmark import random_positions
 from crownhead.tablebase.indexing.materials import material_of

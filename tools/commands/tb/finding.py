@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ....engine.endgame.tables import Result
 from ....engine.errors import SettingError
+from ....engine.rules.outcome import Result
 from ....engine.rules.pieces import Color
 from ....engine.score import with_distance
 from ....tablebase.indexing.materials import Material

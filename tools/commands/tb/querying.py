@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ....engine.endgame.tables import Result, Value
 from ....engine.errors import CrownheadError
+from ....engine.rules.outcome import Result, Value
 from ....engine.score import with_distance
 from ...reporting.output import json_option, notify, print_json
 from ..options import folder_option

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ....engine.board import Board
-from ....engine.endgame.tables import EndgameTables, Result
+from ....engine.endgame.tables import EndgameTables
 from ....engine.openings import opening_name
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS, UNFINISHED
+from ....engine.rules.outcome import Result
 from ..problems.reader import is_set_up
 from ..problems.report import stated_result, stipulation
 

@@ -5,12 +5,13 @@ from itertools import takewhile
 
 from ....engine.arguments import require
 from ....engine.board import position_of
-from ....engine.endgame.tables import EndgameTables, Result, Value, require_tables
+from ....engine.endgame.tables import EndgameTables, require_tables
 from ....engine.errors import SettingError
 from ....engine.limits import Limits
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS
 from ....engine.rules.move import Move
+from ....engine.rules.outcome import Result, Value
 from ....engine.rules.position import Position
 from .knowledge import Bounds, Knowledge, successors
 from .report import Dual, ProblemReport, Slip, Verdict, stated_result

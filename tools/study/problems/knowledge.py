@@ -8,9 +8,10 @@ from time import perf_counter
 from typing import NamedTuple
 
 from ....engine.board import board_at
-from ....engine.endgame.tables import EndgameTables, Result
+from ....engine.endgame.tables import EndgameTables
 from ....engine.rules.legal import after, legal_moves
 from ....engine.rules.move import Move
+from ....engine.rules.outcome import Result
 from ....engine.rules.position import Position
 from ....engine.rules.variant import NO_MOVE_VALUE
 

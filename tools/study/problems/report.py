@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ....engine.board import Board
-from ....engine.endgame.tables import Result, Value
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import result_of
 from ....engine.rules.move import Move
+from ....engine.rules.outcome import Result, Value
 from ....engine.rules.pieces import Color
 
 

@@ -7,8 +7,8 @@ from http import HTTPStatus
 from typing import Literal
 
 from ....engine import Board, Color, DrawRules
-from ....engine.endgame.tables import Result, Value
 from ....engine.endgame.verdict import PLAY_PROBES, Arbiter
+from ....engine.rules.outcome import Result, Value
 from ....engine.settings import FULL_SKILL
 from ....tablebase import Tablebase, TablebaseError, find_positions
 from ..errors import RefusalError

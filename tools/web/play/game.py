@@ -9,8 +9,8 @@ from http import HTTPStatus
 from typing import Any
 
 from ....engine import Board, Color, Move, pdn
-from ....engine.endgame.tables import Result
 from ....engine.pdn.game import result_of
+from ....engine.rules.outcome import Result
 from ....engine.version import NAME
 from ..errors import RefusalError
 from ..pdn_tags import add_terms

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ....engine import Board
-from ....engine.endgame.tables import Result
+from ....engine.rules.outcome import Result
 from ..settings import OPEN_GAME_HOURS
 from ..storage.database import Database
 from ..views import Json, color_name, color_named

@@ -1,9 +1,8 @@
 """The verdict on a position and on each of its moves, with the count and the history that led there."""
 
 from ....engine import Board, verdict
-from ....engine.endgame.tables import value_before
 from ....engine.endgame.verdict import Arbiter
-from ....engine.rules.outcome import Result, Value
+from ....engine.rules.outcome import Result, Value, value_before
 from ....tablebase import MissingTableError, Tablebase
 from ..views import Json
 
