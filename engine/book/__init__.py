@@ -1,6 +1,5 @@
 """The opening book: its file, and its choice of move. `crownhead.tools.book` builds one."""
 
-from .file import BookError
-from .reader import Book, BookMove, open_book
+import lazy_loader
 
-__all__ = ["Book", "BookError", "BookMove", "open_book"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,7 +1,5 @@
 """Games in Portable Draughts Notation: a streaming reader, and a writer of PDN 3.0."""
 
-from .game import Game, Node, PdnError
-from .reader import parse_games, read_games
-from .writer import format_game
+import lazy_loader
 
-__all__ = ["Game", "Node", "PdnError", "format_game", "parse_games", "read_games"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

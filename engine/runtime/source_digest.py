@@ -68,10 +68,11 @@ def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
 
 @cache
 def _file_of(module: str) -> Path | None:
-    """Its package has been imported by now, as a kernel is made after the imports above it."""
-    package, _, name = module.rpartition(".")
-    for folder in map(Path, getattr(sys.modules.get(package), "__path__", ())):
-        for file in (folder / f"{name}.py", folder / name / "__init__.py"):
-            if file.is_file():
-                return file
-    return None
+    """A package's stub stands for it, since that lists what the package imports on first use."""
+    package, below = module, Path()
+    while package and not hasattr(sys.modules.get(package), "__path__"):
+        package, _, name = package.rpartition(".")
+        below = name / below
+    paths = [folder / below for folder in getattr(sys.modules.get(package), "__path__", ())]
+    files = (Path(f"{path}{end}") for path in paths for end in ("/__init__.pyi", "/__init__.py", ".py"))
+    return next(filter(Path.is_file, files), None)

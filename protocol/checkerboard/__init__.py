@@ -1,6 +1,5 @@
 """The engine interface of the CheckerBoard program."""
 
-from .compiler import BridgeError
-from .installer import install_bridge
+import lazy_loader
 
-__all__ = ["BridgeError", "install_bridge"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

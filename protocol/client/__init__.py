@@ -1,25 +1,5 @@
 """A client for any engine: a process that speaks UGI, UCI or Hub, or a CheckerBoard library."""
 
-from .client import EngineClient
-from .dialect import Reply
-from .errors import (
-    EngineCrashError,
-    EngineError,
-    EngineFloodError,
-    EngineMoveError,
-    EngineStartError,
-    EngineTimeoutError,
-)
-from .spec import EngineSpec
+import lazy_loader
 
-__all__ = [
-    "EngineClient",
-    "EngineCrashError",
-    "EngineError",
-    "EngineFloodError",
-    "EngineMoveError",
-    "EngineSpec",
-    "EngineStartError",
-    "EngineTimeoutError",
-    "Reply",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

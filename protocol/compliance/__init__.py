@@ -1,5 +1,5 @@
 """Named steps that show whether any engine keeps to the rules and to its protocol."""
 
-from .runner import StepResult, check_engine
+import lazy_loader
 
-__all__ = ["StepResult", "check_engine"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

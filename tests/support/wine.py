@@ -11,8 +11,7 @@ import psutil
 import pytest
 
 from crownhead.engine.board import position_of
-from crownhead.protocol.checkerboard import BridgeError
-from crownhead.protocol.checkerboard import arguments as cb
+from crownhead.protocol.checkerboard import BridgeError, arguments as cb
 from crownhead.protocol.checkerboard.compiler import find_compiler
 from crownhead.protocol.checkerboard.game import Claim
 from crownhead.protocol.client.process import LineProcess

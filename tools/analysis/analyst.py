@@ -1,10 +1,13 @@
 """The questions that a review puts to the engine, the tables and the solver."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ...engine import proof
 from ...engine.analysis import Line
 from ...engine.board import Board, position_of
 from ...engine.endgame.tables import EndgameTables
@@ -16,9 +19,6 @@ from ...engine.rules.pieces import Color
 from ...engine.score import DECISIVE, Score
 from .lines import board_after, corrected, line_by_verdict
 from .review import Judgement, Review, is_better
-
-if TYPE_CHECKING:
-    from ...engine.proof import Solution
 
 # A side that trails by this much is held to be lost.
 LOST = 45
@@ -45,7 +45,7 @@ class Opinion(NamedTuple):
     def cp(self) -> int:
         return self.line.score.cp
 
-    def before(self, move: Move) -> "Opinion":
+    def before(self, move: Move) -> Opinion:
         """The same for the move that led here."""
         score = Score(
             -self.cp + (self.cp >= DECISIVE) - (self.cp <= -DECISIVE), self.line.score.color.opponent
@@ -118,11 +118,9 @@ class Analyst:
             best = Line(best.score, before.line)
         return Review(review.move, review.score, best, Judgement.BLUNDER, had, at_most, had)
 
-    def _solve(self, board: Board) -> "Solution":
-        from ...engine.proof import solve  # compiled only if a game needs it
-
+    def _solve(self, board: Board) -> proof.Solution:
         self._pause()
-        return solve(board, self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB)
+        return proof.solve(board, self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB)
 
     def _lookup(self, board: Board) -> Value | None:
         return None if self._tables is None else self._tables.lookup(board)

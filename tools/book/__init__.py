@@ -1,6 +1,5 @@
 """Building opening books, and saying what they hold."""
 
-from .builder import BuildReport, build_book
-from .summary import BallotScore, BookSummary, summarise_book
+import lazy_loader
 
-__all__ = ["BallotScore", "BookSummary", "BuildReport", "build_book", "summarise_book"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ... import engine
+from ...engine import book, pdn
 from ...engine.analysis import Analysis
 from ...engine.limits import MAX_DEPTH, Limits
 from ...engine.runtime.files import has_contents, write_whole
@@ -18,9 +19,6 @@ from ..reporting.progress import showing_progress
 from .common import Refusal, guard_files, line_text, open_tables, tables_file
 from .options import book_option, draw_rules_option, folder_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
-
-if TYPE_CHECKING:
-    from ...engine.board import Board
 
 DEFAULT_SECONDS = 10
 SHOWN_PLIES = 12
@@ -56,16 +54,13 @@ def command(
     as_json: bool,
 ) -> None:
     """Show the best lines of POSITION. They change as the search deepens, until Ctrl-C or a limit."""
-    from ...engine.book import open_book
-    from ...engine.pdn import format_game
-
     board, first_ply = position.numbered()
     board.draw_rules = draw_rules or board.draw_rules
     guard_files([pdn_file], [position.source, book_file, tables_file(folder)])
     _require_free(pdn_file, overwrite)
     limits = Limits(depth=depth, time=DEFAULT_SECONDS if seconds is None and depth is None else seconds)
-    tables, book = open_tables(folder), open_book(book_file, warn=notify)
-    book_moves = [] if book is None else book.moves(board)
+    tables, opened_book = open_tables(folder), book.open_book(book_file, warn=notify)
+    book_moves = [] if opened_book is None else opened_book.moves(board)
     if not as_json:
         click.echo(f"{board}\n\n{board.outcome() or f'{board.turn} to move'}\n")
         if book_moves:
@@ -89,7 +84,7 @@ def command(
         click.echo(_text(found[-1]))
     if pdn_file:
         _require_free(pdn_file, overwrite)  # it may have been made during the search
-        write_whole(pdn_file, format_game(lines_as_game(board, found[-1], first_ply)).encode())
+        write_whole(pdn_file, pdn.format_game(lines_as_game(board, found[-1], first_ply)).encode())
 
 
 def _require_free(pdn_file: Path | None, overwrite: bool) -> None:
@@ -98,7 +93,7 @@ def _require_free(pdn_file: Path | None, overwrite: bool) -> None:
         raise Refusal(f"{pdn_file} exists: save the lines under another name, or replace it (--overwrite)")
 
 
-def _fields(board: Board, analysis: Analysis) -> dict[str, object]:
+def _fields(board: engine.Board, analysis: Analysis) -> dict[str, object]:
     lines = [
         {
             "moves": [str(move) for move in line.moves],

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ...engine import book, pdn
 from ...engine.limits import MAX_DEPTH, Limits
 from ...engine.runtime.files import writing_pieces
+from .. import analysis
 from ..analysis.chart_files import ChartFiles
 from ..reporting.output import json_option, notify, print_json, print_utf8, printable
 from ..reporting.progress import showing_progress
@@ -25,10 +26,6 @@ from .options import (
     output_file,
     threads_option,
 )
-
-if TYPE_CHECKING:
-    from ...engine.pdn import Game
-
 
 MAX_GAME = 1_000_000_000
 
@@ -66,35 +63,31 @@ def command(
 
     The games are written again, with scores and better lines.
     """
-    from ...engine.book import open_book
-    from ...engine.pdn import format_game
-
     limits = Limits(depth=depth, nodes=nodes, time=seconds)
     lengths = _game_lengths(file, only, encoding)
     total, charts = sum(lengths), chart and ChartFiles(chart, len(lengths))
     guard_files([output, *(charts.paths if charts else [])], [file, book_file, tables_file(folder)])
-    tables, book = open_tables(folder), open_book(book_file, warn=notify)
+    tables, opened_book = open_tables(folder), book.open_book(book_file, warn=notify)
     faults = 0
     with ExitStack() as stack:
         progress = stack.enter_context(showing_progress("Annotating", "moves"))
         progress(0, total)
-        from ..analysis.annotator import DEFAULT_LIMITS, annotate
-        from ..analysis.chart import score_chart
+        from ..analysis.annotator import DEFAULT_LIMITS
         from ..analysis.fields import review_json
         from ..analysis.notes import summary_text
 
-        games = annotate(
+        games = analysis.annotate(
             _games(file, only, encoding),
             tables,
             limits if limits.is_bounded else DEFAULT_LIMITS,
             threads=threads,
-            book=book,
+            book=opened_book,
             draw_rules=draw_rules,
             progress=lambda done: progress(done, total),
         )
         save = output and stack.enter_context(writing_pieces(output, progress.notify))
         for index, annotated in enumerate(games):
-            number, text = only or index + 1, format_game(annotated.game)
+            number, text = only or index + 1, pdn.format_game(annotated.game)
             if save:
                 save(text.encode())
             elif not as_json and sys.stdout.isatty():
@@ -106,7 +99,7 @@ def command(
             elif annotated.reviews or not annotated.game.error:
                 progress.notify(f"Game {number}: {summary_text(annotated)}")
             if charts:
-                charts.save(index, score_chart(annotated))
+                charts.save(index, analysis.score_chart(annotated))
             if annotated.game.error:
                 faults += 1
                 progress.notify(printable(str(annotated.game.error)))
@@ -114,10 +107,8 @@ def command(
         raise SystemExit(1)
 
 
-def _games(file: Path, only: int | None, encoding: str | None) -> Iterator[Game]:
-    from ...engine.pdn import read_games
-
-    games = read_games(file, encoding=encoding)
+def _games(file: Path, only: int | None, encoding: str | None) -> Iterator[pdn.Game]:
+    games = pdn.read_games(file, encoding=encoding)
     return games if only is None else islice(games, only - 1, only)
 
 

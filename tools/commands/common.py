@@ -1,24 +1,24 @@
 """Steps that several commands share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ... import tablebase
 from ...engine.errors import SettingError
 from ...engine.rules.move import Move
 from ...engine.runtime.files import FilePath, check_outputs
+from ...tablebase.folder import DATA_FILE, folder_path
 from ..reporting.output import notify
 
-if TYPE_CHECKING:
-    from ...tablebase import Tablebase
 
-
-def open_tables(folder: Path | None) -> "Tablebase":
-    from ...tablebase import Tablebase, open_default_tables
-
-    return open_default_tables(notify, warn=notify) if folder is None else Tablebase(folder, warn=notify)
+def open_tables(folder: Path | None) -> tablebase.Tablebase:
+    if folder is None:
+        return tablebase.open_default_tables(notify, warn=notify)
+    return tablebase.Tablebase(folder, warn=notify)
 
 
 class Refusal(click.ClickException):
@@ -36,8 +36,6 @@ def guard_files(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | 
 
 
 def tables_file(folder: Path | None) -> Path:
-    from ...tablebase.folder import DATA_FILE, folder_path
-
     return folder_path(folder) / DATA_FILE
 
 

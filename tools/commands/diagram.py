@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ... import engine
 from ...engine.rules.pieces import Color
 from ...engine.runtime.files import write_whole
 from .common import guard_files
@@ -22,10 +23,8 @@ from .position import POSITION_HELP, GivenPosition, position_argument
 )
 def command(position: GivenPosition, output: Path | None, bottom: Color) -> None:
     """Draw POSITION as SVG."""
-    from ...engine.board import svg_diagram
-
     guard_files([output], [position.source])
-    diagram = svg_diagram(position.board(), bottom=bottom)
+    diagram = engine.svg_diagram(position.board(), bottom=bottom)
     if output is None:
         click.echo(diagram, nl=False)
     else:

@@ -6,18 +6,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ... import engine
+from ...engine import openings, pdn
 from ...engine.errors import SettingError
+from ...engine.notation.fen import STARTING_FEN
+from .. import analysis, study
 from ..reporting.output import json_option, notify, print_json, print_utf8, printable
 from ..reporting.progress import showing_progress
 from ..reporting.table import table_lines
 from .options import encoding_option
-
-if TYPE_CHECKING:
-    from ..study import Collection, Exploration, ExploredMove, ListedGame, Query
 
 MAX_LISTED_ERRORS = 20
 _WIDEST_CELL = 32
@@ -64,27 +65,19 @@ def find(
     """
     query = _query(**asked)
     with _open(files, encoding) as collection:
-        _show(collection, query, limit, as_pdn, as_json, with_file=len(files) > 1)
-
-
-def _show(
-    collection: Collection, query: Query, limit: int | None, as_pdn: bool, as_json: bool, with_file: bool
-) -> None:
-    from ...engine.pdn import format_game
-
-    found = collection.find(query)
-    if as_json or as_pdn:
-        for game in found[:limit]:
-            pdn = format_game(collection.game(game.number, game.file)) if as_pdn else ""
-            if as_json:
-                print_json(_fields(game) | ({"pdn": pdn} if as_pdn else {}))
-            else:
-                print_utf8(pdn)
-        return
-    if found:
-        click.echo("\n".join(_listing(found[:limit], with_file, query.position is not None)))
-    shown = f", and listed the first {limit:,}" if limit and limit < len(found) else ""
-    click.echo(f"Found {len(found):,} of {len(collection):,} games{shown}.")
+        found = collection.find(query)
+        if as_json or as_pdn:
+            for game in found[:limit]:
+                text = pdn.format_game(collection.game(game.number, game.file)) if as_pdn else ""
+                if as_json:
+                    print_json(_fields(game) | ({"pdn": text} if as_pdn else {}))
+                else:
+                    print_utf8(text)
+            return
+        if found:
+            click.echo("\n".join(_listing(found[:limit], len(files) > 1, query.position is not None)))
+        shown = f", and listed the first {limit:,}" if limit and limit < len(found) else ""
+        click.echo(f"Found {len(found):,} of {len(collection):,} games{shown}.")
 
 
 @command.command()
@@ -106,29 +99,23 @@ def explore(files: tuple[str, ...], encoding: str | None, as_json: bool, **asked
             click.echo("\n".join(_exploration(explored, query)))
 
 
-def _query(position: str | None, moves: str | None, **asked: Any) -> Query:
-    from ...engine.notation.fen import STARTING_FEN
-    from ..analysis import read_position
-    from ..study import Query
-
+def _query(position: str | None, moves: str | None, **asked: Any) -> study.Query:
     if asked["in_order"] and not moves:
         raise click.UsageError("--in-order needs --moves")
     is_given = position is not None or moves is not None
-    board = read_position(STARTING_FEN if position is None else position, moves=moves or "")
+    board = analysis.read_position(STARTING_FEN if position is None else position, moves=moves or "")
     try:
-        return Query(position=board if is_given else None, **asked)
+        return study.Query(position=board if is_given else None, **asked)
     except SettingError as error:
         raise click.UsageError(str(error)) from error
 
 
 @contextmanager
-def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[Collection]:
+def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[study.Collection]:
     """A file with no good game fails the command, once the others have been searched."""
-    from ..study import Collection
-
     sources = [sys.stdin.buffer if file == "-" else file for file in dict.fromkeys(files)]
     with showing_progress("Indexing the games") as progress:
-        collection = Collection(*sources, encoding=encoding, progress=progress)
+        collection = study.Collection(*sources, encoding=encoding, progress=progress)
     errors = collection.errors
     for file, error in errors[:MAX_LISTED_ERRORS]:
         notify(printable(f"Skipped {file}, {error}"))
@@ -141,7 +128,7 @@ def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[Collection]:
         raise click.ClickException(printable(f"no game could be read in {', '.join(sorted(unread))}"))
 
 
-def _fields(game: ListedGame) -> dict[str, object]:
+def _fields(game: study.ListedGame) -> dict[str, object]:
     opening = game.opening
     return {
         "file": game.file,
@@ -156,7 +143,7 @@ def _fields(game: ListedGame) -> dict[str, object]:
     }
 
 
-def _listing(games: list[ListedGame], with_file: bool, with_ply: bool) -> list[str]:
+def _listing(games: list[study.ListedGame], with_file: bool, with_ply: bool) -> list[str]:
     def tag(name: str) -> list[str]:
         return [_shortened(game.tags.get(name, "")) for game in games]
 
@@ -179,17 +166,14 @@ def _shortened(text: str) -> str:
     return printable(text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 3]}...")
 
 
-def _exploration(explored: Exploration, query: Query) -> list[str]:
-    from ...engine.board import Board
-    from ...engine.openings import opening_name
-
-    board = Board(explored.fen)
-    opening = opening_name(query.position if isinstance(query.position, Board) else board)
+def _exploration(explored: study.Exploration, query: study.Query) -> list[str]:
+    board = engine.Board(explored.fen)
+    opening = openings.opening_name(query.position if isinstance(query.position, engine.Board) else board)
     heading = [explored.fen, f"{board.turn} to move{f' ({opening})' if opening else ''}", ""]
     if not explored.games:
         return [*heading, "No game reaches this position."]
 
-    def row(name: str, counts: Exploration | ExploredMove, leads_to: str) -> list[str]:
+    def row(name: str, counts: study.Exploration | study.ExploredMove, leads_to: str) -> list[str]:
         results = counts.black_wins, counts.draws, counts.white_wins
         points = results[2 * board.turn] + counts.draws / 2
         score = f"{points / sum(results):.0%}" if any(results) else ""
@@ -198,7 +182,7 @@ def _exploration(explored: Exploration, query: Query) -> list[str]:
     rows = [["Move", "Games", "Black won", "Drawn", "White won", f"{board.turn} scored", ""]]
     for each in explored.moves:
         board.push(each.move)
-        named = opening_name(Board(board.fen()))
+        named = openings.opening_name(engine.Board(board.fen()))
         board.pop()
         rows.append(row(str(each.move), each, str(named or "")))
     return [*heading, *table_lines([*rows, row("All", explored, "")], right=range(1, 6))]

@@ -4,6 +4,7 @@ from typing import IO
 
 import click
 
+from ...engine import pdn
 from ..reporting.output import json_option, print_json
 from .options import encoding_option
 
@@ -21,11 +22,9 @@ def command() -> None:
 @json_option
 def check(file: IO[bytes], encoding: str | None, as_json: bool) -> None:
     """Replay every game in FILE and report the bad ones. A FILE of - is standard input."""
-    from ...engine.pdn import read_games
-
     games = plies = bad_games = 0
     errors = []
-    for game in read_games(file, encoding=encoding):
+    for game in pdn.read_games(file, encoding=encoding):
         games += 1
         plies += len(game.moves)
         if error := game.error:

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ... import engine
 from ...engine.notation.fen import STARTING_FEN
 from .options import encoding_option
-
-if TYPE_CHECKING:
-    from ...engine.board import Board
 
 Command = Callable[..., None]
 
@@ -28,15 +26,14 @@ class GivenPosition:
     # A line of a list of FENs must never be taken for the name of a file.
     is_fen: bool = False
 
-    def board(self) -> "Board":
+    def board(self) -> "engine.Board":
         return self.numbered()[0]
 
-    def numbered(self) -> tuple["Board", int]:
+    def numbered(self) -> tuple["engine.Board", int]:
         """The board, and the `first_ply` that keeps the file's move numbers in a game made from it."""
-        from ...engine.board import Board
         from ..analysis.positions import numbered_position
 
-        source = Board(self.source).fen() if self.is_fen else self.source
+        source = engine.Board(self.source).fen() if self.is_fen else self.source
         return numbered_position(source, self.game, self.move, self.moves, self.encoding)
 
 

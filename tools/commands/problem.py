@@ -6,22 +6,20 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ... import engine
+from ...engine import pdn
 from ...engine.errors import FenError
 from ...engine.rules.outcome import Result
 from ...engine.score import with_distance
+from .. import study
 from ..reporting.output import json_option, notify, print_json, printable
 from ..reporting.progress import showing_progress
 from .common import line_text, open_tables
 from .options import encoding_option, folder_option
 from .problem_sources import problems_in
-
-if TYPE_CHECKING:
-    from ...engine.pdn import Game
-    from ..study import Dual, ProblemReport
 
 _LISTED_DUALS = 3
 _LINE_WIDTH = 80
@@ -54,7 +52,6 @@ def check(
     A FILE is PDN or a list of FENs, and - is standard input. The exit status is 1 if a stated result or a
     printed solution is wrong, or a problem cannot be read.
     """
-    from ..study import Verdict, check_problem
     from ..study.problems.checking import DEFAULT_SECONDS
     from ..study.problems.reader import is_set_up
 
@@ -68,7 +65,7 @@ def check(
         raise click.ClickException("there is no problem to check")
     if seconds is None and nodes is None:
         seconds = DEFAULT_SECONDS
-    tables, counts = open_tables(folder), dict.fromkeys([*reversed(Verdict), "unreadable"], 0)
+    tables, counts = open_tables(folder), dict.fromkeys([*reversed(study.Verdict), "unreadable"], 0)
     with showing_progress("Checking", "problems") as progress:
         for done, (number, game) in enumerate(problems):
             progress(done, len(problems))
@@ -79,7 +76,7 @@ def check(
                 fields |= {"fen": game.tags.get("FEN"), "result": "unknown", "keys": [], "error": error}
                 lines = [name, printable(f"  Error:     {error}")]
             else:
-                report = check_problem(game, tables, time=seconds, nodes=nodes)
+                report = study.check_problem(game, tables, time=seconds, nodes=nodes)
                 counts[report.verdict] += 1
                 fields |= _fields(report)
                 lines = [f"{name}  {report.fen}", *_text(report, game, None if all_duals else _LISTED_DUALS)]
@@ -91,10 +88,10 @@ def check(
         click.echo(
             "   ".join([f"Problems: {len(problems):,}", *(f"{v}: {n:,}" for v, n in counts.items() if n)])
         )
-    sys.exit(1 if counts[Verdict.WRONG] or counts["unreadable"] else 0)
+    sys.exit(1 if counts[study.Verdict.WRONG] or counts["unreadable"] else 0)
 
 
-def _unreadable(game: Game) -> str | None:
+def _unreadable(game: pdn.Game) -> str | None:
     """Why there is no position to check. A fault in the solution is for the check to report."""
     try:
         game.start()
@@ -105,7 +102,7 @@ def _unreadable(game: Game) -> str | None:
     return None
 
 
-def _fields(report: ProblemReport) -> dict[str, object]:
+def _fields(report: study.ProblemReport) -> dict[str, object]:
     return {
         "fen": report.fen,
         "result": report.result or "unknown",
@@ -131,15 +128,13 @@ def _fields(report: ProblemReport) -> dict[str, object]:
     }
 
 
-def _text(report: ProblemReport, game: Game, most_duals: int | None) -> Iterator[str]:
-    from ...engine.board import Board
-
+def _text(report: study.ProblemReport, game: pdn.Game, most_duals: int | None) -> Iterator[str]:
     result = with_distance(report.result or "unknown", report.plies)
     duals = [_dual_text(dual, game) for dual in report.duals[:most_duals]]
     if left := len(report.duals) - len(duals):
         duals.append(f"and at {left} more {'move' if left == 1 else 'moves'}")
     sections: dict[str, list[str]] = {
-        "Result": [f"{result}, with {Board(report.fen).turn} to move"],
+        "Result": [f"{result}, with {engine.Board(report.fen).turn} to move"],
         "Keys": [line_text(report.keys)] if report.result is not Result.LOSS else [],
         "Undecided": [line_text(report.undecided)] if report.result else [],
         "Solution": textwrap.wrap(line_text(report.solution), _LINE_WIDTH, break_on_hyphens=False),
@@ -152,6 +147,6 @@ def _text(report: ProblemReport, game: Game, most_duals: int | None) -> Iterator
             yield f"  {'' if place else heading + ':':<11}{line}"
 
 
-def _dual_text(dual: Dual, game: Game) -> str:
+def _dual_text(dual: study.Dual, game: pdn.Game) -> str:
     others = (f"{move} ({with_distance(worth.result, worth.plies)})" for move, worth in dual.others.items())
     return f"{game.move_number(dual.ply)} {dual.move}, but also {', '.join(others)}"

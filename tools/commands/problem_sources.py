@@ -6,15 +6,13 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ...engine.pdn import Game
+from ...engine import pdn
 
 _NO_PATH = re.compile(r"[^/\\]*:[^/\\]*")
 
 
-def problems_in(sources: Iterable[str], encoding: str | None = None) -> Iterator[Game]:
+def problems_in(sources: Iterable[str], encoding: str | None = None) -> Iterator[pdn.Game]:
     """Each source is a FEN, a file, or - for standard input."""
     from ..study.problems.reader import problem_at, read_problems
 

@@ -5,20 +5,18 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ...engine import pdn
 from ...engine.rules.pieces import Color
 from ...engine.runtime.files import write_whole
+from .. import study
 from ..reporting.output import notify, print_utf8, printable
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
 from .options import encoding_option, folder_option, output_file
 from .problem_sources import problems_in
-
-if TYPE_CHECKING:
-    from ...engine.pdn import Game
 
 
 @click.command("sheet")
@@ -48,7 +46,6 @@ def command(
     A FILE is PDN or a list of FENs, and - is standard input. A bad game is reported and left out, and the
     exit status is then 1.
     """
-    from ..study import format_sheet
     from ..study.paper.sheet import MAX_GAMES
 
     guard_files([output], [*sources, tables_file(folder)])
@@ -68,12 +65,12 @@ def command(
         title = first.stem.replace("_", " ") if first.suffix and ":" not in first.name else "Checkers"
     with showing_progress("Making the sheet") as progress:
 
-        def counted() -> Iterator[Game]:
+        def counted() -> Iterator[pdn.Game]:
             for done, game in enumerate(good):
                 progress(done, len(good))
                 yield game
 
-        html = format_sheet(counted(), tables, title=title, columns=columns, bottom=bottom)
+        html = study.format_sheet(counted(), tables, title=title, columns=columns, bottom=bottom)
     if output:
         write_whole(output, html.encode(errors="replace"))
     else:

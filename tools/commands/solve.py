@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ...engine import proof
 from ...engine.rules.outcome import Result
 from ...engine.rules.pieces import Color
 from ...engine.settings import SOLVER_MEMORY_MB
@@ -15,9 +15,6 @@ from ..reporting.progress import showing_progress
 from .common import guard_files, line_text, open_tables, tables_file
 from .options import folder_option, memory_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
-
-if TYPE_CHECKING:
-    from ...engine.proof import Solution
 
 DEFAULT_SECONDS = 60
 
@@ -47,16 +44,17 @@ def command(
     tables = open_tables(folder)
     solution = None
     with showing_progress("Loading the solver") as progress:
-        from ...engine.proof import solve
 
-        def report(so_far: Solution) -> None:
+        def report(so_far: proof.Solution) -> None:
             nonlocal solution
             solution = so_far
             proved = _bounds(so_far) or "nothing"
             progress.status(f"{so_far.seconds:.0f} s, {so_far.nodes:,} positions: {proved} proved so far")
 
         try:
-            solution = solve(board, tables, time=seconds, nodes=nodes, memory_mb=memory_mb, report=report)
+            solution = proof.solve(
+                board, tables, time=seconds, nodes=nodes, memory_mb=memory_mb, report=report
+            )
         except KeyboardInterrupt:
             if solution is None:
                 raise
@@ -80,13 +78,13 @@ def _memory_mb(limit: int | None) -> int:
     return min(limit >> 20, SOLVER_MEMORY_MB.most)
 
 
-def _bounds(solution: Solution) -> str | None:
+def _bounds(solution: proof.Solution) -> str | None:
     from ...engine.proof.proof import describe_bounds
 
     return describe_bounds(solution.at_least, solution.at_most)
 
 
-def _fields(solution: Solution) -> dict[str, object]:
+def _fields(solution: proof.Solution) -> dict[str, object]:
     opinion = solution.opinion
     return {
         "result": solution.result or "unknown",
@@ -102,7 +100,7 @@ def _fields(solution: Solution) -> dict[str, object]:
     }
 
 
-def _text(solution: Solution, turn: Color) -> list[str]:
+def _text(solution: proof.Solution, turn: Color) -> list[str]:
     lines = [f"Result:     {solution.result or 'unknown'}, with {turn} to move"]
     if solution.result is None:
         lines[0] += f" ({'out of memory' if solution.out_of_memory else 'the search was cut short'})"

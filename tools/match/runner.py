@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
+from ... import tablebase
 from ...engine.arguments import require, require_callback, require_path
 from ...engine.endgame.tables import EndgameTables
 from ...engine.runtime.files import check_outputs, naming_failures
@@ -120,9 +121,7 @@ def _on_its_own_deck(match: Match, pdn: Path) -> Match:
 def _open_tables(match: Match) -> EndgameTables | None:
     if match.adjudication.tablebase is None:
         return None
-    from ...tablebase import Tablebase  # compiles a probe, which most matches do not need
-
-    return Tablebase(match.adjudication.tablebase)
+    return tablebase.Tablebase(match.adjudication.tablebase)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -1,12 +1,5 @@
 """The board in the browser. `serve` needs the `web` extra."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from ...engine.runtime.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from .server import export_studies, serve
-else:
-    __getattr__ = lazy_exports(__name__, {"server": ["export_studies", "serve"]})
-
-__all__ = ["export_studies", "serve"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

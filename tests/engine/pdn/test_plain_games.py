@@ -4,8 +4,7 @@ import random
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crownhead.engine import Board
 from crownhead.engine.pdn import parse_games, reader, tokens

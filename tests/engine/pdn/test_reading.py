@@ -2,8 +2,7 @@ import io
 import tracemalloc
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from crownhead.engine.pdn import format_game, parse_games, read_games
 from crownhead.engine.runtime.text import SAMPLE_SIZE

@@ -1,11 +1,9 @@
 import random
 
 import pytest
-from draughts import Board as TheirBoard
-from draughts import Move as TheirMove
+from draughts import Board as TheirBoard, Move as TheirMove
 from draughts.PDN import PDNReader
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from crownhead.engine import Board, CrownheadError
 from crownhead.engine.pdn import Game, Node, format_game, parse_games

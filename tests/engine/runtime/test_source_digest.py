@@ -10,24 +10,31 @@ from crownhead.engine.runtime.source_digest import NEVER_COMPILED, _imported_nam
 ENGINE = Path(crownhead.engine.__file__).parent
 DIGEST = """
 from pathlib import Path
-import copied.engine.rules, copied.engine.search, copied.engine.evaluation, copied.engine.endgame
 from copied.engine.runtime.source_digest import source_digest
 print(source_digest("copied.engine.search.root", Path("copied/engine/search/root.py")))
 """
 
 
+def digest_after_editing(engine, *names):
+    for name in names:
+        with open(engine / name, "a") as file:
+            file.write("# edited\n")
+    return subprocess.check_output([sys.executable, "-Bc", DIGEST], cwd=engine.parents[1])
+
+
 def test_only_an_edit_that_can_reach_a_kernel_compiles_it_again(tmp_path):
     engine = shutil.copytree(ENGINE, tmp_path / "copied" / "engine")
+    first = digest_after_editing(engine)
+    exempt = "errors.py", "runtime/kernel_cache.py", "runtime/source_digest.py"
+    assert digest_after_editing(engine, *exempt) == first
+    assert digest_after_editing(engine, "rules/squares.py") != first
 
-    def digest_after_editing(*names):
-        for name in names:
-            with open(engine / name, "a") as file:
-                file.write("# edited\n")
-        return subprocess.check_output([sys.executable, "-Bc", DIGEST], cwd=tmp_path)
 
-    first = digest_after_editing()
-    assert digest_after_editing("errors.py", "runtime/kernel_cache.py", "runtime/source_digest.py") == first
-    assert digest_after_editing("rules/squares.py") != first
+def test_an_edit_reaches_a_kernel_through_a_name_that_a_package_loads_on_first_use(tmp_path):
+    engine = shutil.copytree(ENGINE, tmp_path / "copied" / "engine")
+    (engine / "search" / "root.py").write_text("from .. import Color\n")
+    first = digest_after_editing(engine)
+    assert digest_after_editing(engine, "rules/pieces.py") != first
 
 
 def test_the_modules_that_are_left_out_hold_nothing_for_a_kernel():

@@ -2,8 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 from crownhead.engine import Board, Color, Engine, IllegalMoveError, Limits, Score, SettingError
 from crownhead.engine.evaluation.network import shipped_network

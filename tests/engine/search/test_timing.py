@@ -1,7 +1,6 @@
 import math
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from crownhead.engine import Limits
 from crownhead.engine.search.timing import Budget

@@ -7,8 +7,7 @@ import pytest
 
 from crownhead.engine import Analysis, Board, Engine, Limits, Line, Score, SettingError
 from crownhead.engine.board import position_of, set_host_ply_limit
-from crownhead.protocol.checkerboard import BridgeError, compiler, install_bridge
-from crownhead.protocol.checkerboard import arguments as cb
+from crownhead.protocol.checkerboard import BridgeError, arguments as cb, compiler, install_bridge
 from crownhead.protocol.checkerboard.commands import answer_command
 from crownhead.protocol.checkerboard.game import PLY_LIMIT, Claim, Game, claim, limits_of
 from crownhead.protocol.checkerboard.preferences import Preferences

@@ -4,8 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from crownhead.engine import CrownheadError
 from crownhead.tools.match import Pentanomial, Sprt, estimate

@@ -5,8 +5,7 @@ import json
 import random
 
 from click.testing import CliRunner
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crownhead.tools.cli import main
 from crownhead.tools.study import Collection, Query

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from ....engine import openings, pdn
 from ....engine.notation.fen import STARTING_FEN
 from ....engine.settings import BOOK_NODES, REPERTOIRE_PLIES
+from ... import analysis, book
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import showing_progress
 from ..common import guard_files, open_tables, tables_file
 from ..options import encoding_option, folder_option, output_file, scheduler_option, threads_option
-
-if TYPE_CHECKING:
-    from ....engine.openings import Opening
-    from ...book import BuildReport
 
 _input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -76,14 +74,11 @@ def build(
     positions, seconds = settings["positions"], settings["seconds"]
     if settings["revalue"] and positions is not None:
         raise click.UsageError("--revalue adds no positions: limit it with --time")
-    from ....engine.pdn import read_games
-    from ...book import build_book
-
-    openings, tables = _openings(ballots, moves, fen, deck), open_tables(folder)
+    chosen, tables = _openings(ballots, moves, fen, deck), open_tables(folder)
     try:
         with showing_progress("Building the book") as progress:
 
-            def show(report: BuildReport) -> None:
+            def show(report: book.BuildReport) -> None:
                 shares = [
                     report.positions / (positions or float("inf")),
                     report.seconds / (seconds or float("inf")),
@@ -93,10 +88,10 @@ def build(
                 else:
                     progress.status(_reached(report))
 
-            report = build_book(
+            report = book.build_book(
                 file,
-                openings=openings or None,
-                repertoire=None if repertoire is None else read_games(repertoire, encoding=encoding),
+                openings=chosen or None,
+                repertoire=None if repertoire is None else pdn.read_games(repertoire, encoding=encoding),
                 tables=tables,
                 progress=show,
                 warn=progress.notify,
@@ -117,18 +112,15 @@ def build(
 
 def _openings(
     ballots: tuple[int, ...], moves: str | None, fen: str | None, deck_name: str | None
-) -> list[Opening]:
-    from ....engine.openings import Opening, deck
-    from ...analysis import read_position
-
-    openings = [opening for opening in deck("three-move-174") if opening.number in ballots]
+) -> list[openings.Opening]:
+    chosen = [opening for opening in openings.deck("three-move-174") if opening.number in ballots]
     if moves is not None or fen is not None:
-        board = read_position(STARTING_FEN if fen is None else fen, moves=moves or "")
-        openings.append(Opening(tuple(map(str, board.move_stack)), board.root().fen()))
-    return openings if deck_name is None else openings + deck(deck_name)
+        board = analysis.read_position(STARTING_FEN if fen is None else fen, moves=moves or "")
+        chosen.append(openings.Opening.from_board(board))
+    return chosen if deck_name is None else chosen + openings.deck(deck_name)
 
 
-def _reached(report: BuildReport) -> str:
+def _reached(report: book.BuildReport) -> str:
     return (
         f"{report.positions:,} positions from {report.processor_seconds / 3600:.2f} processor hours, "
         f"with main lines of {report.main_line_plies:.1f} plies"

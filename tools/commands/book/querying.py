@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from ... import book
 from ...reporting.book_moves import book_move_json, book_move_rows
 from ...reporting.output import json_option, print_json
 from ..options import book_option
 from ..position import POSITION_HELP, GivenPosition, position_argument_or_start
-
-if TYPE_CHECKING:
-    from ...book import BallotScore, BookSummary
 
 
 @click.command(epilog=POSITION_HELP)
@@ -42,9 +39,7 @@ def probe(position: GivenPosition, book_file: Path | None, as_json: bool) -> Non
 @json_option
 def stats(all_ballots: bool, book_file: Path | None, as_json: bool) -> None:
     """Show a book's size, its makers and its lost ballots."""
-    from ...book import summarise_book
-
-    summary = summarise_book(book_file)
+    summary = book.summarise_book(book_file)
     if as_json:
         print_json(_summary_json(summary))
         return
@@ -66,13 +61,13 @@ def stats(all_ballots: bool, book_file: Path | None, as_json: bool) -> None:
         click.echo("\n".join(["", f"ACF  {'Moves':17}  For Black", *map(_ballot_row, listed)]))
 
 
-def _ballot_row(ballot: BallotScore) -> str:
+def _ballot_row(ballot: book.BallotScore) -> str:
     verdicts = [f"lost for {ballot.loser}"] * (ballot.loser is not None) + ["barred"] * ballot.is_barred
     moves = " ".join(ballot.opening.moves)
     return f"{ballot.opening.number:3}  {moves:17}  {ballot.score!s:>9}  {', '.join(verdicts)}".rstrip()
 
 
-def _summary_json(summary: BookSummary) -> dict[str, object]:
+def _summary_json(summary: book.BookSummary) -> dict[str, object]:
     return {
         "positions": summary.positions,
         "forced": summary.forced,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from .... import tablebase
 from ....engine.errors import SettingError
 from ....tablebase.indexing.materials import MAX_TABLE_PIECES, Material
 from ...reporting.output import json_option, print_json
@@ -64,11 +65,9 @@ def build(
         raise click.UsageError("give --pieces or --material")
     if pieces is None and per_side is not None:
         raise click.UsageError("--per-side goes with --pieces")
-    from ....tablebase.builder import build_tables
-
     try:
         with showing_progress("Solving") as progress:
-            report = build_tables(
+            report = tablebase.build_tables(
                 folder,
                 pieces=pieces,
                 per_side=per_side,
@@ -115,12 +114,9 @@ def verify(
     as_json: bool,
 ) -> None:
     """Check every checksum. The exit status is 1 if there is a fault."""
-    from ....tablebase.errors import TablebaseError
-    from ....tablebase.verifying.verifier import verify_tables
-
     try:
         with showing_progress("Verifying", "positions") as progress:
-            faults = verify_tables(
+            faults = tablebase.verify_tables(
                 folder,
                 deep=deep,
                 sample=sample,
@@ -129,7 +125,7 @@ def verify(
                 notify=progress.notify,
                 progress=progress,
             )
-    except TablebaseError as error:
+    except tablebase.TablebaseError as error:
         faults = [str(error)]
     if as_json:
         print_json({"ok": not faults, "faults": faults})

@@ -1,22 +1,24 @@
 """`tb find`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from .... import tablebase
+from ....engine import pdn
 from ....engine.errors import SettingError
 from ....engine.rules.outcome import Result
 from ....engine.rules.pieces import Color
 from ....engine.score import with_distance
 from ....tablebase.indexing.materials import Material
+from ... import study
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.progress import showing_progress
 from ..common import line_text, open_tables
 from ..options import folder_option
-
-if TYPE_CHECKING:
-    from ....tablebase import FoundPosition, Tablebase
 
 
 def _material(context: click.Context, option: click.Parameter, text: str) -> Material:
@@ -43,32 +45,28 @@ def _material(context: click.Context, option: click.Parameter, text: str) -> Mat
 @json_option
 def find(material: Material, as_pdn: bool, folder: Path | None, as_json: bool, **wanted: Any) -> None:
     """List the positions of a material that fit all the options."""
-    from ....tablebase import find_positions
-
     tables, count = open_tables(folder), 0
     with showing_progress(f"Scanning {material}", "positions") as progress:
-        for count, found in enumerate(find_positions(tables, material, progress=progress, **wanted), 1):
-            pdn = _as_problem(found, f"{material}, no. {count}", tables) if as_pdn else ""
+        positions = tablebase.find_positions(tables, material, progress=progress, **wanted)
+        for count, found in enumerate(positions, 1):
+            text = _as_problem(found, f"{material}, no. {count}", tables) if as_pdn else ""
             if as_json:
                 keys = [str(key) for key in found.keys]
                 fields = {"fen": found.fen, "result": found.result, "plies": found.plies, "keys": keys}
-                print_json(fields | ({"pdn": pdn} if as_pdn else {}))
+                print_json(fields | ({"pdn": text} if as_pdn else {}))
             else:
-                click.echo(pdn or _as_line(found), nl=not as_pdn)
+                click.echo(text or _as_line(found), nl=not as_pdn)
     if not count:
         notify(f"No position of {material} fits.")
 
 
-def _as_line(found: "FoundPosition") -> str:
+def _as_line(found: tablebase.FoundPosition) -> str:
     """What follows the FEN is a remark, so that the commands that read lists of FENs can take the line."""
     keys = "" if found.result is Result.LOSS else f": {line_text(found.keys)}"
     return f"{found.fen}  # {with_distance(found.result, found.plies)}{keys}"
 
 
-def _as_problem(found: "FoundPosition", name: str, tables: "Tablebase") -> str:
-    from ....engine.pdn import format_game
-    from ...study import check_problem
-
-    problem = check_problem(found.fen, tables).game()
+def _as_problem(found: tablebase.FoundPosition, name: str, tables: tablebase.Tablebase) -> str:
+    problem = study.check_problem(found.fen, tables).game()
     problem.tags = {"Event": name} | problem.tags
-    return format_game(problem)
+    return pdn.format_game(problem)

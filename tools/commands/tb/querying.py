@@ -1,13 +1,16 @@
 """`tb probe`, `tb line` and `tb stats`."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from .... import engine, tablebase
+from ....engine import pdn
 from ....engine.errors import CrownheadError
 from ....engine.rules.outcome import Result, Value
 from ....engine.score import with_distance
@@ -15,28 +18,23 @@ from ...reporting.output import json_option, notify, print_json
 from ..options import folder_option
 from ..position import POSITION_HELP, GivenPosition, position_argument, position_arguments
 
-if TYPE_CHECKING:
-    from ....engine.board import Board
-    from ....tablebase.reader import Tablebase
 
-
-def _open(folder: Path | None) -> "Tablebase":
-    from ....tablebase.reader import Tablebase
-
-    return Tablebase(folder, warn=notify)
+def _open(folder: Path | None) -> tablebase.Tablebase:
+    return tablebase.Tablebase(folder, warn=notify)
 
 
 def _words(value: Value) -> str:
     return with_distance(value.result, value.plies)
 
 
-def _game_result(board: "Board", value: Value, tables: "Tablebase", may_search: bool) -> Result | None:
+def _game_result(
+    board: engine.Board, value: Value, tables: tablebase.Tablebase, may_search: bool
+) -> Result | None:
     """The result under the draw rules. A list of FENs has it only where it costs nothing."""
     from ....engine.board import plies_left
-    from ....engine.endgame.verdict import verdict
 
     if may_search:
-        found = verdict(board, tables)
+        found = engine.verdict(board, tables)
         return None if found is None else found.result
     is_in_time = value.plies is not None and value.plies <= plies_left(board)
     return value.result if is_in_time or value.result is Result.DRAW else None
@@ -108,19 +106,16 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 
     A draw is followed until a position comes round again.
     """
-    from ....engine.board import Board
-    from ....engine.pdn import Game, format_game
-
-    board, tables = Board(position.board().fen(), draw_rules="none"), _open(folder)
+    board, tables = engine.Board(position.board().fen(), draw_rules="none"), _open(folder)
     heading, value = {"fen": board.fen()}, tables.probe(board)
     summary = f"{board.turn} to move: {_words(value)}"
     moves = [str(board.push(move)) for move in tables.line(board)]
     tags = {"Event": "Perfect play"} | ({"Result": "1/2-1/2"} if value.result is Result.DRAW else {})
-    pdn = format_game(Game.from_board(board, tags))
+    text = pdn.format_game(pdn.Game.from_board(board, tags))
     if as_json:
-        print_json({**heading, **asdict(value), "moves": moves, **({"pdn": pdn} if as_pdn else {})})
+        print_json({**heading, **asdict(value), "moves": moves, **({"pdn": text} if as_pdn else {})})
     else:
-        click.echo(pdn.rstrip() if as_pdn else f"{summary}\n{' '.join(moves)}")
+        click.echo(text.rstrip() if as_pdn else f"{summary}\n{' '.join(moves)}")
 
 
 @click.command()

@@ -7,6 +7,7 @@ from itertools import count
 from time import perf_counter
 from typing import NamedTuple
 
+from ....engine import proof
 from ....engine.board import board_at
 from ....engine.endgame.tables import EndgameTables
 from ....engine.rules.legal import after, legal_moves
@@ -88,10 +89,8 @@ class Knowledge:
                 return
 
     def _solve(self, position: Position, nodes: int | None, seconds: float) -> None:
-        from ....engine.proof import solve  # only a position beyond the tables waits for it to load
-
         time, started = seconds if seconds < math.inf else None, perf_counter()
-        solution = solve(
+        solution = proof.solve(
             board_at(position), self._tables, time=time, nodes=nodes, memory_mb=_SOLVER_MEMORY_MB
         )
         # Setting the solver up takes time too, but compiling it must not count.

@@ -1,0 +1,4 @@
+from .checker import check_proof as check_proof
+from .proof import Proof as Proof, ProofError as ProofError
+from .solution import Solution as Solution
+from .solver import solve as solve

@@ -1,0 +1,14 @@
+from .batch_values import BatchValues as BatchValues
+from .builder import BuildReport as BuildReport, build_tables as build_tables
+from .defaults import open_default_tables as open_default_tables
+from .errors import (
+    DamagedTableError as DamagedTableError,
+    MissingTableError as MissingTableError,
+    TablebaseError as TablebaseError,
+)
+from .folder import default_folder as default_folder
+from .indexing.materials import Material as Material
+from .mining.finder import FoundPosition as FoundPosition, find_positions as find_positions
+from .reader import Tablebase as Tablebase, TableStats as TableStats
+from .scoring import AgentScore as AgentScore, random_endings as random_endings, score_agent as score_agent
+from .verifying.verifier import verify_tables as verify_tables
