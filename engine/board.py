@@ -277,6 +277,12 @@ def board_like(board: Board, position: Position) -> Board:
     return like
 
 
+def board_after(board: Board, move: Move | str) -> Board:
+    later = board.copy()
+    later.push(move)
+    return later
+
+
 def codes_of(board: Board, moves: Sequence[Move]) -> Sequence[int | None]:
     """The compiled forms of some legal moves."""
     now = board._plies[-1]

@@ -34,6 +34,15 @@ class WriteError(CrownheadError, OSError):
         return f"cannot write {self.filename}: {self.strerror}"
 
 
+def printable(text: str) -> str:
+    """Text from a file or a program, without the characters that a terminal would take for commands."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def quote(text: str) -> str:
     """Make a user's text short and printable, for a one-line message."""
     return repr(text if len(text) <= QUOTED_LENGTH else text[:QUOTED_LENGTH] + "...")

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, Protocol
 
-from ..engine.errors import CrownheadError
+from ..engine.errors import CrownheadError, one_line
 from .hub.dialect import HubServer
 from .session import Session
 from .ugi.dialect import UgiServer
@@ -44,7 +44,7 @@ class _Server:
     def __init__(self, answers: BinaryIO) -> None:
         self._answers, self._writing = answers, threading.Lock()
         self._client_gone = False
-        self._session = Session(lambda message: self._dialect.notify(_one_line(message)))
+        self._session = Session(lambda message: self._dialect.notify(one_line(message)))
         self._dialect: Dialect = UgiServer(self._session, self._send)
 
     def serve(self, commands: BinaryIO) -> None:
@@ -70,7 +70,7 @@ class _Server:
             if command:
                 self._dialect.handle(command, arguments)
         except CrownheadError as error:
-            self._dialect.refuse(command, _one_line(str(error)))
+            self._dialect.refuse(command, one_line(str(error)))
 
     def _send(self, text: str) -> None:
         try:
@@ -101,7 +101,3 @@ def _read_lines(stream: BinaryIO) -> Iterator[tuple[str, str | None]]:
                     yield line.decode("utf-8-sig", "replace"), "the line is not UTF-8 text"
     except OSError:
         return  # a broken connection is an end of input like any other
-
-
-def _one_line(message: str) -> str:
-    return " ".join(message.split())

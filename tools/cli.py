@@ -3,37 +3,21 @@
 import sys
 from difflib import get_close_matches
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from ..engine.errors import CrownheadError
 from ..engine.version import VERSION
+from . import commands
 from .reporting.output import watch_stdout
 
+_SHARED_MODULES = ("common", "options", "position")
 # Each is the `command` of the module with its name, imported only when it runs: the engine's handshake
 # must not wait for what the others need.
 COMMANDS = [
-    "analyse",
-    "annotate",
-    "bench",
-    "book",
-    "check-engine",
-    "check-proof",
-    "checkerboard",
-    "diagram",
-    "engine",
-    "games",
-    "match",
-    "pdn",
-    "perft",
-    "playouts",
-    "problem",
-    "serve",
-    "sheet",
-    "solve",
-    "tb",
-    "train",
+    name.replace("_", "-") for _, name, _ in iter_modules(commands.__path__) if name not in _SHARED_MODULES
 ]
 
 

@@ -9,7 +9,7 @@ from ..arguments import require, whole_number
 from ..board import Board, position_of
 from ..errors import SettingError
 from ..limits import MAX_DEPTH
-from ..rules.legal import after, legal_moves
+from ..rules.legal import successors
 from ..rules.movegen import MAX_MOVES, can_capture, count_steps, generate_captures, generate_moves, play
 from ..rules.position import Position
 from ..runtime.intrinsics import pointer
@@ -60,5 +60,5 @@ def _split(position: Position, depth: int, buffer: Int64Array) -> Iterator[int]:
     if depth <= COMPILED_DEPTH:
         yield _count_leaves(*position, depth, buffer.ctypes.data) if depth else 1
     else:
-        for code in legal_moves(position).values():
-            yield from _split(after(position, code), depth - 1, buffer)
+        for later in successors(position).values():
+            yield from _split(later, depth - 1, buffer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..board import Board, ply_limit_of, position_of, repeatable_positions
-from ..rules.legal import after, legal_moves
+from ..rules.legal import successors
 from ..rules.move import Move
 from ..rules.pieces import Color
 from ..rules.squares import MAX_PIECES, row_and_column
@@ -23,7 +23,7 @@ LEAST_SCORE_FOR_VARIETY = -25
 # For each point of the margin, the promise that makes a move e times as likely
 PROMISE_SCALE = 0.004
 # The rows that the men of both sides have behind them at the start, and about how many a captured man takes.
-_STARTING_ROWS, _ROWS_OF_A_CAPTIVE = 24, 3
+_STARTING_ROWS, _ROWS_OF_A_CAPTURE = 24, 3
 
 
 class Choice(NamedTuple):
@@ -92,8 +92,8 @@ def plies_played(board: Board) -> int:
         7 if piece.king else row if piece.color is Color.BLACK else 7 - row
         for piece, row in zip(pieces.values(), rows, strict=True)
     )
-    captives = 2 * MAX_PIECES - len(pieces)
-    return max(len(board.move_stack), advance + _ROWS_OF_A_CAPTIVE * captives - _STARTING_ROWS)
+    captured = 2 * MAX_PIECES - len(pieces)
+    return max(len(board.move_stack), advance + _ROWS_OF_A_CAPTURE * captured - _STARTING_ROWS)
 
 
 def _is_count_running_out(board: Board) -> bool:
@@ -104,11 +104,8 @@ def _is_count_running_out(board: Board) -> bool:
 
 def _allows_repetition(board: Board, move: Move) -> bool:
     """Whether the move, or a reply to it, brings back a position of this game."""
-    seen, position = set(repeatable_positions(board)), position_of(board)
-    following = after(position, legal_moves(position)[move])
-    return not seen.isdisjoint(
-        [following, *(after(following, code) for code in legal_moves(following).values())]
-    )
+    later = successors(position_of(board))[move]
+    return not set(repeatable_positions(board)).isdisjoint([later, *successors(later).values()])
 
 
 def _is_refuted(move: BookMove, best: BookMove, affordable_nodes: float) -> bool:

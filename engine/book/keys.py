@@ -6,7 +6,7 @@ It turns the board so that Black is the mover, and so finds openings that transp
 import struct
 
 from ..notation.bitboards import add_ghosts, drop_ghosts
-from ..rules.legal import after, legal_moves
+from ..rules.legal import successors
 from ..rules.move import Move
 from ..rules.position import Position
 
@@ -16,7 +16,7 @@ KEY = struct.Struct(">III")
 
 def key_of(position: Position) -> bytes:
     sets = map(drop_ghosts, position[:3])
-    return KEY.pack(*(map(_turned, sets) if position.side else sets))
+    return KEY.pack(*(map(_flipped, sets) if position.side else sets))
 
 
 def position_at(key: bytes) -> Position:
@@ -25,14 +25,14 @@ def position_at(key: bytes) -> Position:
 
 
 def successor_keys(position: Position) -> dict[Move, bytes]:
-    return {move: key_of(after(position, code)) for move, code in legal_moves(position).items()}
+    return {move: key_of(later) for move, later in successors(position).items()}
 
 
 def footprint(move: Move, side: int) -> int:
     """The squares that a move empties or fills. Moves with the same footprint lead to the same position."""
     squares = sum(1 << square - 1 for square in {move.from_square} ^ {move.to_square} | {*move.captures})
-    return _turned(squares) if side else squares
+    return _flipped(squares) if side else squares
 
 
-def _turned(squares: int) -> int:
+def _flipped(squares: int) -> int:
     return int(f"{squares:032b}"[::-1], 2)

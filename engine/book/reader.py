@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..arguments import require
 from ..board import Board, position_of
-from ..rules.legal import after, legal_moves
+from ..rules.legal import legal_moves, successors
 from ..rules.move import Move
 from ..rules.position import Position
 from ..runtime.jit import inline
@@ -84,8 +84,7 @@ class Book:
         if entry is None:
             return []
         branches, nodes = [], self._contents.valuers[entry.valuer].nodes
-        for move, code in legal_moves(position).items():
-            following = after(position, code)
+        for move, following in successors(position).items():
             if child := self._entry(following):
                 below = round(2 ** (child.effort / EFFORT_STEPS))
                 branches.append(_Branch(move, score_before(child.score), nodes + below, following))
@@ -130,8 +129,7 @@ def score_before(score: int) -> int:
 
 def promise_of(book: Book, board: Board, move: Move) -> float | None:
     """The share of games that the move should win, less the share that it should lose. None for a leaf."""
-    position = position_of(board)
-    entry = book._entry(after(position, legal_moves(position)[move]))
+    entry = book._entry(successors(position_of(board))[move])
     return None if entry is None else entry.promise / PROMISE_STEPS
 
 

@@ -13,7 +13,7 @@ from ..rules.move import Move
 from ..rules.pieces import Color
 from .game_types import ENGLISH_GAME_TYPE, declared_other_type
 
-UNFINISHED = "*"
+BLACK_WINS, WHITE_WINS, DRAWN, UNFINISHED = "1-0", "0-1", "1/2-1/2", "*"
 DRAW_RULES_TAG = "DrawRules"
 MAX_NESTING = 50
 # With this tag a move's comment is written after its variations. CheckerBoard takes a variation for a
@@ -123,4 +123,4 @@ def move_number(ply: int) -> str:
 
 
 def result_of(winner: Color | None) -> str:
-    return "1/2-1/2" if winner is None else "1-0" if winner is Color.BLACK else "0-1"
+    return DRAWN if winner is None else BLACK_WINS if winner is Color.BLACK else WHITE_WINS

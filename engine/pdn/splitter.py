@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..errors import quote
 from ..runtime.text import NAME_THE_ENCODING, UNDECODED
-from .game import DRAW_RULES_TAG, UNFINISHED
+from .game import DRAW_RULES_TAG, DRAWN, UNFINISHED
 from .prose import is_title
 from .tokens import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, RESULT_PATTERN, TAG_PATTERN, Kind, Token
 
@@ -21,8 +21,7 @@ _ONCE_A_GAME = ("Event", "FEN")
 _LIKE_A_TAG = re.compile(rf'\[\s*(?:(?:{"|".join(_KNOWN_TAGS)})\b|\w+\s*["\u201c])')
 _ESCAPE = re.compile(r'\\(["\\])')
 _MOVE_ONE = re.compile(r"\n\s*1\.\s*\Z")  # at the start of a line, where it begins a game with no tags
-_DRAW = "1/2-1/2"
-_RESULTS = {"10": "1-0", "20": "1-0", "01": "0-1", "02": "0-1", "11": _DRAW, "00": "0-0", "": UNFINISHED}
+_RESULTS = {"10": "1-0", "20": "1-0", "01": "0-1", "02": "0-1", "11": DRAWN, "00": "0-0", "": UNFINISHED}
 _TAGS = (Kind.TAG, Kind.BROKEN_TAG)
 _MOVES = (Kind.MOVE, Kind.ALGEBRAIC_MOVE)
 _PLAY = (*_MOVES, Kind.SETUP, Kind.PLAIN_GAME)
@@ -227,4 +226,4 @@ def _name_and_value(tag: str) -> tuple[str, str]:
 
 def _result(text: str) -> str:
     """A result in any of its spellings, those that give two points for a win included."""
-    return _DRAW if "\u00bd" in text else _RESULTS.get("".join(filter(str.isdigit, text)), _DRAW)
+    return DRAWN if "\u00bd" in text else _RESULTS.get("".join(filter(str.isdigit, text)), DRAWN)

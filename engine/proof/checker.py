@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..arguments import require, require_callback
 from ..board import board_at
 from ..endgame.tables import PROBE_UNKNOWN, EndgameTables, require_tables
+from ..notation.bitboards import drop_ghosts
 from ..notation.fen import format_fen, parse_fen
 from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
 from ..rules.outcome import Result
@@ -17,7 +18,7 @@ from ..rules.squares import MAX_PIECES
 from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, popcount
 from ..runtime.jit import Int64Array, Record, inline, kernel, typed_kernel
-from .proof import Claim, Proof, ProofError, Strategy, pack_squares
+from .proof import Claim, Proof, ProofError, Strategy
 
 _CHECK = np.dtype(
     [
@@ -201,7 +202,7 @@ def _push_after(
 
 @inline
 def _find_row(armies: Int64Array, rows: NDArray[np.uint32], own: int, other: int, kings: int) -> int:
-    wanted, row, end = pack_squares(own) << 32 | pack_squares(other), 0, len(armies)
+    wanted, row, end = drop_ghosts(own) << 32 | drop_ghosts(other), 0, len(armies)
     while row < end:
         middle = (row + end) // 2
         if armies[middle] < wanted:
@@ -209,7 +210,7 @@ def _find_row(armies: Int64Array, rows: NDArray[np.uint32], own: int, other: int
         else:
             end = middle
     while row < len(armies) and armies[row] == wanted:
-        if rows[row, 2] == pack_squares(kings):
+        if rows[row, 2] == drop_ghosts(kings):
             return row
         row += 1
     return -1
@@ -220,6 +221,6 @@ def _listed_move(check: Record, own: int, other: int, kings: int, side: int, cha
     """The legal move that empties or fills just these squares, or 0."""
     for index in range(generate_moves(own, other, kings, side, check.moves, 0)):
         next_own, next_other, _ = play(own, other, kings, check.moves[index])
-        if pack_squares((own | other) ^ (next_own | next_other)) == changed:
+        if drop_ghosts((own | other) ^ (next_own | next_other)) == changed:
             return int(check.moves[index])
     return 0

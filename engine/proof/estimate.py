@@ -32,7 +32,7 @@ def cost_of_all(state: Record, greatest: float, total: float) -> float:
 
 
 @inline
-def _verdict(state: Record, result: int, side: int) -> float:
+def _known_cost(state: Record, result: int, side: int) -> float:
     """The cost of a position whose result for the mover is known: -1, 0 or 1."""
     return PROVED if (result if side == state.claimant else -result) >= state.must_win else REFUTED
 
@@ -85,11 +85,11 @@ def estimate(state: Record, own: int, other: int, kings: int, side: int, start: 
     state.work += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return _verdict(state, NO_MOVE_SIGN, side)
+            return _known_cost(state, NO_MOVE_SIGN, side)
         if other and popcount(own | other) <= state.table_pieces:
             result = call_address(state.probe_function, state.probe_context, own, other, kings, side)
             if result != PROBE_UNKNOWN:
-                return _verdict(state, result, side)
+                return _known_cost(state, result, side)
         return _guess(state, own, other, kings, side)
     end = generate_captures(own, other, kings, side, state.captures, start)
     least, greatest, total = REFUTED, PROVED, 0.0

@@ -65,7 +65,7 @@ def find(nodes: Nodes, own: int, other: int, kings: int, side: int) -> int:
 
 
 @kernel
-def resettle(old: Nodes, new: Nodes, explored_only: bool) -> int:
+def rehash(old: Nodes, new: Nodes, explored_only: bool) -> int:
     """Move the nodes, or those that are expanded or proved, and count them. `new` may be `old`."""
     gap, kept = 0, 0
     while old[gap].other_key:

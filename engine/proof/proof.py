@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..arguments import require_path
 from ..errors import CrownheadError, FenError
+from ..notation.bitboards import drop_ghosts
 from ..notation.fen import format_fen, parse_fen
 from ..rules.legal import legal_moves
 from ..rules.move import Move
@@ -19,7 +20,6 @@ from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.squares import mask_of
 from ..runtime.files import replacing
-from ..runtime.jit import inline
 
 FORMAT_VERSION = 1
 MAX_HEADER_BYTES = 4096
@@ -67,10 +67,10 @@ class Strategy:
     def move_at(self, position: Position) -> Move | None:
         rows = self.rows
         for column, squares in enumerate(position[:3]):
-            rows = rows[rows[:, column] == pack_squares(squares)]
+            rows = rows[rows[:, column] == drop_ghosts(squares)]
         for move in legal_moves(position):
             changed = mask_of([move.from_square, *move.captures]) ^ mask_of([move.to_square])
-            if pack_squares(changed) in rows[:, 3]:
+            if drop_ghosts(changed) in rows[:, 3]:
                 return move
         return None
 
@@ -141,12 +141,6 @@ def describe_bounds(at_least: Result, at_most: Result) -> str | None:
     if at_least is Result.DRAW:
         return "at least a draw"
     return "at most a draw" if at_most is Result.DRAW else None
-
-
-@inline
-def pack_squares(mask: int) -> int:
-    """A set of squares as a row holds it, without the ghost bits."""
-    return mask & 0xFF | mask >> 1 & 0xFF00 | mask >> 2 & 0xFF0000 | mask >> 3 & 0xFF000000
 
 
 def _read_header(file: BinaryIO, path: str | os.PathLike[str]) -> tuple[str, int, dict[Claim, int]]:

@@ -6,15 +6,16 @@ from numpy.typing import NDArray
 from ..endgame.tables import EndgameTables
 from ..evaluation.evaluate import install_network
 from ..evaluation.network import shipped_network
-from ..rules.legal import after, decode_move, legal_moves, load_rules
+from ..notation.bitboards import drop_ghosts
+from ..rules.legal import decode_move, load_rules, successors
 from ..rules.move import Move
 from ..rules.movegen import generate_moves, play
 from ..rules.position import Position
 from ..runtime.jit import Record, aligned_zeros, kernel, precompile
 from ..runtime.memory import free_address_space
 from .estimate import estimate
-from .graph import Nodes, find, position_at, resettle
-from .proof import Claim, Strategy, pack_squares
+from .graph import Nodes, find, position_at, rehash
+from .proof import Claim, Strategy
 from .state import FRAME, NODE, PROVED, STATE
 from .styles import Style
 from .sweep import FULL, SETTLED, Slots, advance
@@ -66,7 +67,7 @@ class Prover:
         load_rules()
         precompile(advance, state, nodes, *self._stacks, 0)
         precompile(find, nodes, *self._root)
-        precompile(resettle, nodes, nodes, False)
+        precompile(rehash, nodes, nodes, False)
         precompile(_chosen_move, state, nodes[0])
         precompile(_gather, state, nodes, slots)
         precompile(_write_rows, state, nodes, slots, np.empty((1, 4), np.uint32))
@@ -102,8 +103,8 @@ class Prover:
 
     def capture(self, position: Position) -> Move | None:
         """A capture after which captures alone prove the claim."""
-        for move, code in legal_moves(position).items():
-            if move.captures and estimate(self._state, *after(position, code), 0) == PROVED:
+        for move, later in successors(position).items():
+            if move.captures and estimate(self._state, *later, 0) == PROVED:
                 return move
         return None
 
@@ -124,10 +125,10 @@ class Prover:
         slots = min(growth * len(old), spare_bytes // _SLOT_BYTES, MOST_SLOTS)
         if slots > _LEAST_GROWTH * len(old):
             self._nodes = aligned_zeros(slots, NODE)
-            state["stored"] = resettle(old, self._nodes, False)
+            state["stored"] = rehash(old, self._nodes, False)
             self._make_stacks()
             return
-        state["stored"] = resettle(old, old, True)
+        state["stored"] = rehash(old, old, True)
         # If no sweep has got to its end since the last purge, the next will not either.
         self.is_out_of_memory = bool(2 * state["stored"] > len(old) or state["sweep"] <= self._last_purge + 1)
         self._last_purge = int(state["sweep"])
@@ -168,7 +169,7 @@ def _write_rows(state: Record, nodes: Nodes, slots: Slots, rows: NDArray[np.uint
         if side == state.claimant:
             next_own, next_other, _ = play(own, other, kings, _chosen_move(state, node))
             row = rows[count]
-            row[0], row[1], row[2] = pack_squares(own), pack_squares(other), pack_squares(kings)
-            row[3] = pack_squares((own | other) ^ (next_own | next_other))
+            row[0], row[1], row[2] = drop_ghosts(own), drop_ghosts(other), drop_ghosts(kings)
+            row[3] = drop_ghosts((own | other) ^ (next_own | next_other))
             count += 1
     return count

@@ -71,6 +71,11 @@ def after(position: Position, code: int) -> Position:
     return tuple.__new__(Position, _KERNELS.play(own, other, kings, side, code))
 
 
+def successors(position: Position) -> dict[Move, Position]:
+    """Every legal move, with the position that it leads to."""
+    return {decode_move(code): after(position, code) for code in legal_codes(position)}
+
+
 def load_rules() -> None:
     """Compile the calls above now, for a caller whose clock is about to start."""
     _ = _KERNELS.generate, _KERNELS.play

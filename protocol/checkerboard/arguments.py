@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...engine.board import Board, position_of, repeatable_positions
 from ...engine.errors import FenError
 from ...engine.notation.fen import format_fen
+from ...engine.rules.legal import successors
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
 from ...engine.rules.position import Position
@@ -53,14 +54,11 @@ def fen_of(cells: Sequence[int], color: int) -> str:
 
 def move_leading_to(board: Board, cells: Sequence[int]) -> Move | None:
     """An engine answers with the next position. This is the legal move that leads there, if one does."""
-    board = board.copy()
-    for move in board.legal_moves:
+    for move, later in successors(position_of(board)).items():
         if move.from_square == move.to_square or not cells[CELL_OF_SQUARE[move.from_square]]:
-            board.push(move)
-            expected = cells_of(position_of(board))
+            expected = cells_of(later)
             if all(expected[cell] == cells[cell] for cell in CELL_OF_SQUARE.values()):
                 return move
-            board.pop()
     return None
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from enum import IntEnum
 
 from ...engine.analysis import Analysis
-from ...engine.board import Board, position_of, repeatable_positions
+from ...engine.board import Board, board_after, position_of, repeatable_positions
 from ...engine.errors import CrownheadError
 from ...engine.limits import Limits
+from ...engine.openings import Opening
 from ...engine.rules.move import Move
 from . import arguments as cb
 
@@ -43,9 +44,7 @@ class Game:
 
     def answer_with(self, move: Move) -> None:
         """The GUI may play the move or, as in analysis, ignore it."""
-        answered = self._known[0].copy()
-        answered.push(move)
-        self._known.insert(0, answered)
+        self._known.insert(0, board_after(self._known[0], move))
 
     def _continuation(self, bare: Board) -> Board | None:
         wanted = position_of(bare)
@@ -64,9 +63,7 @@ def _replay(history: str, bare: Board) -> Board | None:
     """The board that a history leads to, unless it is unreadable or of another position."""
     try:
         fen, *moves = history.split() or [""]
-        board = Board(fen)
-        for move in moves:
-            board.push(move)
+        board = Opening(tuple(moves), fen).board()
     except CrownheadError:
         return None
     return board if position_of(board) == position_of(bare) else None
@@ -84,9 +81,7 @@ def limits_of(seconds: float, info: int, moreinfo: int) -> Limits:
 
 def claim(board: Board, analysis: Analysis) -> Claim:
     """A result that the rules have given, or a forced one that no draw rule can come before."""
-    after = board.copy()
-    if analysis.best_move and not board.outcome():
-        after.push(analysis.best_move)
+    after = board_after(board, analysis.best_move) if analysis.best_move and not board.outcome() else board
     if outcome := after.outcome():
         return {None: Claim.DRAW, board.turn: Claim.WIN}.get(outcome.winner, Claim.LOSS)
     plies = analysis.score.plies

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...engine.analysis import Analysis
-from ...engine.errors import CrownheadError
+from ...engine.errors import CrownheadError, one_line
 from ...engine.version import NAME
 from ..session import Session
 from .commands import answer_command
@@ -139,7 +139,7 @@ class _Relay:
         self._send(f"status {self._warning}{status_line(analysis, all_scores=self._preferences.all_scores)}")
 
     def _notify(self, message: str) -> None:
-        message = " ".join(message.split())
+        message = one_line(message)
         if message.startswith("warning:"):  # stays for a whole move, or nobody could read it
             self._warning = f"{message}  |  "
         self._send(f"status {NAME}: {message}")

@@ -10,7 +10,7 @@ from typing import Self
 
 from ...engine.arguments import real_number, require, require_callback
 from ...engine.board import Board
-from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError
+from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError, printable
 from ...engine.limits import Limits, depth_limit
 from ...engine.rules.draws import DrawRules
 from .checkerboard_dialect import CheckerBoardDialect
@@ -95,9 +95,9 @@ class EngineClient:
                 dialect.prepare(self._draw_rules, spec.startup or SECONDS_TO_PREPARE)
         except (EngineError, OSError, ValueError) as error:
             cause = error if isinstance(error, EngineError) else f"could not be run ({error})"
-            output = "".join(f"\n  | {_printable(line)}" for line in self.last_output())
+            output = "".join(f"\n  | {printable(line)}" for line in self.last_output())
             raise EngineStartError(f"cannot start {' '.join(spec.command)}: it {cause}{output}") from None
-        self.name = spec.name or _printable(own_name)[:MAX_NAME_LENGTH].strip() or self.name
+        self.name = spec.name or printable(own_name)[:MAX_NAME_LENGTH].strip() or self.name
         self._dialect = dialect
 
     def new_game(self, *, timeout: float = SECONDS_FOR_NEW_GAME) -> None:
@@ -127,7 +127,7 @@ class EngineClient:
             try:
                 return dialect.play(board, limits, opponent or limits, timeout)
             except (IllegalMoveError, AmbiguousMoveError) as error:
-                raise EngineMoveError(f"answered badly: {_printable(str(error))[:300]}") from None
+                raise EngineMoveError(f"answered badly: {printable(str(error))[:300]}") from None
 
     def last_output(self) -> list[str]:
         """The last lines that the engine wrote to either stream."""
@@ -170,7 +170,3 @@ class EngineClient:
         except BaseException:
             self.kill()
             raise
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -3,6 +3,7 @@
 from ...engine.board import Board
 from ...engine.limits import Limits
 from ...engine.notation.fen import STARTING_FEN
+from ...engine.openings import Opening
 from .subject import OUT_OF_BOOK, Step, Subject, require
 
 MOVE_SECONDS = 0.2
@@ -14,13 +15,7 @@ _EXCHANGES = "11-15 22-18 15x22 25x18 10-15 18x11 8x15 24-19 15x24 28x19"
 
 
 def _position(name: str, demand: str, fen: str, moves: str = "") -> Step:
-    def run(subject: Subject) -> None:
-        board = Board(fen)
-        for move in moves.split():
-            board.push(move)
-        subject.move(board)
-
-    return Step(name, demand, run)
+    return Step(name, demand, lambda subject: subject.move(Opening(tuple(moves.split()), fen).board()))
 
 
 def _in_time(subject: Subject, limits: Limits, allowed: float) -> None:

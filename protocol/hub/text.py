@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from ... import engine
 from ...engine.errors import FenError, quote
 from ...engine.rules.move import Move, parse_squares
 from ...engine.rules.squares import SQUARES
-
-if TYPE_CHECKING:
-    from ...engine.board import Board
 
 _ARGUMENT = re.compile(r'([^\s="]+)(?:\s*=\s*(?:"([^"]*)"?|(\S*)))?')
 _NEEDS_QUOTES = re.compile(r"^$|[\s=]")
@@ -33,7 +30,7 @@ def format_line(command: str, arguments: Mapping[str, object]) -> str:
     return " ".join(words)
 
 
-def format_position(board: Board) -> str:
+def format_position(board: engine.Board) -> str:
     """The side to move, then a letter a square."""
     return board.turn.name[0] + "".join(str(board.piece_at(square) or "e") for square in SQUARES)
 
@@ -62,7 +59,7 @@ def format_move(move: Move) -> str:
     )
 
 
-def parse_move(board: Board, text: str) -> Move:
+def parse_move(board: engine.Board, text: str) -> Move:
     """The legal move that `text` names in Hub's form, or else in the usual one."""
     start, end, *taken = parse_squares(text)
     for move in board.legal_moves:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
+from ... import engine
 from ...engine.analysis import Analysis, Line
 from ...engine.errors import CrownheadError, SettingError, quote
 from ...engine.limits import MAX_DEPTH
@@ -18,9 +19,6 @@ from ...engine.version import AUTHOR, NAME, VERSION
 from ..options import EMPTY, OPTIONS, Option
 from ..session import Job, Session
 from .go import Go, parse_go
-
-if TYPE_CHECKING:
-    from ...engine.board import Board
 
 # A longer list of what is wrong with one `go` would only flood the client.
 MOST_FAULTS = 5
@@ -204,7 +202,7 @@ class UgiServer:
         self._send(f"{board}\nFEN: {board.fen()}\n{status}")
 
 
-def _search_moves(board: Board, go: Go) -> list[Move] | None:
+def _search_moves(board: engine.Board, go: Go) -> list[Move] | None:
     """Those of `searchmoves` that are legal, or None for all moves."""
     moves = []
     for text in dict.fromkeys(go.moves):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from crownhead.tools.cli import main
 from support.released import json_fields, run_json, sections
@@ -41,3 +42,9 @@ def test_a_command_prints_the_fields_that_it_printed(line, stored):
     status, *fields = PRINTED[line]
     printed = run_json(line, int(status.removeprefix("exit ")))
     assert set(fields) - set().union(*map(json_fields, printed)) == set()
+
+
+def test_a_match_says_in_a_plain_line_that_it_converts_old_tables(stored):
+    line = f"match --engine random --engine random --games 2 --tablebase {stored('tablebase-1').name}"
+    finished = CliRunner().invoke(main, line.split(), catch_exceptions=False)
+    assert finished.exit_code == 0 and finished.stderr.lower().startswith("converting")

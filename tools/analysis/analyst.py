@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from ...engine import proof
 from ...engine.analysis import Line
-from ...engine.board import Board, position_of
+from ...engine.board import Board, board_after, position_of
+from ...engine.book.reader import score_before
 from ...engine.endgame.tables import EndgameTables
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
-from ...engine.score import DECISIVE, Score
-from .lines import board_after, corrected, line_by_verdict
+from ...engine.score import Score
+from .lines import corrected, line_by_verdict
 from .review import Judgement, Review, is_better
 
 # A side that trails by this much is held to be lost.
@@ -47,9 +48,7 @@ class Opinion(NamedTuple):
 
     def before(self, move: Move) -> Opinion:
         """The same for the move that led here."""
-        score = Score(
-            -self.cp + (self.cp >= DECISIVE) - (self.cp <= -DECISIVE), self.line.score.color.opponent
-        )
+        score = Score(score_before(self.cp), self.line.score.color.opponent)
         return Opinion(Line(score, (move, *self.line.moves[:MOST_LINE_PLIES])), self.result.opposite)
 
 

@@ -8,13 +8,12 @@ searched, and for longer wherever one of them might change the result.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...engine.board import Board, board_at, position_of
+from ...engine.board import Board, board_after, board_at, position_of
 from ...engine.pdn.game import Game, Node
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
 from .analyst import LOST, LOST_IN_AN_ENDING, Analyst, Opinion
-from .lines import board_after
 from .review import Judgement, Review, is_better, judge
 
 # The shorter and the longer searches, as multiples of the usual one

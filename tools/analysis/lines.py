@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from ...engine.analysis import Analysis, Line
 from ...engine.arguments import require_callback
-from ...engine.board import Board
+from ...engine.board import Board, board_after
 from ...engine.endgame.root_moves import perfect_play, score_of
 from ...engine.endgame.tables import EndgameTables
 from ...engine.endgame.verdict import move_verdict
@@ -78,9 +78,3 @@ def corrected(line: Line, exact: Line | None) -> Line:
 
 def _best_first(lines: Iterable[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: -line.score.cp)
-
-
-def board_after(board: Board, move: Move) -> Board:
-    later = board.copy()
-    later.push(move)
-    return later

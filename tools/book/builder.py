@@ -217,8 +217,6 @@ def _places(
 def _sole_builder(path: Path) -> Iterator[None]:
     """Hold the book against other builders, and clear away what one that was killed had half written."""
     target = path.resolve()
-    if not target.parent.is_dir():
-        raise BookError(f"cannot write the book {path}: there is no folder {path.parent}")
     lock = filelock.FileLock(target.with_name(f".{target.name}.crownhead-lock"))
     try:
         with _writing(path):

@@ -44,9 +44,7 @@ def leaf_chances(
 ) -> Floats:
     """How often each position's leaf is played, by games that start from the positions with these weights."""
     arrivals, chances = np.column_stack([weights, weights]), np.zeros(len(order))
-    _spread(
-        links.starts, links.children, links.tempting, order, scores, leaf_scores, promises, arrivals, chances
-    )
+    _spread(links, order, scores, leaf_scores, promises, arrivals, chances)
     return chances
 
 
@@ -74,9 +72,7 @@ def _most_promise(children: Int64Array, score: int, scores: Int64Array, promises
 
 @kernel
 def _spread(
-    starts: Int64Array,
-    children: Int64Array,
-    tempting: Int64Array,
+    links: Links,
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
@@ -86,12 +82,12 @@ def _spread(
 ) -> None:
     """Parents come first. What goes round a circle arrives too late to be passed on, and so ends there."""
     for row in order[::-1]:
-        score, following = scores[row], children[starts[row] : starts[row + 1]]
+        score, following = scores[row], links.children[links.starts[row] : links.starts[row + 1]]
         most = _most_promise(following, score, scores, promises)
         for mover in range(OPPONENT + 1):
             games = arrivals[row, mover]
-            if mover == OPPONENT and tempting[row] != NO_ROW:
-                arrivals[tempting[row], BOOK] += games * TEMPTED * PLY_DISCOUNT
+            if mover == OPPONENT and links.tempting[row] != NO_ROW:
+                arrivals[links.tempting[row], BOOK] += games * TEMPTED * PLY_DISCOUNT
                 games *= 1 - TEMPTED
             leaf = 0.0 if leaf_scores[row] == NO_LEAF else _odds(score - leaf_scores[row], most, mover)
             total = leaf

@@ -29,7 +29,7 @@ def link(positions: Int64Array, leaves: Int64Array, tempting_moves: Int64Array) 
     count, room, moves = len(positions), 2 * len(positions), np.empty(MAX_MOVES, np.int64)
     while True:
         links = Links(*(np.zeros(size, np.int64) for size in (count + 1, room, count, count, count)))
-        found = _link(positions, leaves, tempting_moves, moves, *links)
+        found = _link(positions, leaves, tempting_moves, moves, links)
         if found <= room:
             return links._replace(children=links.children[:found])
         room = found
@@ -39,23 +39,16 @@ def children_first(links: Links, roots: Int64Array) -> Int64Array:
     """All rows in depth-first order, each after its children unless a move leads back to it."""
     count = len(links.gaps)
     order, path, next_links = np.empty(count, np.int64), np.empty(count, np.int64), np.full(count, _UNSEEN)
-    _walk(links.starts, links.children, np.concatenate([roots, np.arange(count)]), path, next_links, order)
+    _walk(links, np.concatenate([roots, np.arange(count)]), path, next_links, order)
     return order
 
 
 @kernel
 def _link(
-    positions: Int64Array,
-    leaves: Int64Array,
-    tempting_moves: Int64Array,
-    moves: Int64Array,
-    starts: Int64Array,
-    children: Int64Array,
-    legal_moves: Int64Array,
-    gaps: Int64Array,
-    tempting: Int64Array,
+    positions: Int64Array, leaves: Int64Array, tempting_moves: Int64Array, moves: Int64Array, links: Links
 ) -> int:
     """The number of links, which may be more than there was room for."""
+    starts, children, legal_moves, gaps, tempting = links
     found = 0
     for row in range(len(positions)):
         own, other, kings = positions[row, 0], positions[row, 1], positions[row, 2]
@@ -90,14 +83,9 @@ def _find(positions: Int64Array, own: int, other: int, kings: int) -> int:
 
 @kernel
 def _walk(
-    starts: Int64Array,
-    children: Int64Array,
-    roots: Int64Array,
-    path: Int64Array,
-    next_links: Int64Array,
-    order: Int64Array,
+    links: Links, roots: Int64Array, path: Int64Array, next_links: Int64Array, order: Int64Array
 ) -> None:
-    done = 0
+    starts, children, done = links.starts, links.children, 0
     for root in roots:
         if next_links[root] != _UNSEEN:
             continue

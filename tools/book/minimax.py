@@ -10,7 +10,7 @@ from .links import Links
 
 Floats = NDArray[np.float64]
 
-# The score of a leaf that is not there. No move is worse, and with no other move the mover has lost.
+# The score of a leaf that is not there. No move is worse.
 NO_LEAF = -WIN
 # From this score on, the side that trails is held to have lost.
 LOSING_DEFICIT = 60
@@ -22,7 +22,7 @@ def back_up_scores(links: Links, order: Int64Array, leaf_scores: Int64Array) -> 
     Every score starts at a draw, and moves away from it only as far as one side can force its way to a leaf.
     """
     scores = np.zeros(len(order), np.int64)
-    while _sweep(links.starts, links.children, order, leaf_scores, scores):
+    while _sweep(links, order, leaf_scores, scores):
         pass
     return scores
 
@@ -36,19 +36,17 @@ def back_up_effort(
     """
     parents = np.bincount(links.children, minlength=len(order))
     efforts, plies = np.zeros(len(order)), np.zeros(len(order))
-    _gather(links.starts, links.children, order, scores, nodes, parents, efforts, plies)
+    _gather(links, order, scores, nodes, parents, efforts, plies)
     return efforts, plies
 
 
 @kernel
-def _sweep(
-    starts: Int64Array, children: Int64Array, order: Int64Array, leaf_scores: Int64Array, scores: Int64Array
-) -> bool:
+def _sweep(links: Links, order: Int64Array, leaf_scores: Int64Array, scores: Int64Array) -> bool:
     has_changed = False
     for row in order:
         best = leaf_scores[row]
-        for index in range(starts[row], starts[row + 1]):
-            best = max(best, score_before(scores[children[index]]))
+        for child in links.children[links.starts[row] : links.starts[row + 1]]:
+            best = max(best, score_before(scores[child]))
         has_changed |= best != scores[row]
         scores[row] = best
     return has_changed
@@ -56,8 +54,7 @@ def _sweep(
 
 @kernel
 def _gather(
-    starts: Int64Array,
-    children: Int64Array,
+    links: Links,
     order: Int64Array,
     scores: Int64Array,
     nodes: Floats,
@@ -67,8 +64,7 @@ def _gather(
 ) -> None:
     for row in order:
         effort, longest = nodes[row], 0.0
-        for index in range(starts[row], starts[row + 1]):
-            child = children[index]
+        for child in links.children[links.starts[row] : links.starts[row + 1]]:
             effort += efforts[child] / parents[child]
             if score_before(scores[child]) == scores[row]:
                 longest = max(longest, plies[child])

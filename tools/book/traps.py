@@ -51,19 +51,7 @@ def back_up_promises(
 ) -> Floats:
     """In the file's steps. `nodes` went into each position's leaf, and `efforts` into all below it."""
     on_move, promises = np.zeros((2, len(order)))
-    _expect(
-        links.starts,
-        links.children,
-        links.tempting,
-        order,
-        scores,
-        leaf_scores,
-        pressures,
-        nodes,
-        efforts,
-        on_move,
-        promises,
-    )
+    _expect(links, order, scores, leaf_scores, pressures, nodes, efforts, on_move, promises)
     return np.round(PROMISE_STEPS * promises)
 
 
@@ -81,9 +69,7 @@ def _odds(effort: float, error: int) -> float:
 
 @kernel
 def _expect(
-    starts: Int64Array,
-    children: Int64Array,
-    tempting: Int64Array,
+    links: Links,
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
@@ -104,12 +90,12 @@ def _expect(
             best = result if error <= EQUAL_MARGIN else best
             odds = _odds(nodes[row], error)
             expected = -odds * result
-        for child in children[starts[row] : starts[row + 1]]:
+        for child in links.children[links.starts[row] : links.starts[row + 1]]:
             error = scores[row] - score_before(scores[child])
             best = max(best, promises[child]) if error <= EQUAL_MARGIN else best
             share = _odds(nodes[row] + efforts[child], error)
             odds += share
             expected += share * on_move[child]
         on_move[row], promises[row] = best, expected / odds if odds else 1.0
-        if tempting[row] != NO_ROW:
-            promises[row] += TEMPTED * (on_move[tempting[row]] - promises[row])
+        if links.tempting[row] != NO_ROW:
+            promises[row] += TEMPTED * (on_move[links.tempting[row]] - promises[row])

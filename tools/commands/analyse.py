@@ -17,7 +17,7 @@ from ..reporting.book_moves import book_move_json, book_move_rows
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
 from .common import Refusal, guard_files, line_text, open_tables, tables_file
-from .options import book_option, draw_rules_option, folder_option, output_file
+from .options import book_option, draw_rules_option, folder_option, output_file, setting_option
 from .position import POSITION_HELP, GivenPosition, position_argument
 
 DEFAULT_SECONDS = 10
@@ -29,7 +29,7 @@ SHOWN_PLIES = 12
 @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="Stop at this depth.")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds.  [default: 10, unless --depth]")
 @click.option("--multipv", type=click.IntRange(1, MULTIPV.most), default=3, show_default=True, help="Lines.")
-@click.option("--threads", type=click.IntRange(1, THREADS.most), default=THREADS.default, show_default=True)
+@setting_option("--threads", THREADS)
 @click.option(
     "--hash", "hash_mb", type=click.IntRange(1, HASH_MB.most), default=HASH_MB.default, help="Megabytes."
 )

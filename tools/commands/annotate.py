@@ -11,11 +11,12 @@ from pathlib import Path
 import click
 
 from ...engine import book, pdn
+from ...engine.errors import printable
 from ...engine.limits import MAX_DEPTH, Limits
 from ...engine.runtime.files import writing_pieces
 from .. import analysis
 from ..analysis.chart_files import ChartFiles
-from ..reporting.output import json_option, notify, print_json, print_utf8, printable
+from ..reporting.output import json_option, notify, print_json, print_utf8
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
 from .options import (
@@ -23,6 +24,7 @@ from .options import (
     draw_rules_option,
     encoding_option,
     folder_option,
+    input_file,
     output_file,
     threads_option,
 )
@@ -31,7 +33,7 @@ MAX_GAME = 1_000_000_000
 
 
 @click.command("annotate")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=input_file)
 @click.option("-o", "--output", type=output_file, help="The file to write.  [default: standard output]")
 @click.option("--chart", type=output_file, help="Draw the scores as SVG. A second game goes to NAME-2.svg.")
 @click.option("--game", "only", type=click.IntRange(1, MAX_GAME), metavar="N", help="Take only this game.")

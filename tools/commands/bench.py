@@ -5,11 +5,12 @@ import click
 from ...engine.limits import MAX_DEPTH
 from ...engine.settings import THREADS
 from ..reporting.output import json_option, print_json
+from .options import setting_option
 
 
 @click.command("bench")
 @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="A depth other than the standard one.")
-@click.option("--threads", type=click.IntRange(THREADS.least, THREADS.most), default=1, show_default=True)
+@setting_option("--threads", THREADS)
 @json_option
 def command(depth: int | None, threads: int, as_json: bool) -> None:
     """Time a fixed set of searches. On one thread the node count repeats exactly."""

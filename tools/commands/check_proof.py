@@ -7,11 +7,11 @@ import click
 from ..reporting.output import json_option, print_json
 from ..reporting.progress import showing_progress
 from .common import open_tables
-from .options import folder_option
+from .options import folder_option, input_file
 
 
 @click.command("check-proof")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=input_file)
 @folder_option
 @json_option
 def command(file: Path, folder: Path | None, as_json: bool) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -33,6 +34,16 @@ def guard_files(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | 
         check_outputs(outputs, inputs)
     except SettingError as error:
         raise Refusal(str(error)) from None
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Around work that saves itself as it goes."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        message = "interrupted: finished work is kept, and the same command resumes"
+        raise click.ClickException(message) from None
 
 
 def tables_file(folder: Path | None) -> Path:

@@ -8,19 +8,14 @@ from ... import engine
 from ...engine.rules.pieces import Color
 from ...engine.runtime.files import write_whole
 from .common import guard_files
-from .options import output_file
+from .options import bottom_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
 
 @click.command("diagram", epilog=POSITION_HELP)
 @position_argument
 @click.option("-o", "--output", type=output_file, help="The file to write.  [default: standard output]")
-@click.option(
-    "--bottom",
-    type=click.Choice(Color, case_sensitive=False),
-    default="white",
-    help="The side that plays up the page.  [default: white]",
-)
+@bottom_option
 def command(position: GivenPosition, output: Path | None, bottom: Color) -> None:
     """Draw POSITION as SVG."""
     guard_files([output], [position.source])

@@ -12,10 +12,10 @@ import click
 
 from ... import engine
 from ...engine import openings, pdn
-from ...engine.errors import SettingError
+from ...engine.errors import SettingError, printable
 from ...engine.notation.fen import STARTING_FEN
 from .. import analysis, study
-from ..reporting.output import json_option, notify, print_json, print_utf8, printable
+from ..reporting.output import json_option, notify, print_json, print_utf8
 from ..reporting.progress import showing_progress
 from ..reporting.table import table_lines
 from .options import encoding_option

@@ -116,6 +116,7 @@ def command(
                 if_exists="resume" if resume else "overwrite" if overwrite else "refuse",
                 log=log,
                 on_game=on_game,
+                warn=progress.notify,
             )
     except (KeyboardInterrupt, CrownheadError, OSError) as stop:
         interrupted = isinstance(stop, KeyboardInterrupt)

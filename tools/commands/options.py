@@ -1,13 +1,17 @@
 """Options that several commands share."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ...engine.errors import SettingError, quote
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.pieces import Color
 from ...engine.runtime.workers import MAX_THREADS
+from ...engine.settings import Setting
 
 _SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*(?:([MGT])(I?)B?)", re.IGNORECASE)
 
@@ -19,31 +23,47 @@ def local_only(context: click.Context, option: click.Parameter, value: int | Non
     return value
 
 
-def _parse_size(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
-    match = _SIZE.fullmatch(text.strip())
-    if not match:
-        raise click.BadParameter(f"{quote(text)} is not a size: write it as 800MB or 3GB")
+def parsed_by(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], object]:
+    """The callback of an option whose text `parse` reads, or refuses with a `SettingError`."""
+
+    def callback(context: click.Context, option: click.Parameter, given: Any) -> object:
+        try:
+            return [*map(parse, given)] if option.multiple else None if given is None else parse(given)
+        except SettingError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def setting_option(flag: str, setting: Setting, text: str | None = None) -> Callable[[Any], Any]:
+    """An option with the range and the default of one of the engine's settings."""
+    bounds = click.IntRange(setting.least, setting.most)
+    return click.option(flag, type=bounds, default=setting.default, show_default=True, help=text)
+
+
+def _parse_size(text: str) -> int:
+    if not (match := _SIZE.fullmatch(text.strip())):
+        raise SettingError(f"{quote(text)} is not a size: write it as 800MB or 3GB")
     number, unit, binary = match.groups()
     return int(float(number) * (1024 if binary else 1000) ** (2 + "MGT".index(unit.upper())))
 
 
-def _check_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    if name is None:
-        return None
+def _parse_encoding(name: str) -> str | None:
     from ...engine.runtime.text import checked_encoding
 
-    try:
-        return checked_encoding(name)
-    except SettingError as error:
-        raise click.BadParameter(str(error)) from None
+    return checked_encoding(name)
 
 
+bottom_option = click.option(
+    "--bottom",
+    type=click.Choice(Color, case_sensitive=False),
+    default="white",
+    help="The side that plays up the page.  [default: white]",
+)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",
-    callback=_check_encoding,
+    callback=parsed_by(_parse_encoding),
     help="The encoding of the text to read, such as cp1251.  [default: UTF-8, UTF-16 or cp1252]",
 )
 folder_option = click.option(
@@ -72,9 +92,10 @@ threads_option = click.option(
 memory_option = click.option(
     "--memory",
     metavar="SIZE",
-    callback=_parse_size,
+    callback=parsed_by(_parse_size),
     help="A limit such as 3GB.  [default: what is available]",
 )
+input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 output_file = click.Path(dir_okay=False, writable=True, path_type=Path)
 scheduler_option = click.option(
     "--scheduler",

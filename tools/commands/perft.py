@@ -4,6 +4,7 @@ import time
 
 import click
 
+from ... import engine
 from ...engine.limits import MAX_DEPTH
 from ...engine.notation.fen import STARTING_FEN
 from ..reporting.output import json_option, print_json
@@ -16,9 +17,8 @@ from ..reporting.output import json_option, print_json
 def command(depth: int, fen: str, as_json: bool) -> None:
     """Count and time the lines of DEPTH plies."""
     from ...engine.benchmarks.perft import perft
-    from ...engine.board import Board
 
-    board = Board(fen)
+    board = engine.Board(fen)
     board.outcome()  # loads the last of the compiled code before the clock starts
     started = time.perf_counter()
     nodes = perft(board, depth)

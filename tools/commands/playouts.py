@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import click
 
+from ... import engine
 from ...engine.notation.fen import STARTING_FEN
 from ..reporting.output import json_option, print_json
 
@@ -16,10 +17,9 @@ from ..reporting.output import json_option, print_json
 @json_option
 def command(games: int, seed: int, fen: str, as_json: bool) -> None:
     """Play random games and report their shape."""
-    from ...engine.board import Board
     from ...engine.playouts import playouts
 
-    board = Board(fen)
+    board = engine.Board(fen)
     playouts(1)  # loads the compiled code before the clock starts
     started = time.perf_counter()
     shape = playouts(games, seed=seed, board=board)

@@ -1,6 +1,11 @@
-"""The one way in which commands take a position: a FEN, moves, or a game in a file."""
+"""How commands take a position, as a FEN, moves or a game in a file, and how they take problems."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
@@ -8,12 +13,14 @@ from typing import Any
 import click
 
 from ... import engine
+from ...engine import pdn
 from ...engine.notation.fen import STARTING_FEN
 from .options import encoding_option
 
 Command = Callable[..., None]
 
 POSITION_HELP = 'POSITION is a FEN, moves such as "11-15 23-19", or a PDN file.'
+_NO_PATH = re.compile(r"[^/\\]*:[^/\\]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +33,10 @@ class GivenPosition:
     # A line of a list of FENs must never be taken for the name of a file.
     is_fen: bool = False
 
-    def board(self) -> "engine.Board":
+    def board(self) -> engine.Board:
         return self.numbered()[0]
 
-    def numbered(self) -> tuple["engine.Board", int]:
+    def numbered(self) -> tuple[engine.Board, int]:
         """The board, and the `first_ply` that keeps the file's move numbers in a game made from it."""
         from ..analysis.positions import numbered_position
 
@@ -41,16 +48,9 @@ def position_argument(command: Command, default: tuple[str, ...] = ()) -> Comman
     """Adds POSITION and its flags, and gives the command one `position`."""
 
     @wraps(command)
-    def with_position(
-        source: str | None,
-        game: int | None,
-        move: str | None,
-        moves: str | None,
-        encoding: str | None,
-        **rest: Any,
-    ) -> None:
-        (position,) = _given(default if source is None else (source,), game, move, moves, encoding)
-        command(position=position, **rest)
+    def with_position(source: str | None, **options: Any) -> None:
+        (position,) = _given(default if source is None else (source,), options)
+        command(position=position, **options)
 
     return click.argument("source", required=False, metavar="[POSITION]")(_with_flags(with_position))
 
@@ -63,22 +63,27 @@ def position_arguments(command: Command) -> Command:
     """The same for several, as `positions`. The flags hold for each."""
 
     @wraps(command)
-    def with_positions(
-        sources: tuple[str, ...],
-        game: int | None,
-        move: str | None,
-        moves: str | None,
-        encoding: str | None,
-        **rest: Any,
-    ) -> None:
-        command(positions=_given(sources, game, move, moves, encoding), **rest)
+    def with_positions(sources: tuple[str, ...], **options: Any) -> None:
+        positions = _given(sources, options)
+        command(positions=positions, **options)
 
     return click.argument("sources", nargs=-1, metavar="[POSITION]...")(_with_flags(with_positions))
 
 
-def _given(
-    sources: tuple[str, ...], game: int | None, move: str | None, moves: str | None, encoding: str | None
-) -> list[GivenPosition]:
+def problems_in(sources: Iterable[str], encoding: str | None = None) -> Iterator[pdn.Game]:
+    """Each source is a FEN, a file, or - for standard input."""
+    from ..study.problems.reader import problem_at, read_problems
+
+    for number, source in enumerate(sources, 1):
+        if _NO_PATH.fullmatch(source) and not os.path.exists(source):
+            yield problem_at(source, number)
+        else:
+            yield from read_problems(sys.stdin.buffer if source == "-" else source, encoding=encoding)
+
+
+def _given(sources: tuple[str, ...], options: dict[str, Any]) -> list[GivenPosition]:
+    """Takes the flags of a position out of a command's `options`."""
+    game, move, moves, encoding = map(options.pop, ("game", "move", "moves", "encoding"))
     if not sources and moves is None:
         raise click.UsageError(f"Missing argument: {POSITION_HELP}")
     return [GivenPosition(source, game, move, moves or "", encoding) for source in sources or [STARTING_FEN]]

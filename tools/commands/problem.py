@@ -11,15 +11,15 @@ import click
 
 from ... import engine
 from ...engine import pdn
-from ...engine.errors import FenError
+from ...engine.errors import FenError, printable
 from ...engine.rules.outcome import Result
 from ...engine.score import with_distance
 from .. import study
-from ..reporting.output import json_option, notify, print_json, printable
+from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
 from .common import line_text, open_tables
 from .options import encoding_option, folder_option
-from .problem_sources import problems_in
+from .position import problems_in
 
 _LISTED_DUALS = 3
 _LINE_WIDTH = 80

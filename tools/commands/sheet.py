@@ -9,14 +9,15 @@ from pathlib import Path
 import click
 
 from ...engine import pdn
+from ...engine.errors import printable
 from ...engine.rules.pieces import Color
 from ...engine.runtime.files import write_whole
 from .. import study
-from ..reporting.output import notify, print_utf8, printable
+from ..reporting.output import notify, print_utf8
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
-from .options import encoding_option, folder_option, output_file
-from .problem_sources import problems_in
+from .options import bottom_option, encoding_option, folder_option, output_file
+from .position import problems_in
 
 
 @click.command("sheet")
@@ -24,12 +25,7 @@ from .problem_sources import problems_in
 @click.option("-o", "--output", type=output_file, help="The HTML file.  [default: standard output]")
 @click.option("--title", help="The heading.  [default: the name of the first file]")
 @click.option("--columns", type=click.IntRange(1, 4), default=3, show_default=True, help="Diagrams in a row.")
-@click.option(
-    "--bottom",
-    type=click.Choice(Color, case_sensitive=False),
-    default="white",
-    help="The side that plays up the page.  [default: white]",
-)
+@bottom_option
 @encoding_option
 @folder_option
 def command(

@@ -18,7 +18,7 @@ from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color, color_of
 from ...engine.settings import SKILL
-from .episode import RENDERING, CopiedWhole, Episodes, Planes, observation_box
+from .episode import RENDERING, Episodes, EpisodicEnv, Planes, observation_box
 
 Info = dict[str, Any]
 
@@ -45,7 +45,7 @@ class _Opponents(threading.local):
 _OPPONENTS = _Opponents()
 
 
-class EngineEnv(CopiedWhole, gymnasium.Env[Any, Any]):
+class EngineEnv(EpisodicEnv, gymnasium.Env[Any, Any]):
     """An agent plays `color`, or with None a colour that the seed chooses for each game, against a `skill`.
 
     The reward comes at the end: 1 for a win and -1 for a loss. An illegal action loses the game.
@@ -68,11 +68,6 @@ class EngineEnv(CopiedWhole, gymnasium.Env[Any, Any]):
         self._is_playing = False
         self.metadata = dict(RENDERING)  # a vector environment writes in it
         self.action_space, self.observation_space = Discrete(ACTIONS), observation_box()
-
-    @property
-    def board(self) -> Board:
-        """A copy of the game so far, without any jump that is under way."""
-        return self._episodes.board.copy()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that Stable-Baselines3's maskable agents look for."""
@@ -100,9 +95,6 @@ class EngineEnv(CopiedWhole, gymnasium.Env[Any, Any]):
             reward, info = self._episodes.reward(self._color), {}
             self._is_playing = not self._episodes.board.outcome()
         return self._episodes.observe(self._color), reward, not self._is_playing, False, self._info() | info
-
-    def render(self) -> Any:
-        return self._episodes.render()
 
     def _mask(self) -> NDArray[np.int8]:
         """It is empty just when there is no step to take, as an agent cannot choose from nothing."""

@@ -28,10 +28,21 @@ def observation_box() -> Box:
     return Box(0, 1, (PLANES, 8, 8), np.int8)
 
 
-class CopiedWhole:
-    """A shallow copy of an environment would play its moves in the original's game."""
+class EpisodicEnv:
+    """The base of both environments."""
+
+    _episodes: "Episodes"
+
+    @property
+    def board(self) -> Board:
+        """A copy of the game so far, without any jump that is under way."""
+        return self._episodes.board.copy()
+
+    def render(self) -> Any:
+        return self._episodes.render()
 
     def __copy__(self) -> Self:
+        """A shallow copy would play its moves in the original's game."""
         return copy.deepcopy(self)
 
 

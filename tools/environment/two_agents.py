@@ -11,10 +11,9 @@ from pettingzoo.utils import wrappers
 
 from ...engine.batch.actions import ACTIONS, ACTIONS_VERSION
 from ...engine.batch.board_batch import random_generator
-from ...engine.board import Board
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.pieces import Color
-from .episode import RENDERING, CopiedWhole, Episodes, observation_box
+from .episode import RENDERING, Episodes, EpisodicEnv, observation_box
 
 _COLORS = {"player_0": Color.BLACK, "player_1": Color.WHITE}
 
@@ -25,7 +24,7 @@ def env(**settings: Any) -> AECEnv:
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(game))
 
 
-class raw_env(CopiedWhole, AECEnv):  # type: ignore[misc]
+class raw_env(EpisodicEnv, AECEnv):  # type: ignore[misc]
     """`player_0` is Black. An agent acts again for each further hop of a jump.
 
     Each game starts from one of `fens`, chosen by the seed, or from the `fen` in the options of `reset`.
@@ -49,11 +48,6 @@ class raw_env(CopiedWhole, AECEnv):  # type: ignore[misc]
             agent: Dict(observation=observation_box(), action_mask=Box(0, 1, (ACTIONS,), np.int8))
             for agent in _COLORS
         }
-
-    @property
-    def board(self) -> Board:
-        """A copy of the game so far, without any jump that is under way."""
-        return self._episodes.board.copy()
 
     def action_space(self, agent: str) -> Discrete:
         return self.action_spaces[agent]
@@ -85,9 +79,6 @@ class raw_env(CopiedWhole, AECEnv):  # type: ignore[misc]
         else:
             self._episodes.act(action)
             self._pass_turn()
-
-    def render(self) -> str | NDArray[np.uint8] | None:
-        return self._episodes.render()
 
     def close(self) -> None:
         """There is no window or process to release."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from ...engine.board import Board
-from ...engine.errors import CrownheadError
+from ...engine.errors import CrownheadError, one_line
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...protocol.client import EngineCrashError, EngineMoveError, EngineTimeoutError, Reply
@@ -43,7 +43,7 @@ class FunctionClient:
         wake.wait(min(timeout, threading.TIMEOUT_MAX))
         if answer.done():
             if error := answer.exception():
-                raise EngineCrashError(f"raised {_one_line(repr(error))}")
+                raise EngineCrashError(f"raised {one_line(repr(error))[:300]}")
             move, seconds = answer.result()
             # A function that holds the GIL can overrun before this thread notices.
             if seconds <= timeout:
@@ -65,8 +65,4 @@ def _legal(board: Board, move: object) -> Move:
     try:
         return board.copy().push(move)  # type: ignore[arg-type]
     except (CrownheadError, LookupError, TypeError) as error:
-        raise EngineMoveError(f"answered badly: {_one_line(str(error))}") from None
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())[:300]
+        raise EngineMoveError(f"answered badly: {one_line(str(error))[:300]}") from None

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from ...engine.board import Board
+from ...engine.notation.fen import STARTING_FEN
+from ...engine.openings import Opening
 from ...engine.rules.draws import DrawRules
 from .function_client import ChooseMove
 
@@ -41,10 +43,8 @@ def serve(function: ChooseMove, answers: TextIO) -> None:
                 rules = DrawRules(name)
             case ["position", *words]:
                 start, _, moves = " ".join(words).partition(" moves ")
-                board = Board(start.removeprefix("fen ")) if start != "startpos" else Board()
-                board.draw_rules = rules
-                for move in moves.split():
-                    board.push(move)
+                fen = STARTING_FEN if start == "startpos" else start.removeprefix("fen ")
+                board = Opening(tuple(moves.split()), fen).board(rules)
             case ["go", *_]:
                 print("bestmove", "".join(str(function(board)).split()), file=answers, flush=True)
             case ["quit"]:

@@ -1,11 +1,11 @@
 """The match's PDN file, which is also all of its state: a game counts only if it stands there whole."""
 
-import io
+import mmap
 import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import IO, Literal
+from typing import IO, Literal, cast
 
 from ...engine.errors import CrownheadError
 from ...engine.pdn import Game, read_games
@@ -96,13 +96,13 @@ class Journal:
         if not (torn.startswith(_GAME_START) or _GAME_START.startswith(torn)) or torn.count(b"\n[Event "):
             raise self._refusal("it does not end as a match's file does")
         self._kept_bytes = tail_start + whole
-        self._file.seek(0)
-        for number, game in enumerate(
-            read_games(io.BufferedReader(_Prefix(self._file, self._kept_bytes)), encoding="utf-8"), 1
-        ):
-            record = self._record_of(game, number)
-            if self.records.setdefault(record.number, record) is not record:
-                raise self._refusal(f"round {record.number} is in it twice")
+        if not self._kept_bytes:
+            return
+        with mmap.mmap(self._file.fileno(), self._kept_bytes, access=mmap.ACCESS_READ) as whole_games:
+            for number, game in enumerate(read_games(cast(IO[bytes], whole_games), encoding="utf-8"), 1):
+                record = self._record_of(game, number)
+                if self.records.setdefault(record.number, record) is not record:
+                    raise self._refusal(f"round {record.number} is in it twice")
 
     def _record_of(self, game: Game, number: int) -> GameRecord:
         if game.error:
@@ -131,19 +131,3 @@ def is_journal_of(path: str | os.PathLike[str], fingerprint: Mapping[str, str]) 
 
 def _tag_of(fingerprint: Mapping[str, str]) -> str:
     return " ".join([FORMAT_VERSION, *(f"{part}={digest}" for part, digest in fingerprint.items())])
-
-
-class _Prefix(io.RawIOBase):
-    """The first `size` bytes of a file."""
-
-    def __init__(self, file: IO[bytes], size: int) -> None:
-        self._file, self._left = file, size
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._file.read(min(len(buffer), self._left))
-        self._left -= len(data)
-        buffer[: len(data)] = data
-        return len(data)

@@ -39,11 +39,13 @@ def run_match(
     if_exists: IfExists = "refuse",
     log: Path | None = None,
     on_game: Observer | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> Standings:
     """Plays until the games run out or the SPRT decides. However it ends, no engine is left running.
 
     It plays `concurrency` games at a time, by default one, or one on each thread of a Dask `scheduler`.
     `on_game` is called once with no game when the engines are ready, and then after each game has been saved.
+    `warn` is as for the `Tablebase` that adjudicates.
     """
     require("match", match, Match)
     require_callback("on_game", on_game)
@@ -53,7 +55,7 @@ def run_match(
     check_outputs([pdn, log], _inputs(match))
     if pdn is not None and if_exists == "resume":
         match = _on_its_own_deck(match, pdn)
-    schedule, tables = Schedule(match), _open_tables(match)
+    schedule, tables = Schedule(match), _open_tables(match, warn)
     if concurrency is None and scheduler is None:
         concurrency = 1
     with ExitStack() as stack:
@@ -118,10 +120,10 @@ def _on_its_own_deck(match: Match, pdn: Path) -> Match:
     return larger if is_journal_of(pdn, larger.fingerprint(Schedule(larger).identity)) else match
 
 
-def _open_tables(match: Match) -> EndgameTables | None:
-    if match.adjudication.tablebase is None:
+def _open_tables(match: Match, warn: Callable[[str], None] | None) -> EndgameTables | None:
+    if (folder := match.adjudication.tablebase) is None:
         return None
-    return tablebase.Tablebase(match.adjudication.tablebase)
+    return tablebase.Tablebase(folder, warn=warn) if warn else tablebase.Tablebase(folder)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from ...engine import book
 from .table import table_lines
-
-if TYPE_CHECKING:
-    from ...engine.book import BookMove
 
 SHOWN_PLIES = 10
 
 
-def book_move_json(move: BookMove) -> dict[str, object]:
+def book_move_json(move: book.BookMove) -> dict[str, object]:
     return {
         "move": str(move.move),
         "cp": move.score.cp,
@@ -23,7 +20,7 @@ def book_move_json(move: BookMove) -> dict[str, object]:
     }
 
 
-def book_move_rows(moves: Sequence[BookMove]) -> list[str]:
+def book_move_rows(moves: Sequence[book.BookMove]) -> list[str]:
     """A heading, and a row for each move."""
     rows = [("Move", "Score", "Effort", "Good replies", "Main line")]
     for move in moves:

@@ -49,10 +49,5 @@ def print_utf8(text: str) -> None:
     click.echo(text if sys.stdout.isatty() else text.encode(errors="replace"), nl=False)
 
 
-def printable(text: str) -> str:
-    """Text from a user's file, without the characters that a terminal would take for commands."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
-
-
 def notify(message: str) -> None:
     click.echo(message, err=True)

@@ -14,23 +14,23 @@ from ....engine.settings import BOOK_NODES, REPERTOIRE_PLIES
 from ... import analysis, book
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import showing_progress
-from ..common import guard_files, open_tables, tables_file
-from ..options import encoding_option, folder_option, output_file, scheduler_option, threads_option
-
-_input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+from ..common import guard_files, open_tables, resumable, tables_file
+from ..options import (
+    encoding_option,
+    folder_option,
+    input_file,
+    output_file,
+    scheduler_option,
+    setting_option,
+    threads_option,
+)
 
 
 @click.command()
 @click.argument("file", type=output_file)
 @click.option("--positions", type=click.IntRange(1), help="Stop when the book has this many.")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Stop after this many seconds.")
-@click.option(
-    "--nodes",
-    type=click.IntRange(BOOK_NODES.least, BOOK_NODES.most),
-    default=BOOK_NODES.default,
-    show_default=True,
-    help="The effort of each search.",
-)
+@setting_option("--nodes", BOOK_NODES, "The effort of each search.")
 @click.option("--from-shipped", is_flag=True, help="If FILE is new, start it as a copy of the shipped book.")
 @click.option("--revalue", is_flag=True, help="Add nothing, but search again what had a weaker search.")
 @click.option(
@@ -39,15 +39,9 @@ _input_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--moves", metavar="MOVES", help='Deepen the opening after these, as in "11-15 23-19".')
 @click.option("--fen", help="Deepen this position, after --moves if there are any.")
 @click.option("--deck", metavar="NAME", help="Deepen the openings of a deck, such as eleven-man.")
-@click.option("--repertoire", type=_input_file, help="Look at the positions of this PDN file.")
-@click.option(
-    "--plies",
-    type=click.IntRange(REPERTOIRE_PLIES.least, REPERTOIRE_PLIES.most),
-    default=REPERTOIRE_PLIES.default,
-    show_default=True,
-    help="How far to follow the repertoire's lines.",
-)
-@click.option("--network", type=_input_file, help="A trained network to use in place of the shipped one.")
+@click.option("--repertoire", type=input_file, help="Look at the positions of this PDN file.")
+@setting_option("--plies", REPERTOIRE_PLIES, "How far to follow the repertoire's lines.")
+@click.option("--network", type=input_file, help="A trained network to use in place of the shipped one.")
 @encoding_option
 @threads_option
 @scheduler_option
@@ -75,32 +69,27 @@ def build(
     if settings["revalue"] and positions is not None:
         raise click.UsageError("--revalue adds no positions: limit it with --time")
     chosen, tables = _openings(ballots, moves, fen, deck), open_tables(folder)
-    try:
-        with showing_progress("Building the book") as progress:
+    with resumable(), showing_progress("Building the book") as progress:
 
-            def show(report: book.BuildReport) -> None:
-                shares = [
-                    report.positions / (positions or float("inf")),
-                    report.seconds / (seconds or float("inf")),
-                ]
-                if any(shares):
-                    progress(int(1e6 * min(max(shares), 1)), int(1e6), _reached(report))
-                else:
-                    progress.status(_reached(report))
+        def show(report: book.BuildReport) -> None:
+            shares = [
+                report.positions / (positions or float("inf")),
+                report.seconds / (seconds or float("inf")),
+            ]
+            if any(shares):
+                progress(int(1e6 * min(max(shares), 1)), int(1e6), _reached(report))
+            else:
+                progress.status(_reached(report))
 
-            report = book.build_book(
-                file,
-                openings=chosen or None,
-                repertoire=None if repertoire is None else pdn.read_games(repertoire, encoding=encoding),
-                tables=tables,
-                progress=show,
-                warn=progress.notify,
-                **settings,
-            )
-    except KeyboardInterrupt:
-        raise click.ClickException(
-            "interrupted: finished work is kept, and the same command resumes"
-        ) from None
+        report = book.build_book(
+            file,
+            openings=chosen or None,
+            repertoire=None if repertoire is None else pdn.read_games(repertoire, encoding=encoding),
+            tables=tables,
+            progress=show,
+            warn=progress.notify,
+            **settings,
+        )
     if as_json:
         print_json(asdict(report))
     else:

@@ -3,26 +3,25 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
 from .... import tablebase
-from ....engine.errors import SettingError
 from ....tablebase.indexing.materials import MAX_TABLE_PIECES, Material
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import showing_progress
-from ..options import folder_option, memory_option, scheduler_option, threads_option, wdl_only_option
+from ..common import resumable
+from ..options import (
+    folder_option,
+    memory_option,
+    parsed_by,
+    scheduler_option,
+    threads_option,
+    wdl_only_option,
+)
 
 _PIECES = click.IntRange(2, MAX_TABLE_PIECES)
-
-
-def _parse_materials(
-    context: click.Context, option: click.Parameter, names: tuple[str, ...]
-) -> list[Material]:
-    try:
-        return [Material.parse(name) for name in names]
-    except SettingError as error:
-        raise click.BadParameter(str(error)) from error
 
 
 @click.command()
@@ -37,7 +36,7 @@ def _parse_materials(
     "materials",
     multiple=True,
     metavar="KKMvKM",
-    callback=_parse_materials,
+    callback=parsed_by(Material.parse),
     help="Build this ending and what it depends on: K is a king and M a man. May be repeated.",
 )
 @wdl_only_option
@@ -46,43 +45,17 @@ def _parse_materials(
 @memory_option
 @folder_option
 @json_option
-def build(
-    pieces: int | None,
-    per_side: int | None,
-    materials: list[Material],
-    wdl_only: bool,
-    threads: int | None,
-    scheduler: str | None,
-    memory: int | None,
-    folder: Path | None,
-    as_json: bool,
-) -> None:
+def build(folder: Path | None, as_json: bool, **settings: Any) -> None:
     """Build the tables that are missing or damaged.
 
     It is safe to interrupt: the same command carries on.
     """
-    if pieces is None and not materials:
+    if settings["pieces"] is None and not settings["materials"]:
         raise click.UsageError("give --pieces or --material")
-    if pieces is None and per_side is not None:
+    if settings["pieces"] is None and settings["per_side"] is not None:
         raise click.UsageError("--per-side goes with --pieces")
-    try:
-        with showing_progress("Solving") as progress:
-            report = tablebase.build_tables(
-                folder,
-                pieces=pieces,
-                per_side=per_side,
-                materials=materials,
-                wdl_only=wdl_only,
-                threads=threads,
-                scheduler=scheduler,
-                memory=memory,
-                notify=progress.notify,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        raise click.ClickException(
-            "interrupted: finished work is kept, and the same command resumes"
-        ) from None
+    with resumable(), showing_progress("Solving") as progress:
+        report = tablebase.build_tables(folder, notify=progress.notify, progress=progress, **settings)
     if as_json:
         print_json(asdict(report))
     elif report.tables:
@@ -105,25 +78,12 @@ def build(
 @memory_option
 @folder_option
 @json_option
-def verify(
-    deep: bool,
-    sample: int | None,
-    threads: int | None,
-    memory: int | None,
-    folder: Path | None,
-    as_json: bool,
-) -> None:
+def verify(deep: bool, sample: int | None, folder: Path | None, as_json: bool, **limits: Any) -> None:
     """Check every checksum. The exit status is 1 if there is a fault."""
     try:
         with showing_progress("Verifying", "positions") as progress:
             faults = tablebase.verify_tables(
-                folder,
-                deep=deep,
-                sample=sample,
-                threads=threads,
-                memory=memory,
-                notify=progress.notify,
-                progress=progress,
+                folder, deep=deep, sample=sample, notify=progress.notify, progress=progress, **limits
             )
     except tablebase.TablebaseError as error:
         faults = [str(error)]

@@ -9,7 +9,6 @@ import click
 
 from .... import tablebase
 from ....engine import pdn
-from ....engine.errors import SettingError
 from ....engine.rules.outcome import Result
 from ....engine.rules.pieces import Color
 from ....engine.score import with_distance
@@ -18,18 +17,13 @@ from ... import study
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.progress import showing_progress
 from ..common import line_text, open_tables
-from ..options import folder_option
-
-
-def _material(context: click.Context, option: click.Parameter, text: str) -> Material:
-    try:
-        return Material.parse(text)
-    except SettingError as error:
-        raise click.BadParameter(str(error)) from error
+from ..options import folder_option, parsed_by
 
 
 @click.command()
-@click.option("--material", required=True, callback=_material, help="Such as KKMvKM, the mover first.")
+@click.option(
+    "--material", required=True, callback=parsed_by(Material.parse), help="Such as KKMvKM, the mover first."
+)
 @click.option("--result", type=click.Choice(Result, case_sensitive=False), help="For the side to move.")
 @click.option("--min-plies", type=click.IntRange(0), help="A win or a loss that is at least this long.")
 @click.option("--max-plies", type=click.IntRange(0), help="A win or a loss that is at most this long.")

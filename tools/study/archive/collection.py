@@ -15,13 +15,14 @@ from ....engine.board import Board, board_at, position_of
 from ....engine.errors import SettingError
 from ....engine.openings.names import OpeningName, opening_positions
 from ....engine.pdn import Game, PdnError
+from ....engine.pdn.game import BLACK_WINS, DRAWN, WHITE_WINS
 from ....engine.pdn.reader import games_in
 from ....engine.rules.move import Move
 from ....engine.runtime.files import cache_folder
 from ....engine.runtime.text import checked_encoding, text_chunks
 from .cache import cached_index
 from .index import Entry, Index, Visit, index_games
-from .query import BLACK_WINS, DRAWN, WHITE_WINS, Query, result_in, tag_tests
+from .query import Query, result_in, tag_tests
 
 MAX_FILE_BYTES = 500_000_000
 _REVERSED_RESULTS = {BLACK_WINS: WHITE_WINS, WHITE_WINS: BLACK_WINS}
@@ -154,7 +155,7 @@ class Collection:
             result = _REVERSED_RESULTS.get(result, result) if is_reversed else result
             results[result] += 1
             for move in {visit.move for visit in visits if visit.move}:
-                after[_turned(move) if is_reversed else move][result] += 1
+                after[_flipped(move) if is_reversed else move][result] += 1
         moves = [ExploredMove(move, *_counts(counter)) for move, counter in after.items()]
         moves.sort(key=lambda each: (-each.games, each.move.path))
         return Exploration(board.fen(), *_counts(results), moves)
@@ -224,7 +225,7 @@ def _reaching(index: Index, board: Board, query: Query) -> dict[int, tuple[list[
     reached, position, moves = {}, position_of(board), list(board.move_stack)
     for is_reversed in (True, False) if query.reversed else (False,):  # the position as it was given prevails
         visits = defaultdict(list)
-        line = [*map(_turned, moves)] if is_reversed else moves
+        line = [*map(_flipped, moves)] if is_reversed else moves
         for visit in index.visits(position.flipped() if is_reversed else position):
             if not query.in_order or (
                 visit.ply == len(line) and index.main_line(index.entries[visit.place], len(line)) == line
@@ -243,7 +244,7 @@ def _opening_board(opening: str | int | None) -> Board:
     return board_at(position)
 
 
-def _turned(move: Move) -> Move:
+def _flipped(move: Move) -> Move:
     return Move(*(tuple(33 - square for square in squares) for squares in (move.path, move.captures)))
 
 

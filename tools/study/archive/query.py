@@ -11,11 +11,10 @@ from ....engine.arguments import require, require_list
 from ....engine.board import Board
 from ....engine.errors import SettingError, quote
 from ....engine.openings.names import opening_positions
-from ....engine.pdn.game import UNFINISHED
+from ....engine.pdn.game import BLACK_WINS, DRAWN, UNFINISHED, WHITE_WINS
 from .dates import parse_period, period_of
 from .index import Entry
 
-BLACK_WINS, WHITE_WINS, DRAWN = "1-0", "0-1", "1/2-1/2"
 MAX_QUERY_LENGTH = 1_000
 _RESULTS = {
     **{result: result for result in (BLACK_WINS, WHITE_WINS, DRAWN, UNFINISHED, "win", "loss")},
