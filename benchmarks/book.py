@@ -25,7 +25,7 @@ from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.runtime.workers import open_workers
 from crownhead.engine.settings import BOOK_MARGIN, FULL_SKILL
 from crownhead.tools.book.minimax import LOSING_DEFICIT
-from crownhead.tools.book.searching import Answer, Judge, Question, SearcherPool, answer
+from crownhead.tools.book.searching import Answer, Question, SearcherPool, SearchSetup, answer
 from crownhead.tools.commands.common import open_tables
 from crownhead.tools.commands.options import book_option, folder_option, threads_option
 
@@ -59,12 +59,12 @@ def random_book_moves(path: Path, seconds: float, seed: int) -> Iterator[tuple[b
             yield key, choice.move
 
 
-def search_again(pool: SearcherPool, judge: Judge, key: bytes, move: Move) -> tuple[int, Answer | None]:
+def search_again(pool: SearcherPool, setup: SearchSetup, key: bytes, move: Move) -> tuple[int, Answer | None]:
     """The move's score and, only if that is a losing one, the best of the other moves."""
-    (found,), _ = answer(pool, judge, [Question(key, [move])])
+    (found,), _ = answer(pool, setup, [Question(key, [move])])
     assert found
     others = [other for other in board_at(position_at(key)).legal_moves if other != move]
-    return found.score, answer(pool, judge, [Question(key, others * (found.score <= -LOSING_DEFICIT))])[0][0]
+    return found.score, answer(pool, setup, [Question(key, others * (found.score <= -LOSING_DEFICIT))])[0][0]
 
 
 @main.command()
@@ -83,12 +83,12 @@ def check(
     """Search random book moves again. The exit status is 1 if any loses."""
     path = book_file or SHIPPED
     usual = max(read_contents(path).valuers, key=lambda valuer: valuer.searches)
-    judge = Judge(shipped_network(), open_tables(folder), factor * usual.nodes)
+    setup = SearchSetup(shipped_network(), open_tables(folder), factor * usual.nodes)
     sample = list(islice(random_book_moves(path, seconds, seed), count))
     changes, losing, hopeless = [], 0, 0
     with open_workers(threads) as workers:
         pool = workers.keep(SearcherPool)
-        futures = [workers.submit(search_again, pool, judge, key, move.move) for key, move in sample]
+        futures = [workers.submit(search_again, pool, setup, key, move.move) for key, move in sample]
         for (key, move), future in zip(sample, futures, strict=True):
             score, rival = future.result()
             changes.append(abs(score - move.score.cp))
@@ -96,13 +96,13 @@ def check(
             losing += loses
             hopeless += rival is not None and not loses
             fen = board_at(position_at(key)).fen()
-            verdict = f"  LOSES: {rival.move} has {rival.score:+}" if rival and loses else ""
+            remark = f"  LOSES: {rival.move} has {rival.score:+}" if rival and loses else ""
             print(
-                f"{fen} {move.move}: {move.score.cp:+} in the book, {score:+} now{verdict}",
+                f"{fen} {move.move}: {move.score.cp:+} in the book, {score:+} now{remark}",
                 flush=True,
             )
     print(
-        f"{len(sample)} moves at {judge.nodes:,} nodes: {losing} lose, and {hopeless} are in positions that"
+        f"{len(sample)} moves at {setup.nodes:,} nodes: {losing} lose, and {hopeless} are in positions that"
         f" no move clearly saves. The median change of score is {statistics.median(changes)}."
     )
     sys.exit(losing > 0)

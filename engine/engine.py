@@ -66,7 +66,7 @@ class Engine:
         self._tables, self._table_pieces = tables, TABLE_PIECES.check(table_pieces)
         self._hash = TranspositionTable(HASH_MB.check(hash_mb))
         self._searchers = _make_searchers(weights, THREADS.check(threads))
-        self._turn, self._dice = threading.RLock(), random.Random()
+        self._turn, self._rng = threading.RLock(), random.Random()
         self._search: Search | None = None
         self._is_awaited = False
         # Compile and open everything now, so that the first real search does not do it on the clock.
@@ -163,7 +163,7 @@ class Engine:
             limits=limits,
             multipv=MULTIPV.check(multipv),
             skill=skill,
-            dice=self._dice,
+            dice=self._rng,
             overhead=overhead,
             report=report,
             searchers=self._searchers[:1] if weakened else self._searchers,
@@ -202,7 +202,7 @@ class Engine:
 
 def seed_mistakes(engine: Engine, seed: int) -> None:
     """Make the mistakes of the lower skill levels repeat."""
-    engine._dice.seed(seed)
+    engine._rng.seed(seed)
 
 
 def _is_brief(task: Task) -> bool:

@@ -67,7 +67,7 @@ class Chooser:
 
     def _pick(self, board: Board, moves: list[BookMove]) -> BookMove:
         """By chance, but mostly a move that leads to traps, and leaves the opponent few ways to go right."""
-        generator = random.Random(None if self.seed is None else f"{self.seed} {board.fen()}")
+        rng = random.Random(None if self.seed is None else f"{self.seed} {board.fen()}")
         most_replies = max(move.good_replies or 1 for move in moves)
         promises = [promise_of(self.book, board, move.move) for move in moves]
         # A leaf has no traps that the book knows of.
@@ -81,7 +81,7 @@ class Chooser:
             / (move.good_replies or most_replies + 1) ** 2
             for move, appeal in zip(moves, appeals, strict=True)
         ]
-        return generator.choices(moves, weights)[0]
+        return rng.choices(moves, weights)[0]
 
 
 def plies_played(board: Board) -> int:

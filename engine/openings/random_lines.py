@@ -22,14 +22,14 @@ def random_openings(seed: int = 0, plies: int = RANDOM_PLIES, max_score: int = 7
     from ..engine import Engine  # the decks should not wait for the search to load
 
     plies, most = whole_number("plies", plies), real_number("max_score", max_score)
-    dice, engine = random.Random(random_seed("seed", seed)), Engine(hash_mb=1)
+    rng, engine = random.Random(random_seed("seed", seed)), Engine(hash_mb=1)
     seen: set[str] = set()
     misses = 0
     while misses < _MISSES_BEFORE_GIVING_UP:
         misses += 1
         board = Board()
         while (moves := board.legal_moves) and len(board.move_stack) < plies:
-            board.push(moves[int(dice.random() * len(moves))])  # only random() is the same in every Python
+            board.push(moves[int(rng.random() * len(moves))])  # only random() is the same in every Python
         if moves and not moves[0].captures and (fen := board.fen()) not in seen:
             seen.add(fen)
             engine.new_game()

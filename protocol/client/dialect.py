@@ -76,7 +76,7 @@ def evaluation(cp: int, color: Color) -> Score:
     return Score(max(BAND_WIDTH - WIN, min(cp, WIN - BAND_WIDTH)), color)
 
 
-def ending(plies: int, color: Color, *, won: bool) -> Score:
+def mate_score(plies: int, color: Color, *, won: bool) -> Score:
     return Score.ending_in(max(0, min(plies, BAND_WIDTH - 1)), color, won=won)
 
 

@@ -9,7 +9,7 @@ from ...engine.rules.pieces import Color
 from ...engine.rules.variant import RULES
 from ...engine.score import Score
 from ..hub import text as hub_text
-from .dialect import Dialect, Reply, ending, evaluation, integer, options_to_set
+from .dialect import Dialect, Reply, evaluation, integer, mate_score, options_to_set
 from .errors import EngineError
 
 _WINNING_MEN = 90  # beyond this a score is 100, less a hundredth for each ply to the end
@@ -85,5 +85,5 @@ def _score(text: str, color: Color) -> Score | None:
     if not math.isfinite(men * 100):
         return None
     if abs(men) > _WINNING_MEN:
-        return ending(round((100 - abs(men)) * 100), color, won=men > 0)
+        return mate_score(round((100 - abs(men)) * 100), color, won=men > 0)
     return evaluation(round(men * 100), color)

@@ -121,15 +121,15 @@ class LineProcess:
     def _next_lines(self, timeout: float | None) -> list[str]:
         deadline = math.inf if timeout is None else self._sent_at + timeout
         while True:
-            patience = deadline - time.perf_counter()
+            left = deadline - time.perf_counter()
             with contextlib.suppress(queue.Empty):
-                self._received_at, lines = self._inbox.get(timeout=min(max(patience, 0.0), _LONGEST_WAIT))
+                self._received_at, lines = self._inbox.get(timeout=min(max(left, 0.0), _LONGEST_WAIT))
                 if lines is None:
                     self._inbox.put((self._received_at, None))  # the end stays the end
                     raise self._cause_of_silence()
                 if self._received_at <= deadline:
                     return lines
-            if patience <= 0:
+            if left <= 0:
                 raise EngineTimeoutError(f"gave no answer within {timeout:.3g} s")
 
     def _cause_of_silence(self) -> EngineError:

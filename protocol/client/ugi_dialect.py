@@ -9,7 +9,7 @@ from ...engine.notation.fen import STARTING_FEN, format_fen, parse_fen
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
-from .dialect import Dialect, Reply, ending, evaluation, integer, options_to_set
+from .dialect import Dialect, Reply, evaluation, integer, mate_score, options_to_set
 from .errors import EngineStartError
 
 _OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(?:\s+type\s.*)?")
@@ -104,6 +104,6 @@ def _latest_report(lines: list[str]) -> dict[str, str]:
 
 def _score(report: dict[str, str], color: Color) -> Score | None:
     if (moves := integer(report.get("mate"))) is not None:
-        return ending(2 * abs(moves) - (moves > 0), color, won=moves > 0)
+        return mate_score(2 * abs(moves) - (moves > 0), color, won=moves > 0)
     cp = integer(report.get("cp"))
     return None if cp is None else evaluation(cp, color)

@@ -24,7 +24,7 @@ def _in_time(subject: Subject, limits: Limits, allowed: float) -> None:
 
 
 def _game(subject: Subject) -> None:
-    subject.new_game(timeout=subject.patience)
+    subject.new_game(timeout=subject.timeout)
     board = Board()
     while not board.outcome() and len(board.move_stack) < MAX_GAME_PLIES:
         board.push(subject.move(board, Limits(time=0.01)).move)
@@ -32,7 +32,7 @@ def _game(subject: Subject) -> None:
 
 PLAYING = [
     Step("start", "shakes hands, takes its options and gets ready", lambda _: None),
-    Step("new-game", "is ready after a new game", lambda subject: subject.new_game(timeout=subject.patience)),
+    Step("new-game", "is ready after a new game", lambda subject: subject.new_game(timeout=subject.timeout)),
     _position("first-move", "plays for Black from the start position", STARTING_FEN),
     _position("white-to-move", "plays for White from a set position", "W:W21,22,K27,30:B1,K3,5,12"),
     _position("move-list", "follows moves and captures", STARTING_FEN, _EXCHANGES),

@@ -12,7 +12,7 @@ from .playing import COUNTING, PLAYING
 from .subject import Step, Subject
 from .talking import TALKING
 
-PATIENCE_SECONDS = 10.0
+DEFAULT_TIMEOUT = 10.0
 TRAFFIC_LINES = 40
 TRAFFIC_WIDTH = 1000
 
@@ -28,7 +28,7 @@ class StepResult:
 
 
 def check_engine(
-    spec: EngineSpec | str, *, steps: Collection[str] = (), timeout: float = PATIENCE_SECONDS
+    spec: EngineSpec | str, *, steps: Collection[str] = (), timeout: float = DEFAULT_TIMEOUT
 ) -> Iterator[StepResult]:
     """Run all the steps of the engine's protocol, or those named. `timeout` is the wait for any answer.
 

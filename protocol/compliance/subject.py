@@ -17,9 +17,9 @@ OUT_OF_BOOK = "B:W21-28,30,31:B2,3,5-12"
 class Subject(EngineClient):
     """A client that can also say things that no match would."""
 
-    def __init__(self, spec: EngineSpec, patience: float, on_traffic: TrafficListener) -> None:
+    def __init__(self, spec: EngineSpec, timeout: float, on_traffic: TrafficListener) -> None:
         super().__init__(spec, on_traffic=on_traffic)
-        self.patience = patience
+        self.timeout = timeout
 
     @property
     def process(self) -> LineProcess:
@@ -27,11 +27,11 @@ class Subject(EngineClient):
         return self._process
 
     def move(self, board: Board, limits: Limits = MOMENT) -> Reply:
-        return self.play(board, limits, timeout=(limits.clock or limits.time or 0) + self.patience)
+        return self.play(board, limits, timeout=(limits.clock or limits.time or 0) + self.timeout)
 
     def exchange(self, *lines: str, until: str, never: str | None = None) -> str:
         """Send the lines, and return the first that comes back with `until` as its first word."""
-        answers = self.process.ask(*lines, timeout=self.patience)
+        answers = self.process.ask(*lines, timeout=self.timeout)
         while (word := (line := next(answers)).partition(" ")[0]) != until:
             require(word != never, f"sent {never} where {until} was due")
         return line

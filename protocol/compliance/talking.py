@@ -16,14 +16,14 @@ _SHUFFLE = "1-5 29-25 5-1 25-29"
 
 def _exits_on_quit(subject: Subject) -> None:
     with subject.expecting_exit():
-        for _ in subject.process.ask("quit", timeout=subject.patience):
+        for _ in subject.process.ask("quit", timeout=subject.timeout):
             pass
 
 
 def _exits_at_end_of_input(subject: Subject) -> None:
     with subject.expecting_exit():
         subject.process.close_input()
-        for _ in subject.process.ask(timeout=subject.patience):
+        for _ in subject.process.ask(timeout=subject.timeout):
             pass
 
 
@@ -92,7 +92,7 @@ def _hub_interrupted(subject: Subject, level: str, mode: str, interruption: str)
     """Hub lets an engine finish such a search early, so `done` may come before or after `pong`."""
     board, answer = Board(OUT_OF_BOOK), None
     request = (_hub_position(board), f"level {level}", f"go {mode}", "ping")
-    for line in subject.process.ask(*request, timeout=subject.patience):
+    for line in subject.process.ask(*request, timeout=subject.timeout):
         command, _ = hub_text.parse_line(line)
         if command == "pong":
             break
@@ -132,7 +132,7 @@ _HUB = [
 
 def _call_library(subject: Subject, request: dict[str, object]) -> dict[str, Any]:
     answer: dict[str, Any] = json.loads(
-        next(subject.process.ask(json.dumps(request), timeout=subject.patience))
+        next(subject.process.ask(json.dumps(request), timeout=subject.timeout))
     )
     return answer
 

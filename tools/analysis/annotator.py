@@ -70,7 +70,7 @@ def annotate_game(
         return reviews
 
     engine = engine or Engine(tables=tables, hash_mb=HASH_MB)
-    engine.new_game()  # so that the verdicts do not depend on what this engine looked at before
+    engine.new_game()  # so that the reviews do not depend on what this engine looked at before
     analyst = Analyst(engine, tables, limits, tell_progress)
     reviews, faults = review_line(turns, report), []
     for branch in branches:

@@ -23,10 +23,10 @@ MARKS = {Judgement.INACCURACY: "?!", Judgement.MISTAKE: "?", Judgement.BLUNDER: 
 SCORED_BY = "ScoredBy"
 
 _SCORE = r"(?:[-+]\d+\.\d\d|(?:Black|White) (?:wins in \d+ pl(?:y|ies)|has a (?:proved|likely) win))"
-_VERDICT = r"(?:Inaccuracy|Mistake|Blunder): "
+_JUDGEMENT = r"(?:Inaccuracy|Mistake|Blunder): "
 _LINES = r"Analysis at depth \d+ begins"
 # A score stands last in a comment, or before these remarks. `_followed_by` parts it from earlier words.
-_REMARK = rf"{_VERDICT}|{_LINES}|Opening: |This move leaves the book\."
+_REMARK = rf"{_JUDGEMENT}|{_LINES}|Opening: |This move leaves the book\."
 _BEFORE_REMARK = re.compile(rf"(?:^|; |(?<=\W) ){_SCORE}\.(?= (?:{_REMARK}))")
 _LAST = re.compile(rf"(?:^|; |(?<=\W) ){_SCORE}$")
 
@@ -168,7 +168,7 @@ def _unscored(node: Node, is_scored: bool) -> Node:
     added = range(0)
     if remarks and re.search(_LINES, comment):
         added = range(len(node.variations))
-    elif remarks and re.search(_VERDICT, comment):
+    elif remarks and re.search(_JUDGEMENT, comment):
         added = range(len(node.variations))[-1:]
     elif is_scored and not remarks:
         comment = _LAST.sub("", comment)

@@ -1,4 +1,4 @@
-"""The verdict on one move of a game."""
+"""The review of one move of a game."""
 
 import math
 from dataclasses import dataclass

@@ -25,9 +25,9 @@ from ...engine.runtime.workers import Workers, first_finished, open_workers
 from ...engine.settings import BOOK_NODES, REPERTOIRE_PLIES, Setting
 from ...tablebase.reader import issue_warning
 from .graph import Graph
-from .places import Places, opening_places, repertoire_places, standard_places
 from .planning import Job, Planner
-from .searching import Answer, Judge, SearcherPool, answer
+from .roots import Roots, opening_roots, repertoire_roots, standard_roots
+from .searching import Answer, SearcherPool, SearchSetup, answer
 
 # With the searches that are running, this is what a kill can lose.
 SAVE_SECONDS = 30
@@ -85,18 +85,18 @@ def build_book(
     seconds = math.inf if seconds is None else real_number("seconds", seconds)
     if not seconds >= 0:
         raise SettingError(f"the time must be a number of seconds from 0 up, not {seconds}")
-    judge = Judge(
+    setup = SearchSetup(
         shipped_network() if network is None else Network.load(network), tables, BOOK_NODES.check(nodes)
     )
-    places = _places(openings, repertoire, REPERTOIRE_PLIES.check(plies), warn)
+    roots = _roots(openings, repertoire, REPERTOIRE_PLIES.check(plies), warn)
     path = Path(path)
     check_outputs([path], [network])
     with open_workers(threads, scheduler) as workers, _sole_builder(path):
         if revalue and not (path.exists() or from_shipped):
             raise BookError(f"there is no book {path} to revalue")
         start = path if path.exists() else SHIPPED if from_shipped else None
-        graph = Graph(Contents() if start is None else read_contents(start), places)
-        return _Build(path, graph, judge, workers, progress).run(positions, seconds, revalue)
+        graph = Graph(Contents() if start is None else read_contents(start), roots)
+        return _Build(path, graph, setup, workers, progress).run(positions, seconds, revalue)
 
 
 class _Build:
@@ -104,14 +104,14 @@ class _Build:
         self,
         path: Path,
         graph: Graph,
-        judge: Judge,
+        setup: SearchSetup,
         workers: Workers,
         progress: Callable[[BuildReport], None] | None,
     ) -> None:
         self._path, self._graph, self._workers, self._progress = path, graph, workers, progress
-        self._valuer = graph.number_of(judge.valuer)
-        self._planner = Planner(graph, judge.valuer)
-        self._tools = workers.keep(SearcherPool), workers.share(judge)
+        self._valuer = graph.number_of(setup.valuer)
+        self._planner = Planner(graph, setup.valuer)
+        self._tools = workers.keep(SearcherPool), workers.share(setup)
         self._running: dict[Future[tuple[list[Answer | None], float]], Job] = {}
         self._started = self._saved = time.monotonic()
         self._first_count, self._searches = len(graph), 0
@@ -193,24 +193,24 @@ class _Build:
         )
 
 
-def _places(
+def _roots(
     openings: Iterable[Opening] | None,
     repertoire: Iterable[Game] | None,
     plies: int,
     warn: Callable[[str], None],
-) -> Places:
+) -> Roots:
     if openings is None and repertoire is None:
-        return standard_places()
-    places: Places = {}
+        return standard_roots()
+    roots: Roots = {}
     if openings is not None:
         require_list("openings", openings, "openings")
-        places |= opening_places(openings)
+        roots |= opening_roots(openings)
     if repertoire is not None:
         require_list("repertoire", repertoire, "games")
-        places |= repertoire_places(repertoire, plies, warn)
-    if not places:
+        roots |= repertoire_roots(repertoire, plies, warn)
+    if not roots:
         raise SettingError("there is no position to build from")
-    return places
+    return roots
 
 
 @contextmanager

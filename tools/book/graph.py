@@ -15,7 +15,7 @@ from ...engine.score import WIN
 from .dropout import leaf_chances
 from .links import children_first, link
 from .minimax import NO_LEAF, back_up_effort, back_up_scores
-from .places import Places
+from .roots import Roots
 from .traps import back_up_promises, has_trap
 
 _ABSENT = -1
@@ -27,12 +27,12 @@ class Graph:
     So nothing needs to be kept beside the book's own file.
     """
 
-    def __init__(self, contents: Contents, places: Places) -> None:
+    def __init__(self, contents: Contents, roots: Roots) -> None:
         self.valuers = list(contents.valuers)
         self.entries = contents.entries()
         self.fresh: dict[bytes, Entry] = {}
-        self._places = _key_array(places)
-        self._weights = np.array(list(places.values()), float)
+        self._roots = _key_array(roots)
+        self._weights = np.array(list(roots.values()), float)
         self.settle()
 
     def __len__(self) -> int:
@@ -79,9 +79,9 @@ class Graph:
         links = link(
             positions, *(add_ghosts(entries[move].astype(np.int64)) for move in ("leaf", "tempting"))
         )
-        rows = self._rows_of(self._places)
+        rows = self._rows_of(self._roots)
         # The last come first, so that a search of a position need not look at the next one in its line.
-        self.missing_places = [bytes(key) for key in self._places[rows == _ABSENT][::-1]]
+        self.missing_roots = [bytes(key) for key in self._roots[rows == _ABSENT][::-1]]
         self.gaps = np.flatnonzero(links.gaps)
         weights = np.zeros(len(entries))
         weights[rows[rows != _ABSENT]] = self._weights[rows != _ABSENT]

@@ -43,9 +43,9 @@ class Planner:
             yield from self._job(self._graph.key_at(int(row)), None)
 
     def growth(self, least: int) -> Iterator[Job]:
-        """The missing places, the untried traps, and then a round of at least so many expansions."""
+        """The missing roots, the untried traps, and then a round of at least so many expansions."""
         graph = self._graph
-        for key in graph.missing_places:
+        for key in graph.missing_roots:
             yield from self._job(None, key)
         for key in map(graph.key_at, graph.untried_traps.tolist()):
             if key not in self.busy and key not in graph.fresh:

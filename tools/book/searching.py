@@ -48,7 +48,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Judge:
+class SearchSetup:
     """What the searches are made with."""
 
     network: Network
@@ -62,7 +62,7 @@ class Judge:
 
 
 class SearcherPool:
-    """A searcher for each thread of one process, all for the same judge. Closing it stops them."""
+    """A searcher for each thread of one process, all for the same setup. Closing it stops them."""
 
     def __init__(self) -> None:
         self._threads = threading.local()
@@ -75,36 +75,36 @@ class SearcherPool:
     def is_closed(self) -> bool:
         return self._stop_flag.is_set()
 
-    def take(self, judge: Judge, table_pieces: int) -> Searcher:
+    def take(self, setup: SearchSetup, table_pieces: int) -> Searcher:
         """This thread's searcher, with nothing remembered, so that every thread would answer alike."""
         own = self._threads
         if not hasattr(own, "searcher"):
-            own.hash = TranspositionTable(min(judge.nodes // NODES_A_HASH_MB + 1, MOST_HASH_MB))
-            own.searcher = Searcher(judge.network)
+            own.hash = TranspositionTable(min(setup.nodes // NODES_A_HASH_MB + 1, MOST_HASH_MB))
+            own.searcher = Searcher(setup.network)
         searcher: Searcher = own.searcher
         own.hash.clear()
         searcher.forget()
         searcher.use_hash(own.hash)
-        searcher.use_tables(judge.tables, table_pieces)
+        searcher.use_tables(setup.tables, table_pieces)
         searcher.use_stop_flag(self._stop_flag)
         return searcher
 
 
 def answer(
-    pool: SearcherPool, judge: Judge, questions: Sequence[Question]
+    pool: SearcherPool, setup: SearchSetup, questions: Sequence[Question]
 ) -> tuple[list[Answer | None], float]:
     """The answers, and the processor seconds that they took."""
-    started, searcher = time.thread_time(), pool.take(judge, DEFAULT_PIECES)
-    glances = [_glance(searcher, question, judge.nodes) for question in questions]
-    searcher = pool.take(judge, TABLE_PIECES.most)
+    started, searcher = time.thread_time(), pool.take(setup, DEFAULT_PIECES)
+    glances = [_glance(searcher, question, setup.nodes) for question in questions]
+    searcher = pool.take(setup, TABLE_PIECES.most)
     answers = [
-        _best_of(searcher, question, judge.nodes, glance)
+        _best_of(searcher, question, setup.nodes, glance)
         for question, glance in zip(questions, glances, strict=True)
     ]
     if pool.is_closed:
         raise CrownheadError("the search was stopped")
-    if judge.tables is not None:
-        judge.tables.report_damage()
+    if setup.tables is not None:
+        setup.tables.report_damage()
     return answers, time.thread_time() - started
 
 

@@ -5,7 +5,7 @@ import sys
 import click
 
 from ...protocol.compliance import check_engine
-from ...protocol.compliance.runner import PATIENCE_SECONDS
+from ...protocol.compliance.runner import DEFAULT_TIMEOUT
 from ..reporting.output import json_option, print_json
 
 
@@ -15,7 +15,7 @@ from ..reporting.output import json_option, print_json
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
-    default=PATIENCE_SECONDS,
+    default=DEFAULT_TIMEOUT,
     show_default=True,
     help="The seconds to wait for any answer.",
 )

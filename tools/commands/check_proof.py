@@ -39,5 +39,5 @@ def command(file: Path, folder: Path | None, as_json: bool) -> None:
         }
         print_json({"ok": True, "fen": proof.fen, **bounds, "proof_size": proof.size})
     else:
-        verdict = f"{describe_bounds(at_least, at_most)} for {Board(proof.fen).turn}"
-        click.echo(f"The proof holds: {proof.fen} is {verdict}.")
+        claim = f"{describe_bounds(at_least, at_most)} for {Board(proof.fen).turn}"
+        click.echo(f"The proof holds: {proof.fen} is {claim}.")

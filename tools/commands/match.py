@@ -102,7 +102,7 @@ def command(
     def on_game(standings: Standings, record: GameRecord | None) -> None:
         nonlocal so_far
         so_far = standings
-        if record and record.verdict.ending.is_forfeit:
+        if record and record.ruling.cause.is_forfeit:
             progress.notify(report.forfeit_line(standings, record))
         progress(standings.games, match.games * len(match.pairings), report.progress_line(standings))
 

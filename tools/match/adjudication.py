@@ -10,7 +10,7 @@ from ...engine.errors import SettingError
 from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
-from .record import Ending, Verdict
+from .record import Cause, Ruling
 
 DEFAULT_MAX_PLIES = 2000  # so that a game ends even with no draw rules
 
@@ -52,26 +52,26 @@ class Adjudication:
             require(name, getattr(self, name), ScoreRule | None, "a ScoreRule or None")
         convert_fields(self, real_number, "max_plies")
 
-    def verdict(
+    def adjudicate(
         self, board: Board, scores: Sequence[Score | None], tables: EndgameTables | None, first_ply: int = 0
-    ) -> Verdict | None:
+    ) -> Ruling | None:
         """`first_ply` is what the game's own numbers count before the board's first move."""
         ply = first_ply + len(board.move_stack)
         if tables and (value := _proved_value(board, tables)):
             winner = {Result.WIN: board.turn, Result.LOSS: board.turn.opponent}.get(value.result)
-            return _verdict(winner, Ending.TABLEBASE)
+            return _ruling(winner, Cause.TABLEBASE)
         if self.resign and (window := self.resign.window(ply, scores)):
             if min(window) >= max(self.resign.score, 1):
-                return _verdict(Color.BLACK, Ending.SCORE)
+                return _ruling(Color.BLACK, Cause.SCORE)
             if max(window) <= -max(self.resign.score, 1):
-                return _verdict(Color.WHITE, Ending.SCORE)
+                return _ruling(Color.WHITE, Cause.SCORE)
         if (
             self.draw
             and (window := self.draw.window(ply, scores))
             and max(map(abs, window)) <= self.draw.score
         ):
-            return _verdict(None, Ending.SCORE)
-        return _verdict(None, Ending.LENGTH) if len(board.move_stack) >= self.max_plies else None
+            return _ruling(None, Cause.SCORE)
+        return _ruling(None, Cause.LENGTH) if len(board.move_stack) >= self.max_plies else None
 
 
 def _proved_value(board: Board, tables: EndgameTables) -> Value | None:
@@ -80,5 +80,5 @@ def _proved_value(board: Board, tables: EndgameTables) -> Value | None:
     return Arbiter(tables, PLAY_PROBES).verdict(board)
 
 
-def _verdict(winner: Color | None, ending: Ending) -> Verdict:
-    return Verdict(winner, ending, f"{'Drawn' if winner is None else f'{winner} wins'}: {ending}")
+def _ruling(winner: Color | None, cause: Cause) -> Ruling:
+    return Ruling(winner, cause, f"{'Drawn' if winner is None else f'{winner} wins'}: {cause}")

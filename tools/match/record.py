@@ -11,7 +11,7 @@ from ...engine.rules.pieces import Color
 from ...protocol.client import Reply
 
 
-class Ending(StrEnum):
+class Cause(StrEnum):
     """Why a game ended: its Termination tag."""
 
     RULES = "normal"
@@ -27,13 +27,15 @@ class Ending(StrEnum):
 
     @property
     def is_forfeit(self) -> bool:
-        return self not in (Ending.RULES, Ending.TABLEBASE, Ending.SCORE, Ending.LENGTH)
+        return self not in (Cause.RULES, Cause.TABLEBASE, Cause.SCORE, Cause.LENGTH)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
+    """How the referee scored a game."""
+
     winner: Color | None
-    ending: Ending
+    cause: Cause
     reason: str
 
 
@@ -64,7 +66,7 @@ class GameRecord:
 
     number: int
     opening: Opening
-    verdict: Verdict
+    ruling: Ruling
     usage: tuple[Usage, Usage]
     """Black's, then White's."""
     digest: str
@@ -72,10 +74,10 @@ class GameRecord:
 
     def tags(self) -> dict[str, str]:
         return {
-            "Result": result_of(self.verdict.winner),
+            "Result": result_of(self.ruling.winner),
             "Opening": " ".join(self.opening.moves),
-            "Termination": self.verdict.ending.value,
-            "Reason": self.verdict.reason,
+            "Termination": self.ruling.cause.value,
+            "Reason": self.ruling.reason,
             "BlackUsed": str(self.usage[Color.BLACK]),
             "WhiteUsed": str(self.usage[Color.WHITE]),
         }
@@ -88,7 +90,7 @@ class GameRecord:
         return cls(
             int(tags["Round"]),
             Opening(tuple(tags["Opening"].split()), game.start().fen(), first_ply=game.first_ply),
-            Verdict(winner, Ending(tags["Termination"]), tags["Reason"]),
+            Ruling(winner, Cause(tags["Termination"]), tags["Reason"]),
             (Usage.parse(tags["BlackUsed"]), Usage.parse(tags["WhiteUsed"])),
             digest_of(game),
         )

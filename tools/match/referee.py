@@ -26,7 +26,7 @@ from ...protocol.client import (
 )
 from .function_client import FunctionClient
 from .pool import AbandonedError, EnginePool, Seat
-from .record import Ending, GameRecord, Usage, Verdict, digest_of, move_comment
+from .record import Cause, GameRecord, Ruling, Usage, digest_of, move_comment
 from .schedule import Fixture
 from .settings import Match
 from .time_control import Clock
@@ -35,10 +35,10 @@ EVENT = "Crownhead match"
 _LEAST_SECONDS_FOR_NEW_GAME = 10.0  # a large hash table takes longer to clear than a shallow search to run
 _ANY_LIMIT = Limits(depth=1)  # for a function that has none, since a protocol wants one
 _FAULTS = {
-    EngineCrashError: Ending.CRASH,
-    EngineFloodError: Ending.FLOOD,
-    EngineMoveError: Ending.ILLEGAL_MOVE,
-    EngineTimeoutError: Ending.HANG,
+    EngineCrashError: Cause.CRASH,
+    EngineFloodError: Cause.FLOOD,
+    EngineMoveError: Cause.ILLEGAL_MOVE,
+    EngineTimeoutError: Cause.HANG,
 }
 
 
@@ -74,15 +74,15 @@ def play_game(
         seats = [stack.enter_context(pool.seat(player)) for player in players]
         sides = [_Side(match, player, seat.client) for player, seat in zip(players, seats, strict=True)]
         referee = _Referee(match, fixture, sides, pool)
-        verdict = referee.play(tables)
+        ruling = referee.play(tables)
         if pool.closed:  # the engines were killed, and have done nothing wrong
             raise AbandonedError
         log = _log(fixture.number, [assignment.names[player] for player in players], seats)
     tags = {"Event": EVENT, "Date": time.strftime("%Y.%m.%d"), "Round": str(fixture.number)}
     tags |= {str(color): assignment.names[players[color]] for color in Color}
-    game = referee.annotated_game(verdict, tags)
+    game = referee.annotated_game(ruling, tags)
     record = GameRecord(
-        fixture.number, fixture.opening, verdict, (sides[0].usage, sides[1].usage), digest_of(game)
+        fixture.number, fixture.opening, ruling, (sides[0].usage, sides[1].usage), digest_of(game)
     )
     controls = {color: match.entrants[players[color]].time_control for color in Color}
     game.tags |= {f"{color}TimeControl": str(control) for color, control in controls.items()}
@@ -121,9 +121,9 @@ class _Side:
             self.client.new_game(timeout=timeout)
         self._cpu_at_start = self.client.cpu_seconds
 
-    def move(self, board: Board, opponent: Clock, dice: random.Random) -> Reply:
+    def move(self, board: Board, opponent: Clock, rng: random.Random) -> Reply:
         if self.client is None:
-            reply = Reply(dice.choice(board.legal_moves), 0.0)
+            reply = Reply(rng.choice(board.legal_moves), 0.0)
         else:
             allowance = self.clock.allowance
             timeout = self._timeout if allowance == math.inf else allowance
@@ -151,52 +151,50 @@ class _Referee:
         self._match, self._sides, self._pool = match, sides, pool
         self._board = fixture.opening.board(match.draw_rules)
         self._first_ply = fixture.opening.first_ply
-        self._dice = random.Random(f"{match.seed} {fixture.number}")
+        self._rng = random.Random(f"{match.seed} {fixture.number}")
         self._replies: list[Reply] = []
 
-    def play(self, tables: EndgameTables | None) -> Verdict:
+    def play(self, tables: EndgameTables | None) -> Ruling:
         for color in Color:
             try:
                 self._sides[color].begin()
             except EngineStartError:
                 raise
             except EngineError as error:
-                return _forfeit(color, _FAULTS.get(type(error), Ending.ERROR), error)
-        verdict = self._play_moves(tables)
+                return _forfeit(color, _FAULTS.get(type(error), Cause.ERROR), error)
+        ruling = self._play_moves(tables)
         for side in self._sides:
             side.end()
-        return verdict
+        return ruling
 
-    def annotated_game(self, verdict: Verdict, tags: dict[str, str]) -> Game:
+    def annotated_game(self, ruling: Ruling, tags: dict[str, str]) -> Game:
         game = Game.from_board(self._board, tags, self._first_ply)
         comments = ["book"] * (len(game.moves) - len(self._replies)) + [*map(move_comment, self._replies)]
         for node, comment in zip(game.moves, comments, strict=True):
             node.comment = comment
         # An engine's own words stay in the Reason tag, where no reader can take them for moves.
-        last_word = (
-            f"{verdict.winner} wins: {verdict.ending}" if verdict.ending.is_forfeit else verdict.reason
-        )
+        last_word = f"{ruling.winner} wins: {ruling.cause}" if ruling.cause.is_forfeit else ruling.reason
         if game.moves:
             game.moves[-1].comment += f", {last_word}"
         else:
             game.comment = last_word
         return game
 
-    def _play_moves(self, tables: EndgameTables | None) -> Verdict:
+    def _play_moves(self, tables: EndgameTables | None) -> Ruling:
         board = self._board
         scores: list[Score | None] = []
         while not self._pool.closed:
             if outcome := board.outcome():
-                return Verdict(outcome.winner, Ending.RULES, str(outcome))
-            if verdict := self._match.adjudication.verdict(board, scores, tables, self._first_ply):
-                return verdict
+                return Ruling(outcome.winner, Cause.RULES, str(outcome))
+            if ruling := self._match.adjudication.adjudicate(board, scores, tables, self._first_ply):
+                return ruling
             mover, opponent = self._sides[board.turn], self._sides[board.turn.opponent]
             try:
-                reply = mover.move(board, opponent.clock, self._dice)
+                reply = mover.move(board, opponent.clock, self._rng)
             except EngineError as error:
                 on_time = isinstance(error, EngineTimeoutError) and mover.clock.allowance < math.inf
                 return _forfeit(
-                    board.turn, Ending.TIME if on_time else _FAULTS.get(type(error), Ending.ERROR), error
+                    board.turn, Cause.TIME if on_time else _FAULTS.get(type(error), Cause.ERROR), error
                 )
             board.push(reply.move)
             self._replies.append(reply)
@@ -204,8 +202,8 @@ class _Referee:
         raise AbandonedError
 
 
-def _forfeit(loser: Color, ending: Ending, error: EngineError) -> Verdict:
-    return Verdict(loser.opponent, ending, f"{loser} {error}")
+def _forfeit(loser: Color, cause: Cause, error: EngineError) -> Ruling:
+    return Ruling(loser.opponent, cause, f"{loser} {error}")
 
 
 def _log(number: int, names: list[str], seats: list[Seat]) -> str:

@@ -37,8 +37,8 @@ def progress_line(standings: Standings) -> str:
 
 def forfeit_line(standings: Standings, record: GameRecord) -> str:
     first, second = pairing_of(standings.match, record.number)
-    loser = second if record.verdict.winner is first_color_in(record.number) else first
-    return f"Game {record.number}: {standings.names[loser]} forfeits: {record.verdict.reason}"
+    loser = second if record.ruling.winner is first_color_in(record.number) else first
+    return f"Game {record.number}: {standings.names[loser]} forfeits: {record.ruling.reason}"
 
 
 def _json_result(result: HeadToHead, standings: Standings) -> dict[str, object]:
@@ -117,7 +117,7 @@ def _llr(sprt: Sprt, result: HeadToHead) -> str:
 
 
 def _forfeits(contender: Contender) -> str:
-    kinds = ", ".join(f"{ending}: {count}" for ending, count in contender.forfeits.items())
+    kinds = ", ".join(f"{cause}: {count}" for cause, count in contender.forfeits.items())
     return f"{contender.name} {contender.forfeits.total()}" + (f" ({kinds})" if kinds else "")
 
 

@@ -90,6 +90,6 @@ def _deck_of(match: Match) -> list[Opening]:
             raise SettingError(f"{match.openings}, {opening.place}: this opening is already over ({outcome})")
     if is_deck if match.shuffle is None else match.shuffle:
         # Python promises that `random()` repeats from version to version, but not that `shuffle()` does.
-        generator = random.Random(match.seed)
-        openings.sort(key=lambda _: generator.random())
+        rng = random.Random(match.seed)
+        openings.sort(key=lambda _: rng.random())
     return openings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .record import Ending, GameRecord, Usage
+from .record import Cause, GameRecord, Usage
 from .schedule import first_color_in, pairing_of, partner_of
 from .settings import Match
 from .statistics import Estimate, Pentanomial, estimate
@@ -17,7 +17,7 @@ class Contender:
 
     name: str
     usage: Usage = field(default_factory=Usage)
-    forfeits: Counter[Ending] = field(default_factory=Counter)
+    forfeits: Counter[Cause] = field(default_factory=Counter)
 
 
 @dataclass
@@ -65,13 +65,13 @@ class Standings:
 
     def add(self, record: GameRecord) -> None:
         index = self.match.pairings.index(pairing_of(self.match, record.number))
-        result, verdict = self.results[index], record.verdict
+        result, ruling = self.results[index], record.ruling
         first_color = first_color_in(record.number)
         for contender, color in ((result.first, first_color), (result.second, first_color.opponent)):
             contender.usage += record.usage[color]
-            if verdict.ending.is_forfeit and verdict.winner is not color:
-                contender.forfeits[verdict.ending] += 1
-        points = 0.5 if verdict.winner is None else float(verdict.winner is first_color)
+            if ruling.cause.is_forfeit and ruling.winner is not color:
+                contender.forfeits[ruling.cause] += 1
+        points = 0.5 if ruling.winner is None else float(ruling.winner is first_color)
         result.wins += points == 1
         result.draws += points == 0.5
         result.losses += points == 0

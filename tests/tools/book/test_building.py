@@ -15,8 +15,8 @@ from crownhead.engine.openings import Opening, deck
 from crownhead.engine.pdn import parse_games
 from crownhead.tools.book import build_book, builder, summarise_book
 from crownhead.tools.book.graph import Graph
-from crownhead.tools.book.places import opening_places
 from crownhead.tools.book.planning import Planner
+from crownhead.tools.book.roots import opening_roots
 from support.books import assert_whole, played, write_book
 from support.opponents import wait_until
 
@@ -116,7 +116,7 @@ def test_more_effort_values_every_leaf_again_and_less_values_none(path):
 
 def test_revaluing_begins_with_the_leaves_that_games_reach(path):
     write_book(path, {"": ("12-16", -60), "11-15": ("23-19", 0), "9-13": ("22-18", 40)}, nodes=100)
-    graph = Graph(read_contents(path), opening_places([Opening()]))
+    graph = Graph(read_contents(path), opening_roots([Opening()]))
     jobs = Planner(graph, Valuer("a test", "none", 0, 200)).revaluing(3)
     order = [key_of(position_of(played(moves))) for moves in ("11-15", "9-13", "")]
     assert [job.questions[0].key for job in jobs] == order

@@ -11,7 +11,7 @@ from crownhead.engine.book.reader import promise_of
 from crownhead.engine.openings import Opening
 from crownhead.tools.book import build_book
 from crownhead.tools.book.graph import Graph
-from crownhead.tools.book.places import opening_places
+from crownhead.tools.book.roots import opening_roots
 from crownhead.tools.book.searching import MOST_PRESSURE
 from support.books import assert_whole, played, write_book
 
@@ -89,7 +89,7 @@ def test_a_build_tries_each_trap_once_and_keeps_the_answer_as_it_grows(tmp_path)
 @pytest.mark.parametrize(("move", "other"), [("11-15", "9-14"), ("9-14", "11-15")])
 def test_the_book_grows_first_behind_a_trap_that_tempts(tmp_path, move, other):
     write_book(tmp_path / "book", TWINS, tempting=[TRAPS[move]])
-    graph = Graph(read_contents(tmp_path / "book"), opening_places([Opening()]))
+    graph = Graph(read_contents(tmp_path / "book"), opening_roots([Opening()]))
     chances = dict(zip(graph.entries["key"].tolist(), graph.chances, strict=True))
     sprung, idle = (chances[key_of(position_of(played(TRAPS[first])))] for first in (move, other))
     assert sprung > 100 * idle > 0

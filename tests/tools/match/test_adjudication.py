@@ -29,8 +29,8 @@ def test_adjudication_agrees_with_games_played_out_by_perfect_players(tables, wd
         if board is None:
             continue
         winner = PerfectPlayers(board, tables).play_out()
-        assert Adjudication().verdict(board, [], tables).winner is winner, board.move_stack
-        without_distances = Adjudication().verdict(board, [], wdl_tables)
+        assert Adjudication().adjudicate(board, [], tables).winner is winner, board.move_stack
+        without_distances = Adjudication().adjudicate(board, [], wdl_tables)
         assert without_distances is None or without_distances.winner is winner
         seen[tables.probe(board).result is not Result.DRAW, winner is not None] += 1
     assert seen[True, True] >= 3
@@ -51,10 +51,10 @@ def test_so_is_one_that_cannot_make_progress_in_forty_moves_or_else_it_goes_on(t
     build_tables(tmp_path, materials=["KKKvKKM"])
     tables = Tablebase(tmp_path)
     assert tables.probe(board).result is Result.WIN
-    verdict = Adjudication().verdict(board, [], tables)
-    assert verdict is None or verdict.winner is None
+    ruling = Adjudication().adjudicate(board, [], tables)
+    assert ruling is None or ruling.winner is None
     board.draw_rules = DrawRules.NONE
-    assert Adjudication().verdict(board, [], tables).winner is board.turn
+    assert Adjudication().adjudicate(board, [], tables).winner is board.turn
 
 
 def test_an_opening_that_is_over_under_the_rules_is_refused_by_its_number(tmp_path):

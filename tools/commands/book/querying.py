@@ -62,9 +62,9 @@ def stats(all_ballots: bool, book_file: Path | None, as_json: bool) -> None:
 
 
 def _ballot_row(ballot: book.BallotScore) -> str:
-    verdicts = [f"lost for {ballot.loser}"] * (ballot.loser is not None) + ["barred"] * ballot.is_barred
+    remarks = [f"lost for {ballot.loser}"] * (ballot.loser is not None) + ["barred"] * ballot.is_barred
     moves = " ".join(ballot.opening.moves)
-    return f"{ballot.opening.number:3}  {moves:17}  {ballot.score!s:>9}  {', '.join(verdicts)}".rstrip()
+    return f"{ballot.opening.number:3}  {moves:17}  {ballot.score!s:>9}  {', '.join(remarks)}".rstrip()
 
 
 def _summary_json(summary: book.BookSummary) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""The places to look: positions that a book must have, each weighted by how often games start from it."""
+"""The roots of a book: positions that a book must have, each weighted by how often games start from it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -13,40 +13,40 @@ from ...engine.pdn import Game, Node
 # A ballot in use weighs 1. A barred one needs only enough work to show why.
 BARRED_WEIGHT = 0.25
 FREE_PLAY_WEIGHT = 10
-MAX_PLACES = 1_000_000
+MAX_ROOTS = 1_000_000
 
-Places = dict[bytes, float]
+Roots = dict[bytes, float]
 
 
-def standard_places() -> Places:
+def standard_roots() -> Roots:
     """All 174 ballots, and free play."""
-    return opening_places(deck("three-move-174")) | {_key(Board()): FREE_PLAY_WEIGHT}
+    return opening_roots(deck("three-move-174")) | {_key(Board()): FREE_PLAY_WEIGHT}
 
 
-def opening_places(openings: Iterable[Opening]) -> Places:
+def opening_roots(openings: Iterable[Opening]) -> Roots:
     """Where the openings end. The positions on the way there weigh nothing."""
-    places: Places = {}
+    roots: Roots = {}
     for opening in openings:
         require("an opening", opening, Opening)
         board = Board(opening.fen)
         for move in opening.moves:
-            _add(places, board, 0)
+            _add(roots, board, 0)
             board.push(move)
-        _add(places, board, BARRED_WEIGHT if opening.number in BARRED else 1)
-    return places
+        _add(roots, board, BARRED_WEIGHT if opening.number in BARRED else 1)
+    return roots
 
 
-def repertoire_places(games: Iterable[Game], plies: int, warn: Callable[[str], None]) -> Places:
+def repertoire_roots(games: Iterable[Game], plies: int, warn: Callable[[str], None]) -> Roots:
     """Every position in the first `plies` of the games and their variations, up to any fault."""
-    places: Places = {}
+    roots: Roots = {}
     for game in games:
         require("a game", game, Game)
         if game.error:
             warn(f"{game.error}; the rest of that game is left out")
         if game.moves or ("FEN" in game.tags and not game.error):
             for board in _boards_in(game.start(), game.moves, plies):
-                _add(places, board, 1)
-    return places
+                _add(roots, board, 1)
+    return roots
 
 
 def _boards_in(board: Board, line: Sequence[Node], plies: int) -> Iterator[Board]:
@@ -60,11 +60,11 @@ def _boards_in(board: Board, line: Sequence[Node], plies: int) -> Iterator[Board
         yield board
 
 
-def _add(places: Places, board: Board, weight: float) -> None:
+def _add(roots: Roots, board: Board, weight: float) -> None:
     key = _key(board)
-    places[key] = max(places.get(key, 0), weight)
-    if len(places) > MAX_PLACES:
-        raise SettingError(f"there are over {MAX_PLACES:,} positions to look at: take fewer plies or games")
+    roots[key] = max(roots.get(key, 0), weight)
+    if len(roots) > MAX_ROOTS:
+        raise SettingError(f"there are over {MAX_ROOTS:,} positions to look at: take fewer plies or games")
 
 
 def _key(board: Board) -> bytes:
