@@ -1,18 +1,14 @@
-"""Time the Python API against OpenSpiel's checkers, and against another install of Crownhead.
+"""Time the Python API, and its random games against OpenSpiel's checkers.
 
     pip install open_spiel
-    python benchmarks/library.py --baseline OLD_VENV/bin/python
+    python benchmarks/library.py
 
-The contenders take turns, in short rounds, and each figure is the median of its rounds by processor time. The
-baseline runs this same file as a server of timings, so the top of it imports only what every release has.
+The contenders take turns, in short rounds, and each figure is the median of its rounds by processor time.
 """
 
-import argparse
 import os
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -20,8 +16,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyspiel
 
-from crownhead.engine import Board, Engine, Limits
+from crownhead.engine import Board, BoardBatch, Engine, Limits
 from crownhead.tablebase import Tablebase, build_tables
 
 ROUNDS = 15
@@ -38,16 +35,16 @@ def seconds_each(call: Callable[[Any], object], items: Sequence[Any]) -> float:
 
 def single_calls(folder: str) -> dict[str, Timing]:
     """On the positions of random games. Each round has new boards, so no answer is left from the last."""
-    fens, dice = [], random.Random(1)
+    fens, rng = [], random.Random(1)
     while len(fens) < 2000:
         board = Board()
         while not board.outcome():
             fens.append(board.fen())
-            board.push(dice.choice(board.legal_moves))
+            board.push(rng.choice(board.legal_moves))
     endings = []
     while len(endings) < 1000:
-        pieces = [f"{'K' * (dice.random() < 0.5 or not 4 < n < 29)}{n}" for n in dice.sample(range(1, 33), 4)]
-        endings.append(f"{dice.choice('BW')}:W{pieces[0]},{pieces[1]}:B{pieces[2]},{pieces[3]}")
+        pieces = [f"{'K' * (rng.random() < 0.5 or not 4 < n < 29)}{n}" for n in rng.sample(range(1, 33), 4)]
+        endings.append(f"{rng.choice('BW')}:W{pieces[0]},{pieces[1]}:B{pieces[2]},{pieces[3]}")
     build_tables(folder, pieces=4)
     tables, engine, depth_1 = Tablebase(folder), Engine(), Limits(depth=1)
 
@@ -108,10 +105,6 @@ def medians(timings: dict[str, Timing]) -> dict[str, float]:
 
 def compare_random_games() -> None:
     """A hop is a move in OpenSpiel and in a batch. For a `Board`, a whole jump is one."""
-    import pyspiel
-
-    from crownhead.engine import BoardBatch
-
     generator, batch = np.random.default_rng(1), BoardBatch(BATCH_GAMES, threads=1)
 
     def own_choice(batch: BoardBatch) -> Any:
@@ -146,30 +139,8 @@ def compare_random_games() -> None:
         print(f"{f'{16 * BATCH_GAMES} games, threads={threads}':40} {1 / each:12,.0f} moves/s by the clock")
 
 
-def compare_single_calls(calls: dict[str, Timing], baseline: str) -> None:
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([baseline, __file__, "--serve"], text=True, **pipes) as server:
-
-        def ask(name: str) -> float:
-            print(name, file=server.stdin, flush=True)
-            return float(server.stdout.readline())
-
-        for name, timing in calls.items():
-            now, before = medians({"now": timing, "before": partial(ask, name)}).values()
-            print(f"{name:40} {now * 1e6:8.2f} us, baseline {before * 1e6:8.2f} us {before / now:7.1f} times")
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--baseline", metavar="PYTHON", help="the Python of another install of Crownhead")
-    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
+    compare_random_games()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        if arguments.serve:
-            calls = single_calls(folder)
-            for line in sys.stdin:
-                print(calls[line.strip()](), flush=True)
-        else:
-            compare_random_games()
-            if arguments.baseline:
-                compare_single_calls(single_calls(folder), arguments.baseline)
+        for name, seconds in medians(single_calls(folder)).items():
+            print(f"{name:40} {seconds * 1e6:8.2f} us")
