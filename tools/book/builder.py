@@ -90,7 +90,8 @@ def build_book(
     )
     roots = _roots(openings, repertoire, REPERTOIRE_PLIES.check(plies), warn)
     path = Path(path)
-    check_outputs([path], [network])
+    with _writing(path):
+        check_outputs([path], [network])
     with open_workers(threads, scheduler) as workers, _sole_builder(path):
         if revalue and not (path.exists() or from_shipped):
             raise BookError(f"there is no book {path} to revalue")
