@@ -111,6 +111,13 @@ class Conversion:
         nodes = self._nodes[: len(found)][is_reached]
         return [Position(*words) for words in nodes[nodes[:, _DEPTH] == _EXIT, :_DEPTH].tolist()]
 
+    def main_line(self) -> list[Position]:
+        """The positions after the first start, which must be proved, against the longest defence."""
+        found, line = self._solve(hopeful=False)[0], self._starts[:1]
+        while found[line[-1], _PLIES]:
+            line.append(found[line[-1], _PROVED_BY])
+        return [Position(*words) for words in self._nodes[line[1:], :_DEPTH].tolist()]
+
     def _plies(self, *, hopeful: bool) -> list[int | None]:
         plies = self._solve(hopeful=hopeful)[0][self._starts, _PLIES].tolist()
         return [each if each <= self._graph[_PLIES_LEFT] else None for each in plies]

@@ -6,9 +6,9 @@ from time import perf_counter
 
 from ..arguments import require, require_callback
 from ..board import Board, position_of
-from ..endgame.root_moves import perfect_play
 from ..endgame.tables import EndgameTables
 from ..endgame.verdict import Arbiter
+from ..endgame.winning_line import winning_line
 from ..engine import Engine
 from ..limits import Limits
 from ..rules.move import Move
@@ -46,11 +46,13 @@ def solve(
     nodes: int | None = None,
     memory_mb: int = SOLVER_MEMORY_MB.default,
     report: Callable[[Solution], None] | None = None,
+    play_out: bool = True,
 ) -> Solution:
     """Search until the result is proved, or `time` seconds, `nodes` positions or the memory run out.
 
     The board's history and draw rules do not count. `report` is called several times a second. Time
-    spent on compiling does not count either.
+    spent on compiling does not count either. With `play_out` a winning line goes on through the tables,
+    which can take a second where they have no distances.
     """
     require("board", board, Board)
     require_callback("report", report)
@@ -62,7 +64,7 @@ def solve(
         if report and solver.seconds >= reported + REPORT_SECONDS:
             reported = solver.seconds
             report(solver.solution())
-    return solver.solution()
+    return solver.solution(play_out)
 
 
 def secured_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result:
@@ -134,14 +136,14 @@ class Solver:
         if self._tables is not None:
             self._tables.report_damage()
 
-    def solution(self) -> Solution:
+    def solution(self, play_out: bool = False) -> Solution:
         self._report_damage()
         pieces = 0 if self._tables is None else self._tables.pieces
         proof = Proof(self._board.fen(), pieces, tuple(strategy for _, strategy in self._proved.values()))
         return Solution(
             at_least=proof.at_least,
             at_most=proof.at_most,
-            line=tuple(self._main_line(proof)),
+            line=tuple(self._main_line(proof, play_out)),
             opinion=self._opinion,
             proof=proof if self._proved else None,
             nodes=self.nodes,
@@ -194,7 +196,7 @@ class Solver:
                 prover.release()
                 del self._open[prover]
 
-    def _main_line(self, proof: Proof) -> list[Move]:
+    def _main_line(self, proof: Proof, play_out: bool) -> list[Move]:
         """Each side follows its strategy, and then the tables."""
         board = self._board.copy()
         for winning_move in self._winning_line:
@@ -209,8 +211,8 @@ class Solver:
             board.push(move)
         line = list(board.move_stack)
         if self._tables is not None and proof.at_least is proof.at_most:
-            if proof.at_least is not Result.DRAW:
-                line += perfect_play(board, self._tables)
+            if play_out and proof.at_least is not Result.DRAW:
+                line += winning_line(board, self._tables)
             if not line:
                 line = list(self._opinion.moves[:1])  # which the tables chose, as they cover the position
         return line

@@ -1,9 +1,8 @@
 """The best lines of a position, made exact wherever the tables and the draw rules allow."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import takewhile
 
 from ...engine.analysis import Analysis, Line
 from ...engine.arguments import require_callback
@@ -11,6 +10,7 @@ from ...engine.board import Board, board_after
 from ...engine.endgame.root_moves import perfect_play, score_of
 from ...engine.endgame.tables import EndgameTables
 from ...engine.endgame.verdict import move_verdict
+from ...engine.endgame.winning_line import winning_line
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
@@ -32,6 +32,14 @@ def analyse(
     require_callback("report", report)
     exact_line = cache(lambda move: line_by_verdict(board, move, tables))
 
+    @cache
+    def played_out(line: Line) -> Line:
+        """Tables without distances choose a move with no search, which leaves it no line."""
+        if tables is None or line.moves[1:] or not line.score.is_decisive:
+            return line
+        later = board_after(board, line.moves[0])
+        return replace(line, moves=(*line.moves, *_until_drawn(later, winning_line(later.copy(), tables))))
+
     def made_exact(analysis: Analysis) -> Analysis:
         if analysis.best_move is None:
             return analysis
@@ -43,7 +51,7 @@ def analyse(
             lines = _best_first([*lines, *filter(None, others)])[: len(lines)]
             if None in others and lines[0].result is Result.LOSS:
                 lines[0] = replace(lines[0], score=analysis.score)
-        return replace(analysis, lines=tuple(lines))
+        return replace(analysis, lines=tuple(map(played_out, lines)))
 
     engine = Engine(tables=tables, threads=threads, hash_mb=hash_mb)
     relay = (lambda analysis: report(made_exact(analysis))) if report else None
@@ -56,15 +64,18 @@ def line_by_verdict(board: Board, move: Move, tables: EndgameTables | None) -> L
     if verdict is None:
         return None
     later = board_after(board, move)
-
-    def keeps_the_win(reply: Move) -> bool:
-        """Of several fastest moves, the tables may offer one that lets the rules draw the game."""
-        later.push(reply)
-        return (outcome := later.outcome()) is None or outcome.winner is not None
-
     perfect = perfect_play(later.copy(), tables) if tables and verdict.plies else ()
-    moves = move, *takewhile(keeps_the_win, perfect)
+    moves = move, *_until_drawn(later, perfect)
     return Line(score_of(verdict, board.turn), moves, verdict.result is Result.DRAW)
+
+
+def _until_drawn(board: Board, moves: Iterable[Move]) -> Iterator[Move]:
+    """Plays them. Of several ways to win, the tables may offer one that lets the rules draw the game."""
+    for move in moves:
+        board.push(move)
+        if (outcome := board.outcome()) and outcome.winner is None:
+            return
+        yield move
 
 
 def corrected(line: Line, exact: Line | None) -> Line:

@@ -117,7 +117,7 @@ class _Check:
         return dict(sorted(keys, key=lambda pair: (pair[1].plies is None, rank * (pair[1].plies or 0))))
 
     def _best_play(self) -> list[Move]:
-        """A draw goes on while the opponent can leave one way to hold it. With no distances, a win stops."""
+        """A draw goes on while the opponent can leave one way to hold it."""
         moves: list[Move] = []
         position, seen = self._root, set()
         while position not in seen and self._known.of(position).result and (keys := self._keys(position)):
@@ -130,7 +130,7 @@ class _Check:
                     break
                 move = max(tests, key=lambda key: len(successors(later[key])))
             elif not is_drawn and keys[move].plies is None:
-                return [*moves, move]
+                return moves + (self._known.winning_line(position) or [move])
             moves.append(move)
             position = successors(position)[move]
         return moves

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ....engine import proof
 from ....engine.board import board_at
 from ....engine.endgame.tables import EndgameTables
+from ....engine.endgame.winning_line import winning_line
 from ....engine.rules.legal import after, legal_moves
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result
@@ -62,6 +63,10 @@ class Knowledge:
         """What each move is worth to its maker."""
         return {move: self.of(later).before() for move, later in successors(position).items()}
 
+    def winning_line(self, position: Position) -> list[Move]:
+        """As far as the tables can show it."""
+        return [] if self._tables is None else list(winning_line(board_at(position), self._tables))
+
     def relate(self, line: list[Position]) -> None:
         """Draw the conclusions that the positions of a line and their successors allow about each other."""
         for position in [*reversed(line), *line]:
@@ -73,7 +78,7 @@ class Knowledge:
     def prove(self, position: Position, share: float) -> None:
         """Give a position one try, with this share of the time that is left."""
         if not self.of(position).result:
-            self._solve(position, self._nodes, self._seconds_left * share)
+            self._solve(position, self._nodes, self._seconds_left * share, play_out=True)
             self._given_up.add(position)
 
     def settle(self, questions: Callable[[], Iterable[Position]]) -> None:
@@ -88,10 +93,15 @@ class Knowledge:
             if nodes == self._nodes or not set(questions()) - self._given_up:
                 return
 
-    def _solve(self, position: Position, nodes: int | None, seconds: float) -> None:
+    def _solve(self, position: Position, nodes: int | None, seconds: float, play_out: bool = False) -> None:
         time, started = seconds if seconds < math.inf else None, perf_counter()
         solution = proof.solve(
-            board_at(position), self._tables, time=time, nodes=nodes, memory_mb=_SOLVER_MEMORY_MB
+            board_at(position),
+            self._tables,
+            time=time,
+            nodes=nodes,
+            memory_mb=_SOLVER_MEMORY_MB,
+            play_out=play_out,
         )
         # Setting the solver up takes time too, but compiling it must not count.
         self._seconds_left -= min(perf_counter() - started, solution.seconds + _MOST_SETUP_SECONDS)
