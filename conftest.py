@@ -10,8 +10,12 @@ def pytest_xdist_auto_num_workers(config):
 
 @pytest.fixture(scope="session", autouse=True)
 def default_tables_folder(tmp_path_factory):
-    """Where engines under test find their tables, apart from the user's. The first one builds them."""
+    """Where engines under test find their tables, apart from the user's. The first one builds them.
+
+    They keep to four pieces, so that no test waits for a larger build or depends on how far it has got.
+    """
     folder = tmp_path_factory.mktemp("default-tables")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CROWNHEAD_TABLEBASE", str(folder))
+        patch.setenv("CROWNHEAD_BUILD_PIECES", "4")
         yield folder

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import psutil
 
+from crownhead.tablebase import build_tables
+
 STOPS = 30
 
 
@@ -48,4 +50,5 @@ def measure(title: str, home: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         measure("First start", Path(folder))
+        build_tables(Path(folder) / "tables", pieces=6, wdl_only=True)  # what the engine left unfinished
         measure("Later starts", Path(folder))

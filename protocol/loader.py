@@ -13,11 +13,10 @@ from ..engine.errors import CrownheadError, SettingError
 from .options import Options, find_option
 
 if TYPE_CHECKING:
-    from subprocess import Popen
-
     from ..engine.book import Book
-    from ..engine.endgame.tables import EndgameTables
     from ..engine.engine import Engine
+    from ..tablebase import Tablebase
+    from ..tablebase.background import Background
 
 Notify = Callable[[str], None]
 
@@ -33,9 +32,12 @@ class EngineLoader:
         self._engine: Engine | None = None
         self._asked_for: tuple[object, ...] = ()
         self._made_with = Options()
-        self._tables: dict[str, EndgameTables | None] = {}
+        self._tables: dict[str, Tablebase | None] = {}
         self._books: dict[str, Book | None] = {}
-        self._conversion: Popen[str] | None = None
+        self._conversion: Background | None = None
+        self._growth: Background | None = None
+        self._growing_to = 0
+        self._has_new_tables = False
 
     def engine(self, options: Options) -> Engine:
         wanted = (options.hash_mb, options.threads, options.table_path, options.table_pieces, options.network)
@@ -70,23 +72,41 @@ class EngineLoader:
         self._warn(f"{error}; playing without tables")
         self._tables, self._engine = {options.table_path: None}, None
 
-    def take_up_converted_tables(self) -> None:
-        """Call this between games, since the engine has to be made again."""
-        if (conversion := self._conversion) and conversion.poll() is not None:
+    def check_background(self) -> None:
+        """Note the work on the tables that has ended, and say why if it failed."""
+        if (conversion := self._conversion) and conversion.has_ended:
             self._conversion = None
-            *_, fault = "the conversion was stopped", *conversion.communicate()[1].splitlines()
-            if conversion.returncode:
-                self._warn(f"{fault}; playing without tables")
-            else:
-                self._tables, self._engine = {}, None
+            if fault := conversion.wait():
+                self._warn(f"the old tables were not converted ({fault}); playing without tables")
+            self._has_new_tables = not fault
+        if (growth := self._growth) and growth.has_ended:
+            self._growth = None
+            if fault := growth.wait():
+                self._warn(fault)
+            self._has_new_tables = not fault
+
+    def take_up_new_tables(self, options: Options) -> None:
+        """Call this between games, since the engine has to be made again."""
+        if self._has_new_tables:
+            self._tables, self._engine, self._has_new_tables = {}, None, False
+            self.engine(options)
+            if tables := self._tables.get(options.table_path):
+                self._notify(f"the tables now have up to {tables.pieces} pieces")
+
+    def close(self) -> None:
+        self.check_background()
+        for work in filter(None, (self._conversion, self._growth)):
+            work.stop()
+        self._conversion = self._growth = None
 
     def _warn(self, message: str) -> None:
         self._notify(f"warning: {message}")
 
     def _make_engine(self, options: Options) -> Engine:
-        from ..engine.engine import Engine
-
         tables = self._open_tables(options) if options.table_pieces else None
+        self._grow(None if options.table_path else tables, options.table_pieces)
+        from ..engine.engine import Engine  # only now, so that the tables grow while it compiles
+
         fault = ""
         for attempt in _fallbacks(options, self._made_with):
             if fault or self._asked_for:
@@ -108,7 +128,7 @@ class EngineLoader:
             return engine
         raise SettingError(f"the engine cannot start: {fault}")
 
-    def _open_tables(self, options: Options) -> EndgameTables | None:
+    def _open_tables(self, options: Options) -> Tablebase | None:
         path, tables = options.table_path, self._tables  # which another thread may forget meanwhile
         if path not in tables:
             try:
@@ -117,10 +137,10 @@ class EngineLoader:
                 self.give_up_tables(options, error)
         return tables.get(path)
 
-    def _open_or_convert(self, path: str) -> EndgameTables | None:
+    def _open_or_convert(self, path: str) -> Tablebase | None:
         """A GUI waits for as many tables as a first start builds, but not for more."""
-        from ..tablebase import Tablebase, open_default_tables
-        from ..tablebase.defaults import DEFAULT_PIECES
+        from ..tablebase import Tablebase
+        from ..tablebase.defaults import DEFAULT_PIECES, open_first_tables
         from ..tablebase.folder import folder_path
         from ..tablebase.migration import convert_in_background, pieces_to_convert
 
@@ -128,9 +148,24 @@ class EngineLoader:
             self._conversion = convert_in_background(folder)
             self._warn(f"converting the old tables in {folder}; games that start meanwhile do without them")
             return None
-        return (
-            Tablebase(path, warn=self._warn) if path else open_default_tables(self._notify, warn=self._warn)
-        )
+        return Tablebase(path, warn=self._warn) if path else open_first_tables(self._notify, self._warn)
+
+    def _grow(self, default_tables: Tablebase | None, most_pieces: int) -> None:
+        """Have the default tables grow as far as they would be used. Each size is tried once."""
+        from ..tablebase.growth import Growth, is_due, pieces_to_build
+
+        try:
+            pieces = min(pieces_to_build(), most_pieces) if default_tables else 0
+            if pieces == self._growing_to:
+                return
+            if self._growth:
+                self._growth.stop()
+            self._growth, self._growing_to = None, pieces
+            if default_tables and is_due(default_tables.folder, default_tables.materials, pieces):
+                self._growth = Growth(default_tables.folder, pieces)
+                self._notify(f"building the {pieces}-piece tables in the background, for later games")
+        except (CrownheadError, OSError) as error:
+            self._warn(f"{error}; building no larger tables")
 
 
 def _fallbacks(options: Options, last: Options) -> list[Options]:

@@ -7,6 +7,7 @@ asked for. So a script can send several at once, and `stop` is heard whatever ca
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     from ..engine.search.background import Search
 
 Answer = TypeVar("Answer")
+
+# A move with less time than this cannot spare what it takes to open new tables.
+_SECONDS_FOR_NEW_TABLES = 1.0
 
 
 class NoPositionError(CrownheadError):
@@ -81,6 +85,8 @@ class Session:
         self._board: Board | None = None
         self._setup: tuple[str, list[str]] | None = (STARTING_FEN, [])
         self._new_game = False
+        self._pieces_in_game: int | None = None  # at its last search
+        self._must_repeat = False
         self._jobs: list[Job] = []
         self._runner = ThreadPoolExecutor(1, "crownhead session")
 
@@ -129,17 +135,11 @@ class Session:
 
     def new_game(self) -> None:
         """Have the next search start afresh. The position stays."""
-        self._new_game = True
-        self._loader.take_up_converted_tables()
+        self._new_game, self._pieces_in_game = True, None
 
     def prepare(self) -> None:
         """Do all that a search would otherwise do on the clock, unless a search is running."""
-        if not self._unfinished_jobs():
-            engine = self._loader.engine(self.options)
-            self._loader.book(self.options)
-            if self._new_game:
-                engine.new_game()
-                self._new_game = False
+        self._prepare(has_time=True)
 
     def search(
         self,
@@ -158,11 +158,11 @@ class Session:
         That waits for `stop` with `hold`, and for `ponderhit` or `stop` with `ponder`. `host_ply_limit` is
         for a GUI that draws after fewer quiet plies than the rules do.
         """
-        from ..engine.board import set_host_ply_limit
+        from ..engine.board import position_of, set_host_ply_limit
 
         board, options = self.board.copy(), self.options
         set_host_ply_limit(board, host_ply_limit)
-        self.prepare()
+        limits = self._prepare_for_move(position_of(board).piece_count, limits)
         new_game, self._new_game = self._new_game, False
         job = Job(bounded=limits.is_bounded, ponder=ponder, hold=hold)
 
@@ -242,6 +242,34 @@ class Session:
     def close(self) -> None:
         self.stop()
         self._runner.shutdown()
+        self._loader.close()
+
+    def _prepare(self, has_time: bool) -> None:
+        if self._unfinished_jobs():
+            return
+        self._loader.engine(self.options)
+        self._loader.book(self.options)
+        self._loader.check_background()
+        if has_time and self._pieces_in_game is None and not self._must_repeat:
+            self._loader.take_up_new_tables(self.options)
+        if self._new_game:
+            self._loader.engine(self.options).new_game()
+            self._new_game = False
+
+    def _prepare_for_move(self, pieces: int, limits: Limits) -> Limits:
+        """Returns the limits that are left. New tables come in only with a new game."""
+        if pieces > (self._pieces_in_game or 0):  # some GUIs never announce a game
+            self._pieces_in_game = None
+        times = [seconds for seconds in (limits.time, limits.clock) if seconds is not None]
+        self._prepare(has_time=False)
+        if self._pieces_in_game is None and all(seconds >= _SECONDS_FOR_NEW_TABLES for seconds in times):
+            started = time.perf_counter()
+            self._prepare(has_time=True)
+            if limits.time:
+                limits = replace(limits, time=max(limits.time - (time.perf_counter() - started), 0))
+        self._pieces_in_game = pieces
+        self._must_repeat |= limits.is_bounded and not times
+        return limits
 
     def _unfinished_jobs(self) -> list[Job]:
         return [job for job in self._jobs if not job.finished.done()]

@@ -1,20 +1,56 @@
 """The tables of an engine that has been given none."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
+from ..engine.errors import CrownheadError
+from ..engine.runtime.workers import usable_cores
 from .errors import DamagedTableError
 from .folder import default_folder, take_turn
+from .growth import Growth, has_begun, is_due, pieces_to_build
 from .indexing.materials import materials_up_to
 from .migration import open_snapshot
 from .reader import Tablebase, issue_warning
 
+# The tables that every default folder has, whatever else could be built
 DEFAULT_PIECES = 4
 
 
 def open_default_tables(
     notify: Callable[[str], None] = lambda message: None, *, warn: Callable[[str], None] = issue_warning
 ) -> Tablebase:
-    """Open the default folder, first building the tables of up to four pieces if any are missing.
+    """Open the default folder, first building what it lacks: five pieces, and the results of six.
+
+    If more than four cannot be built, `warn` is told why, and the tables that are there are returned.
+    """
+    pieces = pieces_to_build()
+    tables = open_first_tables(notify, warn)
+    if not is_due(tables.folder, tables.materials, pieces):
+        return tables
+    building = f"building the {pieces}-piece tables in {tables.folder}"
+    if usable_cores() == 1 and not has_begun(tables.folder):  # waiting would double the first start
+        notify(f"{building} in the background, for later starts")
+        Growth(tables.folder, pieces)
+        return tables
+    tables.close()  # Windows cannot repair a file that is mapped
+    notify(f"{building}, which happens once")
+    growth = Growth(tables.folder, pieces, urgent=True)
+    _compile_engine()
+    if fault := growth.wait():
+        warn(fault)
+    return Tablebase(tables.folder, warn=warn)
+
+
+def _compile_engine() -> None:
+    """Most programs want it next. It takes about as long as the build, and can use only one core."""
+    from ..engine.engine import Engine
+
+    with suppress(CrownheadError):
+        Engine(hash_mb=1)
+
+
+def open_first_tables(notify: Callable[[str], None], warn: Callable[[str], None]) -> Tablebase:
+    """Open the default folder as soon as it has the tables of up to four pieces.
 
     Of processes that start together, one builds. The rest wait for just these tables.
     """

@@ -5,20 +5,16 @@ is whole. For a folder that cannot be written, it stays in the cache. docs/table
 """
 
 import hashlib
-import os
-import subprocess
-import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from math import prod
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from ..engine.runtime.files import cache_folder
 from ..engine.runtime.workers import open_workers
+from .background import Background
 from .errors import DamagedTableError, TablebaseError
 from .folder import DATA_FILE, can_write, take_turn
 from .format.records import DISTANCE_RECORD, RESULT_RECORD, strip_checksum
@@ -84,11 +80,12 @@ def pieces_to_convert(folder: Path) -> int:
     return max(material.pieces for material in headers)
 
 
-def convert_in_background(folder: Path) -> subprocess.Popen[str]:
-    """A process that gives way to this one, and ends with it. If it fails, its `stderr` says why."""
-    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(folder), str(os.getpid())]
-    silent = subprocess.DEVNULL
-    return subprocess.Popen(command, stdin=silent, stdout=silent, stderr=subprocess.PIPE, encoding="utf-8")
+def convert_in_background(folder: Path) -> Background:
+    return Background(_convert, folder)
+
+
+def _convert(folder: Path, threads: int | None) -> None:
+    open_snapshot(folder, lambda message: None, threads=threads)
 
 
 def _old_headers(snapshot: Snapshot) -> _Headers | None:
@@ -154,18 +151,3 @@ def _solve(
         wanted = needed_for(material for material, header in headers.items() if (header[0] > 1) == distances)
         with open_workers(threads, scheduler) as workers:  # their cache goes with them
             add_tables(new_folder, wanted, distances, workers, memory)
-
-
-def _end_with(parent: psutil.Process) -> None:
-    parent.wait()
-    os._exit(1)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_end_with, args=[psutil.Process(int(sys.argv[2]))], daemon=True).start()
-    with suppress(psutil.AccessDenied):  # its priority is lower already
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-    try:
-        open_snapshot(Path(sys.argv[1]), lambda message: None, threads=1)
-    except TablebaseError as error:
-        sys.exit(str(error))

@@ -1,7 +1,7 @@
 """Asking the tables about positions."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -78,6 +78,11 @@ class Tablebase:
     def pieces(self) -> int:
         """The most pieces in any table."""
         return self._directory.pieces
+
+    @property
+    def materials(self) -> Collection[Material]:
+        """Those that have a table."""
+        return self._tables.keys()
 
     def probe(self, board: Board | str) -> Value:
         """The value of a board or a FEN. Raises `MissingTableError` if no table covers it."""

@@ -178,7 +178,7 @@ def session(old, monkeypatch):
 def plies_in_a_new_game(session):
     answers = queue.SimpleQueue()
     session.new_game()
-    session.search(Limits(depth=1), lambda analysis: None, answers.put)
+    session.search(Limits(depth=1, time=PATIENCE), lambda analysis: None, answers.put)
     return answers.get(timeout=PATIENCE).score.plies
 
 
@@ -209,7 +209,7 @@ def test_a_conversion_ends_with_its_engine(old):
     script = f"""
 import os, sys
 from crownhead.tablebase.migration import convert_in_background
-print(convert_in_background({str(old)!r}).pid, flush=True)
+print(convert_in_background({str(old)!r}).process.pid, flush=True)
 sys.stdin.read()
 os._exit(0)
 """

@@ -15,12 +15,10 @@ from ....engine.errors import CrownheadError
 from ....engine.rules.outcome import Result, Value
 from ....engine.score import with_distance
 from ...reporting.output import json_option, notify, print_json
+from ...reporting.table import table_lines
+from ..common import open_tables
 from ..options import folder_option
 from ..position import POSITION_HELP, GivenPosition, position_argument, position_arguments
-
-
-def _open(folder: Path | None) -> tablebase.Tablebase:
-    return tablebase.Tablebase(folder, warn=notify)
 
 
 def _words(value: Value) -> str:
@@ -74,7 +72,7 @@ def probe(positions: list[GivenPosition], folder: Path | None, as_json: bool) ->
     for position in _with_input(positions):
         try:
             board = position.board()
-            tables = tables or _open(folder)
+            tables = tables or open_tables(folder)
             value, moves = tables.probe(board), tables.probe_moves(board)
             result = _game_result(board, value, tables, may_search=not position.is_fen)
         except (CrownheadError, OSError) as error:
@@ -106,7 +104,7 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 
     A draw is followed until a position comes round again.
     """
-    board, tables = engine.Board(position.board().fen(), draw_rules="none"), _open(folder)
+    board, tables = engine.Board(position.board().fen(), draw_rules="none"), open_tables(folder)
     heading, value = {"fen": board.fen()}, tables.probe(board)
     summary = f"{board.turn} to move: {_words(value)}"
     moves = [str(board.push(move)) for move in tables.line(board)]
@@ -123,7 +121,7 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 @json_option
 def stats(folder: Path | None, as_json: bool) -> None:
     """Show each table's counts, size and longest win."""
-    tables = _open(folder).stats()
+    tables = tablebase.Tablebase(folder, warn=notify).stats()
     if as_json:
         for table in tables:
             print_json({**table.material._asdict(), **asdict(table), "material": str(table.material)})
@@ -136,7 +134,4 @@ def stats(folder: Path | None, as_json: bool) -> None:
         longest = [str(table.longest_win_plies or "-"), table.example or ""]
         rows.append([str(table.material), *(f"{number:,}" for number in numbers), *longest])
     rows.append(["Total", *(f"{sum(row[column] for row in counts):,}" for column in range(6)), "", ""])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *numbers_text, example in rows:
-        middle = (text.rjust(width) for text, width in zip(numbers_text, widths[1:], strict=False))
-        click.echo("  ".join([name.ljust(widths[0]), *middle, example]).rstrip())
+    click.echo("\n".join(table_lines(rows, right=range(1, 8))))
