@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .rules.move import Move
 from .rules.outcome import Result
-from .score import Score
+from .score import Chances, Score
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,10 @@ class Line:
         if self.score.is_proved:
             return Result.WIN if self.score.cp > 0 else Result.LOSS
         return Result.DRAW if self.is_drawn else None
+
+    @property
+    def chances(self) -> Chances:
+        return Chances(0, 1000, 0) if self.is_drawn else self.score.chances
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,8 @@
 """Scores, inside the search and as users see them."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .rules.pieces import Color, color_of
 
@@ -12,6 +14,21 @@ WIN = 30_000  # less the plies until the loser has no move
 BAND_WIDTH = 2_000
 INFINITY = 32_000
 DECISIVE = TABLE_WIN - BAND_WIDTH
+
+# A lead of so much is won half the time, and so much more makes the odds e times better.
+# `benchmarks/chances.py` fits both to games.
+EVEN_ODDS_CP, ODDS_SCALE_CP = 50.0, 12.0
+
+
+class Chances(NamedTuple):
+    """In how many of 1,000 games a side wins, draws and loses. Only a proved result has all of them."""
+
+    win: int
+    draw: int
+    loss: int
+
+    def __str__(self) -> str:
+        return " ".join(f"{letter} {count / 1000:4.0%}" for letter, count in zip("WDL", self, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +69,14 @@ class Score:
         moves = (self.plies + 1) // 2
         return moves if self.cp > 0 else -moves
 
+    @property
+    def chances(self) -> Chances:
+        """What comes of such a score between strong and equal players."""
+        if self.is_proved:
+            return Chances(1000, 0, 0) if self.cp > 0 else Chances(0, 0, 1000)
+        win, loss = (min(round(1000 * win_chance(cp)), 999) for cp in (self.cp, -self.cp))
+        return Chances(win, 1000 - win - loss, loss)
+
     def pov(self, color: Color) -> "Score":
         """This score as `color` sees it."""
         return self if color_of("color", color) is self.color else Score(-self.cp, self.color.opponent)
@@ -61,6 +86,10 @@ class Score:
             return f"{self.cp / 100:+.2f}"
         result = "win" if self.cp > 0 else "loss"
         return with_distance(result, self.plies) if self.is_proved else f"likely {result}"
+
+
+def win_chance(cp: float, even_odds: float = EVEN_ODDS_CP, odds_scale: float = ODDS_SCALE_CP) -> float:
+    return (1 + math.tanh((cp - even_odds) / odds_scale / 2)) / 2
 
 
 def with_distance(result: str, plies: int | None) -> str:

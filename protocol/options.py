@@ -24,6 +24,7 @@ class Options:
     threads: int = settings.THREADS.default
     multipv: int = settings.MULTIPV.default
     ponder: bool = False
+    show_wdl: bool = False
     skill: int = settings.SKILL.default
     move_overhead_ms: int = settings.MOVE_OVERHEAD_MS.default
     draw_rules: DrawRules = DrawRules.ACF
@@ -75,6 +76,7 @@ OPTIONS = [
     _number("threads", settings.THREADS),
     _number("multipv", settings.MULTIPV),
     Option("Ponder", "ponder"),
+    Option("ShowWDL", "show_wdl"),
     _number("skill", settings.SKILL),
     _number("move_overhead_ms", settings.MOVE_OVERHEAD_MS),
     Option("DrawRules", "draw_rules"),
@@ -90,7 +92,7 @@ OPTIONS = [
 
 def find_option(name: str) -> Option:
     """Case, spaces and hyphens do not count: `Move Overhead` and `move-overhead` are `MoveOverhead`."""
-    bare = re.sub(r"[\s_-]", "", name).lower()
+    bare = re.sub(r"[\s_-]", "", name).lower().replace("ucishowwdl", "showwdl")  # as chess GUIs spell it
     for option in OPTIONS:
         if option.name.lower() == bare:
             return option

@@ -15,7 +15,7 @@ from ..errors import SettingError
 from ..limits import MAX_DEPTH, Limits, depth_limit
 from ..rules.move import Move
 from ..rules.variant import NO_MOVE_VALUE
-from ..score import Score
+from ..score import DECISIVE, MAX_EVALUATION, Score
 from ..settings import FULL_SKILL
 from .searcher import Searcher, StopFlag
 from .skill import choose_depth, choose_line, handicap_for
@@ -169,12 +169,29 @@ class Deepening:
             own_nodes, own_hits, deepest_ply = searcher.counts
             nodes, table_hits, seldepth = nodes + own_nodes, table_hits + own_hits, max(seldepth, deepest_ply)
         seconds, hashfull = time.perf_counter() - self._started, task.hash.permille_full()
-        return Analysis(tuple(lines[: task.multipv]), depth, seldepth, nodes, seconds, table_hits, hashfull)
+        return Analysis(
+            tuple(map(_as_shown, lines[: task.multipv])),
+            depth,
+            seldepth,
+            nodes,
+            seconds,
+            table_hits,
+            hashfull,
+        )
 
     def _publish(self, analysis: Analysis) -> Analysis:
         if self._task.report:
             self._task.report(analysis)
         return analysis
+
+
+def _as_shown(line: Line) -> Line:
+    """A table win that the search has yet to convert is a likely win, behind those that it can."""
+    score = line.score
+    if not MAX_EVALUATION < abs(score.cp) < DECISIVE:
+        return line
+    cp = DECISIVE + (abs(score.cp) - MAX_EVALUATION) // 10
+    return Line(Score(cp if score.cp > 0 else -cp, score.color), line.moves)
 
 
 def _is_win_without_distance(score: Score) -> bool:

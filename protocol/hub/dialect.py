@@ -80,7 +80,7 @@ class HubServer:
         for name, values in CHOICES.items():
             self._say("param", {"name": name, "value": values[0], "type": "enum", "values": " ".join(values)})
         for option in OPTIONS:
-            if option.field != "ponder":  # Hub always names the expected reply
+            if option.field not in ("ponder", "show_wdl"):  # Hub always names the reply, and has no chances
                 self._say("param", _declare(option, getattr(self._session.options, option.field)))
         self._send("wait")
 

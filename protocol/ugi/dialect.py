@@ -171,7 +171,8 @@ class UgiServer:
         self._session.run_in_turn(job, count, lambda _: None)
 
     def _report(self, analysis: Analysis) -> None:
-        self._send("\n".join(_info(analysis, rank, line) for rank, line in enumerate(analysis.lines, 1)))
+        lines, show_wdl = enumerate(analysis.lines, 1), self._session.options.show_wdl
+        self._send("\n".join(_info(analysis, rank, line, show_wdl) for rank, line in lines))
 
     def _answer(self, analysis: Analysis | None) -> None:
         if analysis is None or analysis.best_move is None:
@@ -236,8 +237,9 @@ def _declare(option: Option) -> str:
     return f"option name {option.name} type {kind}"
 
 
-def _info(analysis: Analysis, rank: int, line: Line) -> str:
+def _info(analysis: Analysis, rank: int, line: Line, show_wdl: bool) -> str:
     score = f"cp {line.score.cp}" if line.score.mate is None else f"mate {line.score.mate}"
+    score += " wdl {} {} {}".format(*line.chances) if show_wdl else ""
     return (
         f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank} score {score}"
         f" nodes {analysis.nodes} nps {analysis.nps} time {analysis.seconds * 1000:.0f}"

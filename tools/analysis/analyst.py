@@ -115,7 +115,7 @@ class Analyst:
         best = review.best
         if before.line and before.best_move != best.moves[0]:
             best = Line(best.score, before.line)
-        return Review(review.move, review.score, best, Judgement.BLUNDER, had, at_most, had)
+        return Review(review.move, review.score, best, Judgement.BLUNDER, had, at_most, had, review.chances)
 
     def _solve(self, board: Board) -> proof.Solution:
         self._pause()

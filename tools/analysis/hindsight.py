@@ -160,7 +160,9 @@ def _review(
         played.result is rival.result and rival.cp <= played.cp
     )
     best, line = played if is_worse else rival, played.line
-    return Review(line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result)
+    return Review(
+        line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result, line.chances
+    )
 
 
 def _recent_part(board: Board) -> Board:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from ...engine.analysis import Line
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
-from ...engine.score import Score
+from ...engine.score import Chances, Score
 
 
 class Judgement(StrEnum):
@@ -35,6 +35,8 @@ class Review:
     throws_away: Result | None = None
     result: Result | None = None
     best_result: Result | None = None
+    chances: Chances | None = None
+    """The mover's, after the move."""
 
     @property
     def loses(self) -> bool:

@@ -101,6 +101,7 @@ def _fields(board: engine.Board, analysis: Analysis) -> dict[str, object]:
             "plies": line.score.plies,
             "result": line.result,
             "proved": line.result is not None,
+            "wdl": line.chances,
         }
         for line in analysis.lines
     ]
@@ -116,7 +117,9 @@ def _fields(board: engine.Board, analysis: Analysis) -> dict[str, object]:
 
 def _text(analysis: Analysis) -> str:
     values = [
-        f"{with_distance(line.result, line.score.plies)} (exact)" if line.result else str(line.score)
+        f"{with_distance(line.result, line.score.plies)} (exact)"
+        if line.result
+        else f"{line.score}  {line.chances}"
         for line in analysis.lines
     ]
     width = max(map(len, values))
