@@ -20,7 +20,7 @@ from .limits import Limits
 from .rules.move import Move
 from .runtime.memory import THREAD_STACK_BYTES, allocating, free_address_space
 from .search.background import Search
-from .search.deepening import Deepening, Report, Task
+from .search.driver import Driver, Report, Task
 from .search.searcher import Searcher
 from .search.state import STATE
 from .search.transposition import TranspositionTable
@@ -103,7 +103,7 @@ class Engine:
         with self._taking_turn():
             self._prepare_for(task)
             if _is_brief(task):
-                return Deepening(
+                return Driver(
                     task._replace(searchers=task.searchers[:1]) if task.searchers[1:] else task
                 ).run()
             search = self._begin(task, may_use_book=moves is None, ponder=False)
@@ -163,7 +163,7 @@ class Engine:
             limits=limits,
             multipv=MULTIPV.check(multipv),
             skill=skill,
-            dice=self._rng,
+            rng=self._rng,
             overhead=overhead,
             report=report,
             searchers=self._searchers[:1] if weakened else self._searchers,
@@ -181,8 +181,8 @@ class Engine:
 
     def _begin(self, task: Task, *, may_use_book: bool, ponder: bool) -> Search:
         chooser = self._chooser if may_use_book and is_for_the_book(task) else None
-        deepening = BookFirst(task, chooser) if chooser else Deepening(task)
-        self._search, self._is_awaited = Search(deepening, ponder=ponder), False
+        driver = BookFirst(task, chooser) if chooser else Driver(task)
+        self._search, self._is_awaited = Search(driver, ponder=ponder), False
         self._search._begin()  # only now, as its first report may come at once
         return self._search
 

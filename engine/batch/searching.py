@@ -7,7 +7,7 @@ from ..rules.movegen import can_capture, play
 from ..runtime.intrinsics import load_shared
 from ..runtime.jit import Int64Array, Record, inline, kernel
 from ..score import INFINITY
-from ..search.iterative import best_score, deepen
+from ..search.deepening import best_score, deepen
 from ..search.leaves import no_move_score, quiesce
 from ..search.root import forget, set_root
 from .actions import NO_ACTION

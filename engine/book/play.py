@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..analysis import Analysis, Line
 from ..board import position_of
 from ..rules.move import Move
-from ..search.deepening import Deepening, Task
+from ..search.driver import Driver, Task
 from ..search.timing import Budget
 from ..settings import FULL_SKILL
 from .choice import Chooser
@@ -23,7 +23,7 @@ def is_for_the_book(task: Task) -> bool:
     return tables is None or position_of(task.board).piece_count > min(tables.pieces, task.table_pieces)
 
 
-class BookFirst(Deepening):
+class BookFirst(Driver):
     def __init__(self, task: Task, chooser: Chooser) -> None:
         super().__init__(task)
         self._chooser = chooser

@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 
 from ..analysis import Analysis
 from ..errors import SettingError
-from .deepening import Deepening, start_thread
+from .driver import Driver, start_thread
 
 # Waits are cut into pieces this long, as Windows delivers no Ctrl-C to a thread that is waiting.
 WAIT_SECONDS = 0.1
@@ -15,9 +15,9 @@ WAIT_SECONDS = 0.1
 class Search:
     """A search that runs in threads of its own. `Engine.start` makes one."""
 
-    def __init__(self, deepening: Deepening, *, ponder: bool) -> None:
-        self._deepening = deepening
-        self._alarm = threading.Timer(min(self._deepening.budget.deadline, threading.TIMEOUT_MAX), self.stop)
+    def __init__(self, driver: Driver, *, ponder: bool) -> None:
+        self._driver = driver
+        self._alarm = threading.Timer(min(self._driver.budget.deadline, threading.TIMEOUT_MAX), self.stop)
         self._alarm.daemon = True
         self._outcome: Future[Analysis] = Future()
         self._ponder, self._starting_clock = ponder, threading.Lock()
@@ -33,14 +33,14 @@ class Search:
 
     def stop(self) -> None:
         """Ask the search to end now. It still gives a result."""
-        self._deepening.stop()
+        self._driver.stop()
 
     def ponderhit(self) -> None:
         """Start the clock of a search that was begun with `ponder=True`."""
         with self._starting_clock:
-            if not self._deepening.is_clock_running:
-                self._deepening.start_clock()
-                if self._deepening.budget.deadline < math.inf:
+            if not self._driver.is_clock_running:
+                self._driver.start_clock()
+                if self._driver.budget.deadline < math.inf:
                     start_thread(self._alarm)
 
     def done(self) -> bool:
@@ -61,7 +61,7 @@ class Search:
 
     def _run(self) -> None:
         try:
-            analysis = self._deepening.run()
+            analysis = self._driver.run()
         except BaseException as error:
             self._outcome.set_exception(error)
         else:

@@ -17,8 +17,8 @@ from ..rules.move import Move
 from ..rules.pieces import Color
 from ..runtime.jit import Record, aligned_zeros
 from ..score import INFINITY, Score
+from .deepening import deepen_from_python
 from .history import CAPTURE_SLOT
-from .iterative import deepen_from_python
 from .margins import Margins
 from .root import begin_search, forget
 from .state import FIRST_MOVE, GAME_KEYS, LENGTH, SCORE, STATE

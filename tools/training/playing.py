@@ -9,7 +9,7 @@ from ...engine.rules.movegen import can_capture, generate_moves
 from ...engine.runtime.jit import Int64Array, Record, subroutine
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
-from ...engine.search.iterative import best_score, deepen
+from ...engine.search.deepening import best_score, deepen
 from ...engine.search.leaves import probe
 from ...engine.search.line import descend, is_drawn
 from ...engine.search.root import restart

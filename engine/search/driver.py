@@ -1,0 +1,205 @@
+"""One search from start to end: the tables at the root, the clock, the reports and the helper threads."""
+
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..analysis import Analysis, Line
+from ..board import Board, position_of
+from ..endgame.root_moves import Advice, consult, score_of
+from ..endgame.tables import EndgameTables
+from ..errors import SettingError
+from ..limits import MAX_DEPTH, Limits, depth_limit
+from ..rules.move import Move
+from ..rules.variant import NO_MOVE_VALUE
+from ..score import DECISIVE, MAX_EVALUATION, Score
+from ..settings import FULL_SKILL
+from .searcher import Searcher, StopFlag
+from .skill import choose_depth, choose_line, handicap_for
+from .timing import Budget
+from .transposition import TranspositionTable
+
+Report = Callable[[Analysis], None]
+
+# With one legal move and a clock running, this is deep enough for a score and a reply to ponder on.
+FORCED_MOVE_DEPTH = 4
+# Against a clock the first depths go unreported: nobody could read them, and they cost more to tell than do.
+SILENT_SECONDS = 0.04
+
+
+class Task(NamedTuple):
+    """What to search, and with what."""
+
+    board: Board
+    moves: Sequence[Move]
+    limits: Limits
+    multipv: int
+    skill: int
+    rng: random.Random
+    overhead: float
+    report: Report | None
+    searchers: Sequence[Searcher]
+    hash: TranspositionTable
+    tables: EndgameTables | None
+    table_pieces: int
+
+    @property
+    def nodes_each(self) -> int | None:
+        return self.limits.nodes and self.limits.nodes // len(self.searchers)
+
+
+class Driver:
+    """Carries out a task in the thread that calls `run`. Any other may stop it, or start its clock."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._started = time.perf_counter()
+        self._clock_started = math.inf
+        self.budget = Budget.of(task.limits, task.overhead)
+        self._stop_flag = StopFlag()
+        self._root_hits = 0
+
+    def stop(self) -> None:
+        self._stop_flag.set()
+
+    def start_clock(self) -> None:
+        self._clock_started = time.perf_counter()
+
+    @property
+    def is_clock_running(self) -> bool:
+        return self._clock_started < math.inf
+
+    def run(self) -> Analysis:
+        task = self._task
+        if not task.moves:
+            return self._publish(Analysis((Line(score_of(NO_MOVE_VALUE, task.board.turn), ()),)))
+        advice = Advice(task.moves)
+        if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
+            advice = consult(task.board, task.tables, task.moves, task.multipv, self._has_time_for_tables)
+            task.tables.report_damage()
+        if advice.lines and not (task.limits.mate and _is_win_without_distance(advice.lines[0].score)):
+            seconds = time.perf_counter() - self._started
+            hits = advice.table_hits
+            return self._publish(Analysis(advice.lines, 1, 1, len(task.moves), seconds, hits))
+        self._root_hits = advice.table_hits
+
+        for searcher in task.searchers:
+            searcher.use_hash(task.hash)
+            # A line that ends in the tables would never be seen to end in mate.
+            searcher.use_tables(task.tables, 0 if task.limits.mate else task.table_pieces)
+            searcher.be_selective(not task.limits.mate)
+            searcher.use_stop_flag(self._stop_flag)
+        if task.skill < FULL_SKILL:
+            lines = self._think_with_faults(advice.moves)
+        else:
+            think = self._think if len(task.searchers) == 1 else self._think_with_helpers
+            lines = think(advice.moves, depth_limit(task.limits), task.multipv)
+        return self._publish(self._snapshot(lines))
+
+    def _think_with_helpers(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
+        """They search the same root, to no end but what they leave in the shared hash table."""
+        task, helpers = self._task, []
+        try:
+            for searcher in task.searchers[1:]:
+                searcher.set_root(task.board, moves)
+                helpers.append(
+                    threading.Thread(target=searcher.deepen, args=(MAX_DEPTH, task.nodes_each), daemon=True)
+                )
+                start_thread(helpers[-1])
+            return self._think(moves, last_depth, wanted)
+        finally:
+            self.stop()
+            for helper in filter(threading.Thread.is_alive, helpers):
+                helper.join()
+
+    def _think_with_faults(self, moves: Sequence[Move]) -> list[Line]:
+        task = self._task
+        handicap = handicap_for(task.skill, position_of(task.board))
+        depth = min(depth_limit(task.limits), choose_depth(handicap, task.rng))
+        lines = self._think(moves, depth, len(moves) if handicap.error else task.multipv)
+        chosen = choose_line(lines, handicap, task.rng)
+        return [chosen, *(line for line in lines if line is not chosen)]
+
+    def _has_time_for_tables(self) -> bool:
+        """They get part of the move's time, since a search may have to follow."""
+        allowed = min(self.budget.share, self.budget.deadline) / 2
+        return not self._stop_flag.is_set() and time.perf_counter() - self._clock_started < allowed
+
+    def _think(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
+        """The best `wanted` lines. The last depth is not reported from here."""
+        task, searcher, scores = self._task, self._task.searchers[0], []
+        searcher.set_root(task.board, moves, wanted)
+        for depth in searcher.depths(last_depth, task.nodes_each):
+            if depth == last_depth:
+                break
+            lines = searcher.best_lines()
+            scores.append(lines[0].score.cp)
+            if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
+                break
+            if task.report and self._is_worth_reporting():
+                task.report(self._snapshot(lines))
+        return searcher.best_lines()
+
+    def _is_worth_reporting(self) -> bool:
+        on_the_clock = self.budget.deadline < math.inf and self.is_clock_running
+        return not on_the_clock or time.perf_counter() - self._started >= SILENT_SECONDS
+
+    def _has_seen_enough(self, lines: list[Line], depth: int, score_drop: int) -> bool:
+        if all(0 < (line.score.mate or 0) <= (self._task.limits.mate or 0) for line in lines):
+            return True
+        seconds = time.perf_counter() - self._clock_started
+        if seconds < 0 or self.budget.deadline == math.inf:
+            return False
+        if len(self._task.moves) == 1 and depth >= FORCED_MOVE_DEPTH:
+            return True
+        # Twice the distance leaves room for a shorter win that reductions hid.
+        if all(line.score.plies is not None and depth >= 2 * line.score.plies for line in lines):
+            return True
+        return self.budget.is_spent(seconds, self._task.searchers[0].best_move_effort, score_drop)
+
+    def _snapshot(self, lines: list[Line]) -> Analysis:
+        task, nodes, table_hits = self._task, 0, self._root_hits
+        depth = seldepth = task.searchers[0].depth
+        if task.tables is not None:
+            task.tables.report_damage()
+        for searcher in task.searchers:
+            own_nodes, own_hits, deepest_ply = searcher.counts
+            nodes, table_hits, seldepth = nodes + own_nodes, table_hits + own_hits, max(seldepth, deepest_ply)
+        seconds, hashfull = time.perf_counter() - self._started, task.hash.permille_full()
+        return Analysis(
+            tuple(map(_as_shown, lines[: task.multipv])),
+            depth,
+            seldepth,
+            nodes,
+            seconds,
+            table_hits,
+            hashfull,
+        )
+
+    def _publish(self, analysis: Analysis) -> Analysis:
+        if self._task.report:
+            self._task.report(analysis)
+        return analysis
+
+
+def _as_shown(line: Line) -> Line:
+    """A table win that the search has yet to convert is a likely win, behind those that it can."""
+    score = line.score
+    if not MAX_EVALUATION < abs(score.cp) < DECISIVE:
+        return line
+    cp = DECISIVE + (abs(score.cp) - MAX_EVALUATION) // 10
+    return Line(Score(cp if score.cp > 0 else -cp, score.color), line.moves)
+
+
+def _is_win_without_distance(score: Score) -> bool:
+    return score.cp > 0 and score.plies is None
+
+
+def start_thread(thread: threading.Thread) -> None:
+    try:
+        thread.start()
+    except RuntimeError:
+        raise SettingError("the system will not start any more threads") from None
