@@ -5,6 +5,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -150,6 +151,14 @@ def test_a_spoilt_study_of_format_2_keeps_its_rows_and_hides_no_other(stored):
     assert "A visitor's" in {game.tags.get("StudyName") for game in read_games("all.pdn")}
     with closing(sqlite3.connect(games)) as database:
         assert database.execute("SELECT id FROM old_studies").fetchall() == [(LONG["id"],)]
+
+
+def test_a_study_of_a_variant_that_is_now_refused_is_still_exported(stored):
+    games = stored("web-studies-2") / "studies"
+    with closing(sqlite3.connect(games)) as database, database:
+        database.execute("UPDATE drafts SET record = json_set(record, '$.tags.Variant', 'Giveaway')")
+    assert export_studies("all.pdn", games=games) == 4
+    assert "{The single corner.}" in Path("all.pdn").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("gap", "encoding"), [(0, "cp1252"), (1 << 16, "utf-8")])

@@ -104,6 +104,13 @@ def test_a_game_keeps_its_notes_in_any_file_and_its_original_too(student):
     assert steps_of(student.open(source=noted["id"], original=True)) == {"11-15": [], "23-19": []}
 
 
+def test_a_game_that_its_players_repeated_is_another_game(student):
+    file = student.load('[Event "1847, game 2"] 1. 11-15 *\n[Event "1847, game 12"] 1. 11-15 *')["file"]
+    noted = student.change(student.begin(file=file["id"], number=1), "title", title="The first time")
+    repeat = student.open(file=file["id"], number=2)
+    assert (repeat["edited"], repeat["other_notes"][0]["id"]) == (False, noted["id"])
+
+
 def test_a_text_with_notes_of_its_own_is_not_hidden_by_the_browsers(student):
     noted = student.change(student.load("1. 11-15 *")["study"], "comment", at=1, text="Mine.")
     loaded = student.load("1. 11-15 {A friend's.} *")["study"]

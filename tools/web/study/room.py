@@ -32,9 +32,15 @@ class Room:
         return self.studies.load(self.browser(request), request.path_params["id"])
 
     def noted(self, browser: Browser, study: Study) -> Study:
-        """The browser's latest notes on the same game, or else the study itself."""
-        notes = self.studies.notes_on(browser, study)
-        return self.studies.load(browser, notes[0]["id"]) if notes else study
+        """The browser's latest notes on the same game, or else the study itself.
+
+        Another copy of a game may say more of its occasion, or less, but one that disagrees is another game.
+        """
+        own = set(study.occasion)
+        for notes in self.studies.notes_on(browser, study):
+            if own <= (other := set(notes["occasion"])) or other <= own:
+                return self.studies.load(browser, notes["id"])
+        return study
 
     def view(self, browser: Browser, study: Study) -> Json:
         others = [notes for notes in self.studies.notes_on(browser, study) if notes["id"] != study.id]

@@ -1,6 +1,7 @@
 """A study: a tree, the original from which it grew, and its latest changes."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,6 +36,12 @@ class Study:
         return key_of(json.dumps([players, original.fen, moves]))
 
     @property
+    def occasion(self) -> list[int]:
+        """The numbers in its event, date and round. Two players often repeat a whole game."""
+        tags = " ".join(self.original.tags.get(name, "") for name in ("Event", "Date", "Round"))
+        return sorted({int(number) for number in re.findall(r"\d+", tags)})
+
+    @property
     def present_review(self) -> Json | None:
         """A review is of no use once the main line or the draw rules have changed."""
         review, line = self.review, [step.id for step in self.tree.main_line()]
@@ -47,6 +54,7 @@ class Study:
         return {
             "title": tree.title,
             "tags": {name: tree.tags[name] for name in ("Black", "White", "Event") if name in tree.tags},
+            "occasion": self.occasion,
             "moves": len(tree.steps),
             "begins": [step.move for step in tree.main_line()[:SUMMARY_PLIES]],
         }

@@ -47,6 +47,6 @@ export function studyList(root, onDelete = () => {}) {
 
   save.onclick = reporting(saveAll);
   // What was typed just before this list was opened arrives after it.
-  watchOutbox(({ edit }) => edit && edit.action !== "delete" && root.checkVisibility() && fill().catch(() => {}));
+  watchOutbox(({ edit }) => edit && edit.action !== "delete" && root.matches(":not(dialog), [open]") && fill().catch(() => {}));
   return fill;
 }

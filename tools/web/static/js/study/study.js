@@ -187,7 +187,7 @@ export class Study {
   }
 
   #begin() {
-    if (!this.isBegun) this.#send("begin", { tree: this.view.tree, edited: Boolean(this.view.edited) }, { words: "A new study" });
+    if (!this.isBegun) this.#send("begin", { tree: this.view.tree, edited: Boolean(this.view.edited) }, { words: "A new study", field: "begin" });
   }
 
   #send(action, body, shown, options) {
