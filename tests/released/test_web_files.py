@@ -125,6 +125,7 @@ def check_reviewed_study(student):
     assert student.view(REVIEWED)["review"]["summary"] == "Losing move: 1. 19-16 loses; 23-27 wins (proved)."
     [game] = parse_games(student.pdn(REVIEWED))
     [move] = game.moves
+    assert move.comment.endswith("Blunder: 19-16 loses; 23-27 wins (proved).")
     assert (game.comment, game.result, move.nags, move.comment[:10]) == (
         "Before.",
         "1-0",

@@ -84,7 +84,7 @@ def without_scores(game: Game) -> Game:
     return replace(game, moves=[_unscored(node, is_scored=True) for node in game.moves])
 
 
-def verdict_text(review: Review) -> str:
+def judgement_text(review: Review) -> str:
     """What is wrong with a move that has a judgement."""
     assert review.judgement is not None
     better = review.best.moves[0]
@@ -149,7 +149,7 @@ def _one_comment_a_move(game: Game) -> list[Node]:
 def _noted(node: Node, review: Review, remarks: list[str]) -> Node:
     nags, variations = list(node.nags), list(node.variations)
     if review.judgement:
-        remarks = [verdict_text(review), *remarks]
+        remarks = [judgement_text(review), *remarks]
         if (glyph := GLYPHS[MARKS[review.judgement]]) not in nags:
             nags.append(glyph)
         if (better := _nodes(review.best)[:VARIATION_PLIES]) not in variations:

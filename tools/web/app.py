@@ -21,6 +21,7 @@ from .play.drill_routes import drill_routes
 from .play.lobby import Lobby
 from .play.routes import play_routes
 from .play.store import GameStore
+from .position.routes import position_routes
 from .probe_route import probe_route
 from .settings import MAX_ANALYSES, PLAYING_ENGINES
 from .storage.database import Database
@@ -28,7 +29,6 @@ from .storage.receipts import Receipts
 from .study.edit_routes import edit_routes
 from .study.file_routes import file_routes
 from .study.owner_routes import owner_routes
-from .study.position_routes import position_routes
 from .study.room import Room
 from .study.routes import study_routes
 

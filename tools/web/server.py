@@ -29,7 +29,7 @@ from .settings import (
     MAX_REQUEST_BYTES,
     SHARED_ANALYSIS_SECONDS,
 )
-from .study.browsers import Browsers
+from .storage.browsers import Browsers
 from .study.export import studies_of, study_pdn
 from .study.store import StudyStore
 from .tokens import new_token

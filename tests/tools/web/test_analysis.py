@@ -10,8 +10,8 @@ from crownhead.engine.score import PROVED_WIN, TABLE_WIN
 from crownhead.tablebase import DamagedTableError, Tablebase
 from crownhead.tools.web.engines import EnginePool
 from crownhead.tools.web.play.drills import Exercise, judged
+from crownhead.tools.web.position.table_view import table_view
 from crownhead.tools.web.probe_route import probe as answer_for
-from crownhead.tools.web.study.table_view import table_view
 from crownhead.tools.web.views import score_view
 from support.commands import crownhead_json
 from support.web import FIRST_POSITION, await_message
@@ -110,3 +110,10 @@ def test_a_drill_is_not_lost_where_the_count_saves_it(tables):
         return judged(replace(game, board=board), tables).drill.result
 
     assert (result_after(0), result_after(76)) == ("loss", "draw")
+
+
+def test_a_drills_loss_that_is_not_proved_is_a_likely_slip(tables, monkeypatch):
+    game = Exercise("Draw", "B:WK1:BK32", Color.BLACK).game(tables, "token", "")
+    monkeypatch.setattr(Arbiter, "verdict", lambda *_: None)
+    slipped = judged(replace(game, board=Board("B:WK19,K23:BK1")), tables)
+    assert (slipped.has_slipped, slipped.drill.likely, slipped.drill.plies) == (True, True, None)

@@ -16,13 +16,14 @@ from pathlib import Path
 
 from ....engine.runtime.files import cache_folder
 from ....engine.runtime.text import UNDECODED, EncodingError, text_chunks
+from ..files.library import copy_path
 from ..storage.database import Database, create_tables
 from ..study.changes import Change
-from ..study.library import copy_path
 from ..study.store import StudyStore
 from ..study.study import Study
 from ..study.tree import ROOT, Step, Tree
 from ..tokens import new_id
+from ..views import Json
 
 # The moves that came with a game were numbered from 1, and those that the player added from here on.
 _FIRST_ADDED = 10_001
@@ -36,7 +37,8 @@ def upgrade_games(sql: sqlite3.Connection) -> None:
             record,
             '$.dealt', CASE json_extract(record, '$.ballot')
                 WHEN 'three-move' THEN 3 WHEN 'eleven-man' THEN 2 ELSE 0 END,
-            '$.first_ply', 0
+            '$.first_ply', 0,
+            '$.drill.likely', json('false')
         ) WHERE json_valid(record)
         """
     )
@@ -82,7 +84,7 @@ def _upgrade_study(sql: sqlite3.Connection, studies: StudyStore, study_id: str) 
         for n in range(max(drafts), present, -1)
     ]
     tree = drafts[present]
-    review = review and {"draw_rules": tree.draw_rules, **json.loads(review)}
+    review = review and _review(review, tree)
     study = Study(study_id, owner, tree, original, edited=max(drafts) > 1, review=review)
     studies.write(study, [*changes.values(), *undoings], changed)
 
@@ -96,6 +98,14 @@ def _tree(record: str) -> Tree:
         steps.append(Step(**step, rank=siblings[step["parent"]]))
         siblings[step["parent"]] += 1
     return Tree(comments=_listed(fields.pop("comment", "")), steps=steps, **fields)
+
+
+def _review(record: str, tree: Tree) -> Json:
+    review = {"draw_rules": tree.draw_rules, **json.loads(record)}
+    for move in review["moves"]:
+        if fault := move.get("fault"):
+            move["fault"] = {"mark": fault["mark"], "judgement": fault["verdict"]}
+    return review
 
 
 def _listed(comment: str) -> list[str]:

@@ -32,7 +32,7 @@ class Exercise:
 
     def game(self, tables: Tablebase, token: str, name: str) -> Game:
         board = Board(self.fen, draw_rules=DrawRules.NONE)
-        if not (value := _standing(self.color, board, tables)):
+        if not (value := _standing(self.color, board, tables)[0]):
             raise RefusalError("this server's tables do not cover that ending", HTTPStatus.NOT_FOUND)
         # A slow win is still a win, but a draw needs a rule to end it.
         board.draw_rules = DrawRules.NONE if value.result is Result.WIN else DrawRules.ACF
@@ -42,7 +42,7 @@ class Exercise:
 
     def view(self, tables: Tablebase | None) -> Json:
         board = Board(self.fen, draw_rules=DrawRules.NONE)
-        value = _standing(self.color, board, tables)
+        value, _ = _standing(self.color, board, tables)
         goal = value and value.result
         return {"title": self.title, "color": color_name(self.color), "goal": goal, **position_view(board)}
 
@@ -96,20 +96,19 @@ def mine(tables: Tablebase, pieces: int, length: Length, progress: Progress) -> 
 
 
 def judged(game: Game, tables: Tablebase | None) -> Game:
-    """A drill with the verdict on its present position. Any other game is left as it is.
-
-    Play goes on where the verdict is not known, as the goal may still be in reach.
-    """
+    """A drill with the verdict on its present position. Any other game is left as it is."""
     if game.drill is None:
         return game
     player = next(color for color in Color if game.seats[color].skill is None)
-    value = _standing(player, game.board, tables) or Value(game.drill.goal)
-    return replace(game, drill=replace(game.drill, result=value.result, plies=value.plies))
+    value, likely = _standing(player, game.board, tables)
+    value = value or Value(game.drill.goal)
+    return replace(game, drill=replace(game.drill, result=value.result, plies=value.plies, likely=likely))
 
 
-def _standing(color: Color, board: Board, tables: Tablebase | None) -> Value | None:
-    """This runs on the event loop, and so has only the probes that a game in progress can spare."""
+def _standing(color: Color, board: Board, tables: Tablebase | None) -> tuple[Value | None, bool]:
+    """The verdict for a side, or else the tables' own result and True. The event loop spares few probes."""
     with suppress(TablebaseError):
-        if value := Arbiter(tables, PLAY_PROBES).verdict(board):
-            return value if color is board.turn else Value(value.result.opposite, value.plies)
-    return None
+        found = Arbiter(tables, PLAY_PROBES).verdict(board)
+        if value := found or (Value(tables.probe(board).result) if tables else None):
+            return value if color is board.turn else Value(value.result.opposite, value.plies), found is None
+    return None, False

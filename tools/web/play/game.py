@@ -62,6 +62,8 @@ class Drill:
     goal: Result
     result: Result
     plies: int | None
+    likely: bool = False
+    """The verdict is not known, and the result is only the tables' own."""
 
 
 def history_of(board: Board) -> tuple[Json, ...]:

@@ -79,5 +79,5 @@ def _game(game_id: str, record: Json) -> Game:
         version=record["version"],
         draw_offer=color_named(record["draw_offer"]),
         conceded=conceded and Ending(color_named(conceded["winner"]), conceded["reason"]),
-        drill=drill and Drill(drill["title"], Result(drill["goal"]), Result(drill["result"]), drill["plies"]),
+        drill=drill and Drill(**drill | {name: Result(drill[name]) for name in ("goal", "result")}),
     )

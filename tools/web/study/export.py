@@ -1,10 +1,10 @@
-"""Studies as PDN, with the marks and verdicts of their reviews."""
+"""Studies as PDN, with the marks and judgements of their reviews."""
 
 from collections.abc import Iterable, Iterator
 
 from ....engine.pdn import format_game
 from ....engine.pdn.game import GLYPHS
-from .browsers import Browser
+from ..storage.browsers import Browser
 from .store import StudyStore
 from .study import Study
 from .tree_pdn import game_of
@@ -16,8 +16,8 @@ def study_pdn(study: Study) -> str:
         if fault := judged.get("fault"):
             if (glyph := GLYPHS[fault["mark"]]) not in node.nags:
                 node.nags.append(glyph)
-            if fault["verdict"] not in node.comment:
-                node.comment = f"{node.comment}\n\n{fault['verdict']}".lstrip()
+            if fault["judgement"] not in node.comment:
+                node.comment = f"{node.comment}\n\n{fault['judgement']}".lstrip()
     return format_game(game)
 
 

@@ -12,14 +12,14 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ....engine.pdn import read_games
+from ..files.library import File, unreadable
+from ..files.search import GameSearch, MoveSearch
 from ..jobs import Jobs
 from ..messages import body_chunks
 from ..settings import MAX_LOADS, MAX_PDN_BYTES, MAX_REQUEST_BYTES, MAX_TITLE_LENGTH
+from ..storage.browsers import Browser
 from ..views import Json
-from .browsers import Browser
-from .library import File, unreadable
 from .room import Room
-from .search import GameSearch, MoveSearch
 from .tree import Tree
 from .tree_pdn import tree_of
 

@@ -9,8 +9,8 @@ from starlette.routing import BaseRoute, Route
 
 from ..errors import RefusalError
 from ..messages import Message
+from ..storage.browsers import Browser
 from ..views import Json
-from .browsers import Browser
 from .room import Room
 
 

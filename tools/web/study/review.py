@@ -3,7 +3,7 @@
 from ....engine import Color
 from ....tablebase import Tablebase
 from ...analysis import annotate_game
-from ...analysis.notes import MARKS, summary_text, verdict_text
+from ...analysis.notes import MARKS, judgement_text, summary_text
 from ...analysis.review import outlook
 from ..errors import RefusalError
 from ..jobs import Progress
@@ -25,7 +25,7 @@ def review(tree: Tree, tables: Tablebase | None, progress: Progress) -> Json:
         if judged.judgement:
             moves[-1]["fault"] = {
                 "mark": MARKS[judged.judgement],
-                "verdict": verdict_text(judged),
+                "judgement": judgement_text(judged),
             }
     # Where no move lost, the one to try again is the last that threw a win away.
     thrown = [step.id for step, judged in zip(line, annotated.reviews, strict=True) if judged.misses_a_win]

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
+from ..files.library import Library
+from ..storage.browsers import Browser, Browsers
 from ..storage.database import Database
 from ..streams import Watchers
 from ..tokens import owner_of
 from ..views import Json
-from .browsers import Browser, Browsers
 from .export import studies_of, study_pdn
-from .library import Library
 from .store import StudyStore
 from .study import Study
 

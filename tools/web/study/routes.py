@@ -14,9 +14,9 @@ from ..jobs import Jobs
 from ..messages import Message
 from ..play.lobby import Lobby
 from ..settings import MAX_REVIEWS
+from ..storage.browsers import Browser
 from ..tokens import new_id
 from ..views import Json
-from .browsers import Browser
 from .export import study_pdn
 from .review import review
 from .room import Room

@@ -8,10 +8,10 @@ from itertools import count
 
 from ..errors import RefusalError
 from ..settings import KB, MAX_STUDY_BYTES, UNDO_STEPS
+from ..storage.browsers import OWNED, Browser
 from ..storage.database import Database
 from ..tokens import key_of
 from ..views import Json
-from .browsers import OWNED, Browser
 from .changes import Change, Patch
 from .study import Study
 from .tree import Tree

@@ -8,9 +8,9 @@ from ....engine.board import board_at, position_of
 from ....engine.openings import opening_name
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import UNFINISHED
+from ..files.library import fault_words
 from ..pdn_tags import add_terms
 from ..settings import MAX_TITLE_LENGTH
-from .library import fault_words
 from .tree import ROOT, Step, Tree
 
 TITLE_TAG = "StudyName"

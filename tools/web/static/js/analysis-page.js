@@ -188,7 +188,7 @@ async function followAddress() {
   await enter(studyAt(query), () => Number(query.at ?? 0));
   if (!("review" in query)) return;
   showPanel("review");
-  if (!study.verdicts.review) await review.start();
+  if (!study.findings.review) await review.start();
 }
 
 const steps = {

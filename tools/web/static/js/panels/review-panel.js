@@ -9,7 +9,7 @@ import { offerSecondTry } from "./second-try.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
 
-const reviewOf = (study) => study.verdicts.review;
+const reviewOf = (study) => study.findings.review;
 
 export function marksOf(study) {
   return new Map(reviewOf(study)?.moves.flatMap(({ id, fault }) => (fault ? [[id, fault.mark]] : [])));
@@ -49,7 +49,7 @@ export class ReviewPanel {
     // The move on show speaks for itself if it is a fault. Elsewhere the game's losing move does.
     const own = review.moves.find(({ id, fault }) => fault && id === node.id && id !== review.losing);
     const shown = own ?? review.moves.find(({ id }) => id === review.losing);
-    byId("judgement").textContent = own ? own.fault.verdict : review.summary;
+    byId("judgement").textContent = own ? own.fault.judgement : review.summary;
     byId("to-fault").hidden = !shown || shown.id === node.id;
     byId("to-fault").onclick = () => this.#onChoose(shown.id);
     byId("try-again").hidden = !shown;

@@ -13,16 +13,14 @@ export function terms({ id, ballot, opening, draw_rules }) {
 export const hasSlipped = ({ drill, ending }) => Boolean(drill) && !ending && drill.result !== drill.goal;
 
 function drillStatus(game) {
-  const { title, goal, result, plies: left } = game.drill;
+  const { title, goal, result, likely, plies: left } = game.drill;
   if (game.ending) {
     const isMet = game.ending.winner ? game.seats[game.ending.winner].skill === null : goal === "draw";
     return [isMet ? `You ${goal === "win" ? "win" : "hold the draw"}` : resultWords(game.ending), `${game.ending.reason}.`];
   }
   if (hasSlipped(game)) {
-    const now = result === "draw" ? "a draw" : "lost";
-    // A loss that could not be proved at once is found after a later move, which may be the computer's.
-    const isOwn = game.seats[game.position.turn].skill !== null;
-    const headline = isOwn ? `${game.position.move.text} throws the ${goal} away` : `The ${goal} has gone`;
+    const now = result === "draw" ? "a draw" : likely ? "a likely loss" : "lost";
+    const headline = `${game.position.move.text} ${likely ? "probably " : ""}throws the ${goal} away`;
     return [headline, `The position is now ${now}. Take the move back and try again.`];
   }
   if (goal === "draw") return [title, "Hold the draw until a position occurs three times, or for 40 moves."];

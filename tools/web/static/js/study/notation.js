@@ -26,7 +26,7 @@ export class Notation {
 
   show(study, node, marks) {
     const { tags, draw_rules, fault } = study.tree.record;
-    const { result } = study.verdicts;
+    const { result } = study.findings;
     this.#showTitle(study);
     byId("terms").textContent = joined(known(tags.Event), known(tags.Date), result !== "*" && result, RULES[draw_rules]);
     byId("game-fault").textContent = fault && `Read as far as a fault. ${capital(fault)}.`;

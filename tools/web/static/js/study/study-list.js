@@ -1,7 +1,7 @@
 // The studies that this browser may use, the latest first.
 
 import { ConfirmingButton } from "../common/buttons.js";
-import { element, twoLines } from "../common/dom.js";
+import { element, span } from "../common/dom.js";
 import { download } from "../common/download.js";
 import { browserToken } from "../common/memory.js";
 import { reporting } from "../common/notice.js";
@@ -22,14 +22,16 @@ async function saveAll() {
 export function studyList(root, onDelete = () => {}) {
   const [list, none, save] = ["ul", ".none", ".save-all"].map((part) => root.querySelector(part));
 
-  function row(study) {
-    const { id, tags, moves, changed } = study;
-    const [name, address] = [nameOf(study), `/analysis?study=${id}`];
-    const text = twoLines(name, joined(when(changed), known(tags.Event), counted(moves, "move")));
+  let rows = new Map();
+
+  function row(id) {
+    const address = `/analysis?study=${id}`;
     const remove = element("button", { className: "small" }, "Delete");
+    const text = span("text", span("title"), span("quiet"));
     const item = element("li", { className: "with-action" }, element("a", { href: address }, text), remove);
     new ConfirmingButton(remove, () => {
-      send({ target: `/studies/${id}`, action: "delete", body: {}, token: browserToken(), words: `Deleting ${name}`, address });
+      const words = `Deleting ${text.firstChild.textContent}`;
+      send({ target: `/studies/${id}`, action: "delete", body: {}, token: browserToken(), words, address });
       item.remove();
       return onDelete(id);
     });
@@ -40,7 +42,15 @@ export function studyList(root, onDelete = () => {}) {
     const { studies } = await latest(get("/studies", browserToken()));
     const doomed = waiting().filter(({ action }) => action === "delete");
     const left = studies.filter(({ id }) => !doomed.some(({ target }) => target.endsWith(id)));
-    list.replaceChildren(...left.map(row));
+    // The rows stay while their words change, or a click that spanned the change would be lost.
+    rows = new Map(left.map(({ id }) => [id, rows.get(id) ?? row(id)]));
+    for (const study of left) {
+      const [title, detail] = rows.get(study.id).querySelector(".text").children;
+      title.textContent = nameOf(study);
+      detail.textContent = joined(when(study.changed), known(study.tags.Event), counted(study.moves, "move"));
+    }
+    const items = [...rows.values()];
+    if (items.length !== list.children.length || items.some((item, index) => item !== list.children[index])) list.replaceChildren(...items);
     none.hidden = left.length > 0;
     save.hidden = !left.length;
   }

@@ -67,7 +67,7 @@ export class Study {
   }
 
   /** The server's result and review are of the main line and the rules as it knows them. */
-  get verdicts() {
+  get findings() {
     const isKnown = this.#unseen.every(({ action }) => ["begin", "comment", "title"].includes(action));
     const line = this.tree.mainLine();
     const { result, review } = this.view;

@@ -16,10 +16,10 @@ from ...study import Collection
 from ..errors import RefusalError
 from ..jobs import Progress
 from ..settings import MAX_LIBRARY_BYTES, MB
+from ..storage.browsers import OWNED, Browser
 from ..storage.database import Database
 from ..tokens import new_id
 from ..views import Json
-from .browsers import OWNED, Browser
 
 OPEN_COLLECTIONS = 4
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from ..storage.database import Database
+from .database import Database
 
 # Narrows a query to the rows of a browser, given its `owners` as the parameter.
 OWNED = "owner IN (SELECT value FROM json_each(?))"

@@ -1,0 +1,1 @@
+"""The files of games that browsers have loaded."""
