@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...engine import Analysis, Board, Color, Move, Outcome, Score, Termination
+from ...engine import Analysis, Board, Chances, Color, Move, Outcome, Score, Termination
 from ...engine.rules.squares import SQUARES
 
 Json = dict[str, Any]
@@ -45,6 +45,7 @@ def analysis_view(analysis: Analysis, *, done: bool) -> Json:
         {
             **score_view(line.score.pov(Color.BLACK)),
             "drawn": line.is_drawn,
+            "chances": chances_view(line.chances, line.score.color),
             "moves": [move_view(move) for move in line.moves],
         }
         for line in analysis.lines
@@ -57,6 +58,11 @@ def analysis_view(analysis: Analysis, *, done: bool) -> Json:
         "from_tables": from_tables,
         "done": done,
     }
+
+
+def chances_view(chances: Chances, color: Color) -> Json:
+    """By the winner, in thousandths. They are given for `color`."""
+    return {color.name.lower(): chances.win, "draw": chances.draw, color.opponent.name.lower(): chances.loss}
 
 
 def score_view(score: Score) -> Json:

@@ -63,6 +63,8 @@ def test_scores_are_blacks_whoever_is_to_move(server):
             report = await_message(socket, lambda report, reached=reached: report["fen"] == reached)
             assert len(report["lines"]) == 3
             assert sign * report["lines"][0]["cp"] > 100
+            chances = report["lines"][0]["chances"]
+            assert (sign * (chances["black"] - chances["white"]) > 0, sum(chances.values())) == (True, 1000)
 
 
 def test_a_bad_question_leaves_the_socket_usable(server):

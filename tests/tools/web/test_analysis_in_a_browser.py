@@ -36,6 +36,7 @@ def test_first_position_in_the_explorer(page):
     expect(rows.last).to_contain_text("Loss in 2")
     expect(rows).to_have_count(6)
     expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "0")
+    expect(page.locator("#chances")).to_have_text("Black 0% · Draw 0% · White 100%")
 
     for left in (60, 59, 58):
         rows.first.click()

@@ -68,6 +68,7 @@ def test_a_saved_study_comes_back_with_its_title_main_line_and_review(page, visi
     expect(page.locator("#terms")).to_contain_text("1-0")
     button(page, "Review").click()
     expect(page.locator("#judgement")).to_contain_text("40. 19-16 loses")
+    expect(page.locator("#reviewed-chances")).to_have_text("After 19-16: Black 100% · Draw 0% · White 0%")
     enter_room(friend := visitor())
     paste(friend, saved_pdn(page))
     expect(friend.get_by_label("The study's title")).to_have_value("What if")

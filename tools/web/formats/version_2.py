@@ -103,6 +103,7 @@ def _tree(record: str) -> Tree:
 def _review(record: str, tree: Tree) -> Json:
     review = {"draw_rules": tree.draw_rules, **json.loads(record)}
     for move in review["moves"]:
+        move["chances"] = None
         if fault := move.get("fault"):
             move["fault"] = {"mark": fault["mark"], "judgement": fault["verdict"]}
     return review

@@ -7,7 +7,7 @@ from ...analysis.notes import MARKS, judgement_text, summary_text
 from ...analysis.review import outlook
 from ..errors import RefusalError
 from ..jobs import Progress
-from ..views import Json, score_view
+from ..views import Json, chances_view, score_view
 from .tree import Tree
 from .tree_pdn import game_of
 
@@ -21,7 +21,10 @@ def review(tree: Tree, tables: Tablebase | None, progress: Progress) -> Json:
     moves = []
     for step, judged in zip(line, annotated.reviews, strict=True):
         score = judged.score.pov(Color.BLACK)
-        moves.append({"id": step.id, "height": round(outlook(score), 3), **score_view(score)})
+        chances = judged.chances and chances_view(judged.chances, judged.score.color)
+        moves.append(
+            {"id": step.id, "height": round(outlook(score), 3), "chances": chances, **score_view(score)}
+        )
         if judged.judgement:
             moves[-1]["fault"] = {
                 "mark": MARKS[judged.judgement],

@@ -22,6 +22,12 @@ export function scoreWords({ cp, winner, likely, drawn, plies }) {
   return winner ? `${capital(winner)} ${plies ? `in ${plies}` : "wins"}` : inMen(cp);
 }
 
+/** Only a proved result has all the chances, so no other is rounded to 100%. */
+export function chanceWords({ black, draw, white }) {
+  const percent = (share) => `${share === 1000 ? 100 : Math.min(99, Math.round(share / 10))}%`;
+  return joined(`Black ${percent(black)}`, `Draw ${percent(draw)}`, `White ${percent(white)}`);
+}
+
 /** A Unix time, as briefly as will do. */
 export function when(seconds) {
   const [then, now] = [new Date(seconds * 1000), new Date()];

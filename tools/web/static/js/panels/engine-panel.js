@@ -3,11 +3,9 @@
 import { byId, span } from "../common/dom.js";
 import { memory } from "../common/memory.js";
 import { connect } from "../common/server.js";
-import { capital, joined, resultWords, scoreWords } from "../common/words.js";
+import { capital, chanceWords, joined, resultWords, scoreWords } from "../common/words.js";
 import { moveRow, scoreBadge } from "./move-row.js";
 
-// A lead of this many hundredths of a man fills about three quarters of the bar.
-const BAR_SCALE = 90;
 const SHOWN_PLIES = 8;
 
 export class EnginePanel {
@@ -48,12 +46,13 @@ export class EnginePanel {
     this.#isAsking = Boolean(this.#subject) && !ending && byId("engine-on").checked;
     this.#socket.send(this.#isAsking ? this.#subject.place : null);
     this.#rest(this.#isAsking ? "Thinking…" : "");
-    if (ending) this.#showScore({ cp: 0, ...ending }, resultWords(ending));
+    if (ending) this.#showScore({ black: 0, draw: 0, white: 0, [ending.winner ?? "draw"]: 1000 }, resultWords(ending));
   }
 
   #rest(note) {
     byId("score").textContent = "–";
     byId("effort").textContent = note;
+    byId("chances").textContent = "";
     byId("lines").classList.toggle("thinking", this.#isAsking && !this.#subject.position.in_tables);
     this.#showLines([]);
     byId("bar").classList.toggle("idle", !this.#isAsking);
@@ -64,7 +63,7 @@ export class EnginePanel {
     if (error) return this.#rest(capital(error));
     if (!this.#isAsking || fen !== this.#subject.position.fen) return;
     const [best] = lines;
-    this.#showScore(best, best.winner ? resultWords(best) : scoreWords(best));
+    this.#showScore(best.chances, best.winner ? resultWords(best) : scoreWords(best));
     const speed = !done && `${(nps / 1e6).toFixed(1)} M nodes/s`;
     const limit = stopped_after && `stopped at this server's limit of ${stopped_after} s`;
     byId("effort").textContent = from_tables ? "From the tables" : joined(`Depth ${depth}`, speed, limit);
@@ -85,11 +84,12 @@ export class EnginePanel {
     byId("whole-lines").parentElement.hidden = !list.classList.contains("thinking");
   }
 
-  #showScore({ cp, winner }, text) {
-    const share = winner ? Number(winner === "black") : 0.02 + 0.96 / (1 + Math.exp(-cp / BAR_SCALE));
+  #showScore(chances, text) {
+    const [{ black, draw }, bar] = [chances, byId("bar")];
     byId("score").textContent = text;
-    byId("bar").classList.remove("idle");
-    byId("bar").style.setProperty("--share", `${100 * share}%`);
-    byId("bar").ariaValueNow = Math.round(100 * share);
+    byId("chances").textContent = bar.ariaValueText = chanceWords(chances);
+    bar.classList.remove("idle");
+    [black, draw].forEach((share, index) => (bar.children[index].style.height = `${share / 10}%`));
+    bar.ariaValueNow = Math.round((black + draw / 2) / 10);
   }
 }

@@ -4,7 +4,7 @@ import { moveNumber } from "../board/move-list.js";
 import { byId, drawing } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { ProgressBar } from "../common/progress.js";
-import { scoreWords } from "../common/words.js";
+import { chanceWords, scoreWords } from "../common/words.js";
 import { offerSecondTry } from "./second-try.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
@@ -50,6 +50,8 @@ export class ReviewPanel {
     const own = review.moves.find(({ id, fault }) => fault && id === node.id && id !== review.losing);
     const shown = own ?? review.moves.find(({ id }) => id === review.losing);
     byId("judgement").textContent = own ? own.fault.judgement : review.summary;
+    const chances = review.moves.find(({ id }) => id === node.id)?.chances;
+    byId("reviewed-chances").textContent = chances ? `After ${node.move}: ${chanceWords(chances)}` : "";
     byId("to-fault").hidden = !shown || shown.id === node.id;
     byId("to-fault").onclick = () => this.#onChoose(shown.id);
     byId("try-again").hidden = !shown;
