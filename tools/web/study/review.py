@@ -14,6 +14,8 @@ from .tree_pdn import game_of
 
 def review(tree: Tree, tables: Tablebase | None, progress: Progress) -> Json:
     """Each move has the `id` of its step, and Black's score after it, with its `height` from -1 to 1."""
+    if tree.other_rules:
+        raise RefusalError(tree.other_rules)
     line = tree.main_line()
     if not line:
         raise RefusalError("there are no moves to review")

@@ -45,7 +45,7 @@ class Study:
     def present_review(self) -> Json | None:
         """A review is of no use once the main line or the draw rules have changed."""
         review, line = self.review, [step.id for step in self.tree.main_line()]
-        fits = review and review["draw_rules"] == self.tree.draw_rules
+        fits = review and review["draw_rules"] == self.tree.draw_rules and not self.tree.other_rules
         return review if review and fits and [move["id"] for move in review["moves"]] == line else None
 
     def summary(self) -> Json:
@@ -67,6 +67,7 @@ class Study:
             "has_original": bool(self.original.steps or self.original.comments),
             "tree": self.tree.model_dump(mode="json"),
             "result": tags_of(self.tree)["Result"],
+            "other_rules": self.tree.other_rules,
             "changes": self.changes,
             "review": self.present_review,
         }

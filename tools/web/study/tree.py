@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from ....engine import Board, DrawRules
 from ....engine.openings import Opening
 from ....engine.pdn.game import MAX_NESTING
+from ....engine.pdn.game_types import declared_other_type
 from ..errors import RefusalError
 from ..settings import MAX_PLIES, MAX_STUDY_MOVES, MAX_TITLE_LENGTH
 
@@ -58,6 +59,12 @@ class Tree(BaseModel):
             self.title or self.comments or any(s.comments or s.comments_before or s.nags for s in self.steps)
         )
         return bool(has_words) or len(self.steps) > len(self.main_line())
+
+    @property
+    def other_rules(self) -> str | None:
+        """Why it cannot be judged, if its tags name another variant. Format 2 stored giveaway games."""
+        declared = declared_other_type(self.tags)
+        return declared and f"{declared[1].rpartition(': ')[0]}, and only English draughts can be judged"
 
     def children(self) -> defaultdict[int, list[Step]]:
         children = defaultdict(list)

@@ -111,7 +111,7 @@ def tags_of(tree: Tree) -> dict[str, str]:
     is_recorded = tree.recorded_end == (line[-1].id if line else ROOT)
     tags = {name: value for name, value in tree.tags.items() if is_recorded or name not in _ENDING_TAGS}
     if tags.get("Result", UNFINISHED) == UNFINISHED:
-        tags["Result"] = Game.from_board(tree.board_after(line)).result
+        tags["Result"] = UNFINISHED if tree.other_rules else Game.from_board(tree.board_after(line)).result
     return tags
 
 

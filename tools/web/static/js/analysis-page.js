@@ -52,7 +52,7 @@ const listener = {
   onPoint: (pointed) => pointAt({ pointed }),
   onBest: (best) => pointAt({ best }),
 };
-const subject = () => answer && { position: answer, place: study.tree.place(node) };
+const subject = () => answer && { position: answer, place: study.tree.place(node), otherRules: study.view.other_rules };
 const fenOnShow = () => fenOf(study.tree.position(node));
 
 function visit(id) {
@@ -91,15 +91,17 @@ function showPosition() {
   showSides();
   byId("fen").value = fenOnShow();
   byId("play").href = `/?fen=${fenOnShow()}`;
+  byId("play").hidden = Boolean(study.view.other_rules);
   if (answer) showAdvice();
 }
 
 function showAdvice() {
-  const ending = answer?.ending;
+  const judged = study.view.other_rules ? null : answer;
+  const ending = judged?.ending;
   Object.assign(byId("ending"), { hidden: !ending, textContent: ending && `${resultWords(ending)}. ${ending.reason}.` });
   byId("unreachable").hidden = true;
   showTableMoves(subject(), listener);
-  showBookMoves(answer, listener);
+  showBookMoves(judged, listener);
   showCollection();
 }
 

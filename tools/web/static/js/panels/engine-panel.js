@@ -42,10 +42,11 @@ export class EnginePanel {
   }
 
   #ask() {
-    const ending = this.#subject?.position.ending;
-    this.#isAsking = Boolean(this.#subject) && !ending && byId("engine-on").checked;
+    const otherRules = this.#subject?.otherRules;
+    const ending = !otherRules && this.#subject?.position.ending;
+    this.#isAsking = Boolean(this.#subject) && !otherRules && !ending && byId("engine-on").checked;
     this.#socket.send(this.#isAsking ? this.#subject.place : null);
-    this.#rest(this.#isAsking ? "Thinking…" : "");
+    this.#rest(this.#isAsking ? "Thinking…" : capital(otherRules ?? ""));
     if (ending) this.#showScore({ black: 0, draw: 0, white: 0, [ending.winner ?? "draw"]: 1000 }, resultWords(ending));
   }
 

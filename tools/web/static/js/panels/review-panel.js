@@ -4,7 +4,7 @@ import { moveNumber } from "../board/move-list.js";
 import { byId, drawing } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { ProgressBar } from "../common/progress.js";
-import { chanceWords, scoreWords } from "../common/words.js";
+import { capital, chanceWords, scoreWords } from "../common/words.js";
 import { offerSecondTry } from "./second-try.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
@@ -42,7 +42,9 @@ export class ReviewPanel {
     if (study !== this.#study) this.#progress.cancel();
     this.#study = study;
     const review = reviewOf(study);
-    byId("review").disabled = this.#isRunning || !study.tree.root.children.length;
+    const otherRules = study.view.other_rules;
+    byId("review-note").textContent = otherRules ? capital(otherRules) : "Find the losing move.";
+    byId("review").disabled = this.#isRunning || Boolean(otherRules) || !study.tree.root.children.length;
     [byId("reviewed").hidden, byId("unreviewed").hidden] = [!review, Boolean(review)];
     if (!review) return;
     byId("graph").replaceChildren(this.#graph(review, study.tree, node));

@@ -37,7 +37,8 @@ async function ask({ position, place }, listener) {
 /** `subject` has the `position` and its `place`. A verdict can take a second, so one is asked for at a time. */
 export function showTableMoves(subject, listener) {
   wanted = subject;
-  byId("explorer").hidden = !subject?.position.in_tables;
+  byId("explorer").hidden = !subject?.position.in_tables && !subject?.otherRules;
   for (const part of ["table-value", "table-note", "table-moves"]) byId(part).replaceChildren();
-  if (subject?.position.in_tables) asking = asking.then(() => subject === wanted && ask(subject, listener));
+  if (subject?.otherRules) byId("table-note").textContent = capital(subject.otherRules);
+  else if (subject?.position.in_tables) asking = asking.then(() => subject === wanted && ask(subject, listener));
 }
