@@ -23,9 +23,8 @@ _RESULTS = {
     "draw": DRAWN,
     "1/2": DRAWN,
 }
-_RESULT_IN_TEXT = re.compile(
-    r"(?<!\S)(?:(1[-\u2013]0)|(0[-\u2013]1)|((?:1/2|½)(?:[-\u2013](?:1/2|½))?))(?!\S)"
-)
+_TO = r" ?[-\u2013\u2014:] ?"
+_RESULT_IN_TEXT = re.compile(rf"(?<!\S)(?:(1{_TO}0)|(0{_TO}1)|((?:1/2|½)(?:{_TO}(?:1/2|½))?))(?!\S)")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _LONGEST_INITIALS = 2
 
