@@ -5,9 +5,9 @@ from collections.abc import Callable
 from time import perf_counter
 
 from ..arguments import require, require_callback
-from ..board import Board, position_of
+from ..board import Board, plies_left, position_of
 from ..endgame.tables import EndgameTables
-from ..endgame.verdict import Arbiter
+from ..endgame.verdict import Arbiter, verdict
 from ..endgame.winning_line import winning_line
 from ..engine import Engine
 from ..limits import Limits
@@ -73,14 +73,27 @@ def secured_in_game(board: Board, solution: Solution, tables: EndgameTables | No
         return Result.DRAW
     if solution.proof is None or solution.at_least is not Result.WIN:
         return solution.at_least
-    (strategy,) = solution.proof._strategies
+    return Result.WIN if _comes_in_time(board, solution.proof, tables) else Result.DRAW
+
+
+def result_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result | None:
+    """`solution.result` under the board's draw rules, or None if that is not known."""
+    if known := verdict(board, tables):
+        return known.result
+    if solution.proof is None or solution.result not in (Result.WIN, Result.LOSS):
+        return solution.result
+    return solution.result if _comes_in_time(board, solution.proof, tables) else None
+
+
+def _comes_in_time(board: Board, win: Proof, tables: EndgameTables | None) -> bool:
+    (strategy,) = win._strategies
 
     def guide(later: Board) -> list[Move]:
         """A proof lists no move where captures alone settle the matter."""
         listed = strategy.move_at(position_of(later))
         return [listed] if listed else [move for move in later.legal_moves if move.captures]
 
-    return Result.WIN if Arbiter(tables).confirms(board, board.turn, guide) else Result.DRAW
+    return plies_left(board) == math.inf or Arbiter(tables).confirms(board, strategy.claim.color, guide)
 
 
 class Solver:

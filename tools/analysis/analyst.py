@@ -115,7 +115,18 @@ class Analyst:
         best = review.best
         if before.line and before.best_move != best.moves[0]:
             best = Line(best.score, before.line)
-        return Review(review.move, review.score, best, Judgement.BLUNDER, had, at_most, had, review.chances)
+        if before.result is Result.DRAW:
+            best = replace(best, is_drawn=True)
+        # What is secured is only a bound, so a win that the solver has not ruled out stays likely.
+        likely = Result.WIN if review.best_result is before.at_most is Result.WIN else had
+        return replace(
+            review,
+            best=best,
+            judgement=Judgement.BLUNDER,
+            throws_away=had,
+            result=at_most,
+            best_result=likely,
+        )
 
     def _solve(self, board: Board) -> proof.Solution:
         self._pause()

@@ -119,6 +119,8 @@ def summary_text(annotated: AnnotatedGame) -> str:
 
 def _loss_text(review: Review) -> str:
     holds = "wins" if review.best_result is Result.WIN else "draws"
+    if review.throws_away is Result.DRAW and not review.best.is_drawn:
+        holds = "at least draws"
     source = "proved" if review.throws_away else "the engine's opinion"
     return f"{review.move} loses; {review.best.moves[0]} {holds} ({source})"
 

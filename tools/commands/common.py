@@ -10,7 +10,9 @@ import click
 
 from ... import tablebase
 from ...engine.errors import SettingError
+from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
+from ...engine.rules.outcome import Result
 from ...engine.runtime.files import FilePath, check_outputs
 from ...tablebase.folder import DATA_FILE, folder_path
 from ..reporting.output import notify
@@ -48,6 +50,16 @@ def resumable() -> Iterator[None]:
 
 def tables_file(folder: Path | None) -> Path:
     return folder_path(folder) / DATA_FILE
+
+
+def verdict_lines(rules: DrawRules, result: Result | None, bare: Result | None) -> list[str]:
+    """The game's `result`, unless it is known to be the `bare` one, which ignores the draw rules."""
+    return [] if result is bare else [f"Under the {rules} draw rules: {result or f'likely {bare}'}"]
+
+
+def verdict_field(result: Result | None, bare: Result | None) -> dict[str, Result | None]:
+    """The same for `--json`."""
+    return {} if result is bare else {"verdict": result}
 
 
 def line_text(moves: Sequence[Move]) -> str:

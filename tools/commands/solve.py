@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
+from ... import engine
 from ...engine import proof
 from ...engine.rules.outcome import Result
-from ...engine.rules.pieces import Color
 from ...engine.settings import SOLVER_MEMORY_MB
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .common import guard_files, line_text, open_tables, tables_file
+from .common import guard_files, line_text, open_tables, tables_file, verdict_field, verdict_lines
 from .options import folder_option, memory_option, output_file
 from .position import POSITION_HELP, GivenPosition, position_argument
 
@@ -58,10 +58,11 @@ def command(
         except KeyboardInterrupt:
             if solution is None:
                 raise
+    in_game = proof.result_in_game(board, solution, tables)
     if as_json:
-        print_json({"fen": board.fen(), **_fields(solution)})
+        print_json({"fen": board.fen(), **_fields(solution), **verdict_field(in_game, solution.result)})
     else:
-        click.echo("\n".join([str(board), "", *_text(solution, board.turn)]))
+        click.echo("\n".join([str(board), "", *_text(solution, board, in_game)]))
     if proof_file and solution.proof:
         solution.proof.save(proof_file)
     elif proof_file:
@@ -100,14 +101,15 @@ def _fields(solution: proof.Solution) -> dict[str, object]:
     }
 
 
-def _text(solution: proof.Solution, turn: Color) -> list[str]:
-    lines = [f"Result:     {solution.result or 'unknown'}, with {turn} to move"]
+def _text(solution: proof.Solution, board: engine.Board, in_game: Result | None) -> list[str]:
+    lines = [f"Result:     {solution.result or 'unknown'}, with {board.turn} to move"]
     if solution.result is None:
         lines[0] += f" ({'out of memory' if solution.out_of_memory else 'the search was cut short'})"
         lines.append(f"Proved:     {_bounds(solution) or 'nothing'}")
     if solution.line:
         name = "Best try: " if solution.result is Result.LOSS else "Key move: "
         lines += [f"{name}  {solution.best_move}", f"Main line:  {line_text(solution.line)}"]
+    lines += verdict_lines(board.draw_rules, in_game, solution.result)
     if solution.result is None:
         opinion = solution.opinion
         lines.append(f"Engine's opinion, not proved:  {opinion.score}  {line_text(opinion.moves)}")

@@ -4,7 +4,7 @@ import pytest
 
 from crownhead.engine import Board, Limits, Result, Value, move_verdict, verdict
 from crownhead.engine.pdn import Game, format_game, parse_games, read_games
-from crownhead.engine.proof import solve
+from crownhead.engine.proof import result_in_game, solve
 from crownhead.engine.proof.solver import secured_in_game
 from crownhead.tools.analysis import analyse, annotate_game
 from crownhead.tools.analysis.notes import summary_text
@@ -98,3 +98,29 @@ def test_bad_moves_in_variations_are_marked_once(tables):
     assert "3. 8-12?" in summary_text(annotated)
     text = format_game(annotated.game)
     assert format_game(annotate_game(parse_games(text)[0], tables, limits).game) == text
+
+
+def test_a_move_that_may_win_is_not_proved_to_draw(tables):
+    """27-23 wins in 69 plies, which is more than the solver shows to come in time."""
+    (game,) = parse_games('[FEN "B:W11,K20:B9,17,K27"] 1. 27-24 *')
+    assert summary_text(annotate_game(game, tables, QUICK)).endswith("27-23 at least draws (proved).")
+
+
+@pytest.mark.usefixtures("tables")
+@pytest.mark.parametrize("command", [["solve"], ["tb", "line"]], ids=" ".join)
+def test_a_result_that_ignores_the_draw_rules_comes_with_the_verdict(command):
+    for name, bare in (("count-nearly-out.pdn", "win"), ("repeats-a-won-ending.pdn", "loss")):
+        (fields,) = crownhead_json(*command, CASES / name, "--move", "end")
+        assert (fields["result"], fields["verdict"]) == (bare, "draw")
+    assert "Under the acf draw rules: draw" in crownhead(*command, NEARLY_OUT, "--move", "end").stdout
+    assert "draw rules" not in crownhead(*command, FIRST_POSITION).stdout
+
+
+@pytest.mark.parametrize(("moves", "result"), [([], Result.WIN), (["1-5"], Result.LOSS)])
+def test_the_solvers_result_is_not_known_in_a_game_whose_count_is_nearly_out(tables, moves, result):
+    for waiting, in_game in ((0, result), (19, None)):
+        board = Board("B:WK22,K23:BK1,K14,K15", draw_rules="forty-move")
+        for move in ["1-5", "23-27", "5-1", "27-23"] * waiting + moves:
+            board.push(move)
+        solution = solve(board, tables, nodes=50_000_000)
+        assert (solution.result, result_in_game(board, solution, tables)) == (result, in_game)

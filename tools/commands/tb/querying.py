@@ -16,7 +16,7 @@ from ....engine.rules.outcome import Result, Value
 from ....engine.score import with_distance
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.table import table_lines
-from ..common import open_tables
+from ..common import open_tables, verdict_field, verdict_lines
 from ..options import folder_option
 from ..position import POSITION_HELP, GivenPosition, position_argument, position_arguments
 
@@ -83,12 +83,12 @@ def probe(positions: list[GivenPosition], folder: Path | None, as_json: bool) ->
                 notify(f"Error: {error}")
             continue
         if as_json:
-            ruled = {} if result is value.result else {"verdict": result}
-            print_json(probe_json(board, value, moves) | ruled)
+            print_json(probe_json(board, value, moves) | verdict_field(result, value.result))
         else:
-            click.echo(f"{board}\n\n{board.fen()}\n{board.turn} to move: {_words(value)}")
-            if result is not value.result and not position.is_fen:
-                click.echo(f"Under the {board.draw_rules} draw rules: {result or f'likely {value.result}'}")
+            ruled = [] if position.is_fen else verdict_lines(board.draw_rules, result, value.result)
+            click.echo(
+                "\n".join([f"{board}\n", board.fen(), f"{board.turn} to move: {_words(value)}", *ruled])
+            )
             width = max((len(str(move)) for move, _ in moves), default=0)
             click.echo("".join(f"  {move!s:{width}}  {_words(worth)}\n" for move, worth in moves))
     sys.exit(1 if failed else 0)
@@ -104,9 +104,12 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 
     A draw is followed until a position comes round again.
     """
-    board, tables = engine.Board(position.board().fen(), draw_rules="none"), open_tables(folder)
-    heading, value = {"fen": board.fen()}, tables.probe(board)
-    summary = f"{board.turn} to move: {_words(value)}"
+    given, tables = position.board(), open_tables(folder)
+    board, value = engine.Board(given.fen(), draw_rules="none"), tables.probe(given)
+    result = _game_result(given, value, tables, may_search=True)
+    heading = {"fen": board.fen(), **verdict_field(result, value.result)}
+    ruled = verdict_lines(given.draw_rules, result, value.result)
+    summary = "\n".join([f"{board.turn} to move: {_words(value)}", *ruled])
     moves = [str(board.push(move)) for move in tables.line(board)]
     tags = {"Event": "Perfect play"} | ({"Result": "1/2-1/2"} if value.result is Result.DRAW else {})
     text = pdn.format_game(pdn.Game.from_board(board, tags))
