@@ -171,6 +171,8 @@ class Board:
         """How the game has ended, or None while it goes on."""
         with self._lock:
             now, rules = self._plies[-1], self._draw_rules
+            if now.since_capture < _PLIES_TO_REPEAT_TWICE and (now.codes or now.find_codes()):
+                return None  # most positions, as no rule draws so soon
             may_repeat = rules.repetition_draws and now.since_capture_or_man_move >= _PLIES_TO_REPEAT_TWICE
             ending = termination(
                 bool(now.codes or now.find_codes()),

@@ -66,7 +66,7 @@ def _step(game: Record, history: Int64Array, action: int, rules: CompiledRules) 
     ply_limit, man_moves_are_progress, repetition_draws = rules
     start, direction = bit_and_direction(action, game.side)
     move, kings = hop(start, DIRECTIONS[direction], game.other), game.kings
-    if is_reversible(move, kings) and repetition_draws:
+    if is_reversible(move, kings) & repetition_draws:
         history[game.remembered] = _placing_of_kings(game)
         game.remembered += 1
     else:
@@ -74,10 +74,11 @@ def _step(game: Record, history: Int64Array, action: int, rules: CompiledRules) 
     game.quiet_plies = (game.quiet_plies + 1) * is_quiet(move, kings, man_moves_are_progress)
 
     game.other, game.own, game.kings = play(game.own, game.other, kings, move)
-    game.jumper = 1 << destination(move)
-    if not (may_jump_on(move, kings) and _allow_jumps(game, game.jumper)):
-        game.own, game.other, game.side, game.jumper = game.other, game.own, game.side ^ 1, 0
-        _begin_turn(game, _occurrences(game, history), ply_limit)
+    if may_jump_on(move, kings) and _allow_jumps(game, 1 << destination(move)):
+        game.jumper = 1 << destination(move)
+        return
+    game.own, game.other, game.side, game.jumper = game.other, game.own, game.side ^ 1, 0
+    _begin_turn(game, _occurrences(game, history), ply_limit)
 
 
 @inline

@@ -22,13 +22,20 @@ States = NDArray[np.void]
 
 @kernel
 def begin_search(
-    states: States, positions: Int64Array, moves: Int64Array, quiet_plies: int, rules: CompiledRules
+    states: States,
+    positions: Int64Array,
+    moves: Int64Array,
+    quiet_plies: int,
+    ply_limit: int,
+    man_moves_are_progress: bool,
+    repetition_draws: bool,
 ) -> None:
+    """The rules come apart, since Python takes microseconds to pass a tuple."""
     state: Record = states[0]
     state.root_count = len(moves)
     for index in range(len(moves)):
         state.root_moves[index] = moves[index]
-    set_root(state, positions, quiet_plies, rules)
+    set_root(state, positions, quiet_plies, (ply_limit, man_moves_are_progress, repetition_draws))
 
 
 @subroutine

@@ -14,6 +14,7 @@ from ..evaluation.network import Network
 from ..rules.game_end import NO_LIMIT, compiled_rules
 from ..rules.legal import decode_move
 from ..rules.move import Move
+from ..rules.movegen import MAX_MOVES
 from ..rules.pieces import Color
 from ..runtime.jit import Record, aligned_zeros
 from ..score import INFINITY, Score
@@ -21,7 +22,7 @@ from .deepening import deepen_from_python
 from .history import CAPTURE_SLOT
 from .margins import Margins
 from .root import begin_search, forget
-from .state import FIRST_MOVE, GAME_KEYS, LENGTH, SCORE, STATE
+from .state import FIRST_MOVE, GAME_KEYS, LENGTH, LINE_WORDS, SCORE, STATE
 from .transposition import TranspositionTable
 
 
@@ -50,10 +51,10 @@ class Searcher:
         self._states = aligned_zeros(1, STATE)
         self.state: Record = self._states[0]
         self._words = self._states.view(np.int64).data
-        self._found, self._lines, self._turn = self.state["found"], 1, Color.BLACK
+        self._lines, self._turn = 1, Color.BLACK
         self.state["selective"] = True
         self.state["played"] = CAPTURE_SLOT
-        install_network(self.state["evaluator"], network)
+        self._weights = install_network(self.state["evaluator"], network)
         self.use_margins(Margins())
         self._probe: CompiledProbe | None = None
         self._tables: EndgameTables | None = None
@@ -92,7 +93,7 @@ class Searcher:
         positions = np.fromiter(chain(*repeatable_positions(board)[-GAME_KEYS - 1 :]), np.int64)
         codes = np.array(codes_of(board, moves), np.int64)
         rules = compiled_rules(board.draw_rules, ply_limit_of(board))
-        begin_search(self._states, positions, codes, board.quiet_plies, rules)
+        begin_search(self._states, positions, codes, board.quiet_plies, *rules)
 
     def deepen(self, last_depth: int, nodes: int | None = None, soft_nodes: int = NO_LIMIT) -> None:
         """Go on to `last_depth`, or until `nodes` in all. No depth is begun after `soft_nodes`."""
@@ -108,10 +109,11 @@ class Searcher:
             yield depth
 
     def best_lines(self) -> list[Line]:
-        lines = []
-        for found in self._found[self.depth & 1, : self._lines]:
-            moves = tuple(map(decode_move, found[FIRST_MOVE : FIRST_MOVE + found[LENGTH]].tolist()))
-            lines.append(Line(Score(int(found[SCORE]), self._turn), moves))
+        lines, words = [], self._words
+        for rank in range(self._lines):
+            found = _WORD["found"] + ((self.depth & 1) * MAX_MOVES + rank) * LINE_WORDS
+            codes = words[found + FIRST_MOVE : found + FIRST_MOVE + words[found + LENGTH]]
+            lines.append(Line(Score(words[found + SCORE], self._turn), tuple(map(decode_move, codes))))
         return sorted(lines, key=lambda line: -line.score.cp)
 
     @property

@@ -18,6 +18,7 @@ STEP_SLOTS = 8 * BOARD_BITS + 8
 NEIGHBOURHOOD_BITS = 14
 # A line that a depth has found is its score, its length and then its moves.
 SCORE, LENGTH, FIRST_MOVE = range(3)
+LINE_WORDS = FIRST_MOVE + MAX_PLY + 1
 # Few enough to stay in the processor's own cache
 CACHED_EVALUATIONS = 1 << 13
 
@@ -71,7 +72,7 @@ STATE = np.dtype(
         ("neighbourhood_history", np.int16, (2, 1 << NEIGHBOURHOOD_BITS)),
         ("evaluations", np.int64, CACHED_EVALUATIONS),
         # The lines of the last even depth and the last odd one, by rank
-        ("found", np.int64, (2, MAX_MOVES, FIRST_MOVE + MAX_PLY + 1)),
+        ("found", np.int64, (2, MAX_MOVES, LINE_WORDS)),
     ],
     align=True,
 )
