@@ -5,11 +5,14 @@ The next one is a few moves away in the tree, so only the pieces that differ are
 and unmaking a move cost nothing, and a position that is never evaluated costs nothing either.
 """
 
+from functools import lru_cache
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..rules.squares import BOARD_BITS
-from ..runtime.intrinsics import popcount, trailing_zeros
-from ..runtime.jit import Record, inline, subroutine
+from ..runtime.intrinsics import natural, popcount, record_at, trailing_zeros
+from ..runtime.jit import Record, aligned_zeros, inline, subroutine
 from ..runtime.simd import (
     Vector,
     add_pairs,
@@ -27,6 +30,7 @@ from ..runtime.simd import (
 from ..score import MAX_EVALUATION
 from .network import Network
 from .patterns import ARRANGEMENTS, PATTERN_DIGITS, PATTERN_LANES, PATTERNS, king_row, material_row
+from .routes import NETS, route_of, routes
 from .shape import (
     FEATURES,
     GROUP,
@@ -38,7 +42,6 @@ from .shape import (
     OUTPUT_SCALE,
     PAIRS,
     PATTERN_ONE,
-    PHASE_OF_PIECE_COUNT,
     PHASES,
     PRODUCT_SHIFT,
     SUM_ONE,
@@ -46,14 +49,18 @@ from .shape import (
     WIDTH,
 )
 
+_ROUTES = NETS * PHASES
 EVALUATOR = np.dtype(
     [
-        ("sums", np.int16, (PHASES, 2, WIDTH)),
-        ("seen", np.int64, (PHASES, 2, 4)),  # own, other, kings and padding
+        ("sums", np.int16, (_ROUTES, 2, WIDTH)),
+        ("seen", np.int64, (_ROUTES, 2, 4)),  # own, other, kings and padding
         ("products", np.int16, PAIRS),
         ("first", np.float32, HIDDEN_1),
-        ("numbers", np.int16, (PHASES, 2, PATTERN_LANES)),
-        ("weights", WEIGHTS),
+        ("numbers", np.int16, (_ROUTES, 2, PATTERN_LANES)),
+        # For each route, the address of its net's weights, which all evaluators share, and its phase
+        ("nets", np.int64, (_ROUTES, 2)),
+        ("routes", np.int8, routes(NETS).shape),
+        ("padding", np.int8, -routes(NETS).size % 8),
     ]
 )
 
@@ -62,25 +69,39 @@ _GROUP_SUMS = _GROUP_WEIGHTS // 2
 _HIDDEN_1_SCALE = np.float32((1 << PRODUCT_SHIFT) / (SUM_ONE * SUM_ONE * HIDDEN_1_ONE))
 
 
-def install_network(evaluator: Record, network: Network) -> None:
-    """Give an evaluator its weights. It starts from the empty board, whose sums are the biases."""
-    weights = np.frombuffer(network.weights, WEIGHTS)[0]
-    evaluator["weights"] = weights
-    evaluator["sums"] = weights["feature_biases"][:, np.newaxis]
+def install_network(evaluator: Record, network: Network) -> object:
+    """Give an evaluator its weights, and return what must live as long as it does.
+
+    It starts from the empty board, whose sums are the biases.
+    """
+    nets, evaluator["routes"] = _shared_nets(network), routes(network.nets)
+    for route in range(network.nets * PHASES):
+        net, phase = divmod(route, PHASES)
+        evaluator["nets"][route] = nets[net:].ctypes.data, phase
+        evaluator["sums"][route] = nets["feature_biases"][net, phase]
     evaluator["seen"] = evaluator["numbers"] = 0
+    return nets
+
+
+@lru_cache(maxsize=2)
+def _shared_nets(network: Network) -> NDArray[np.void]:
+    nets = aligned_zeros(network.nets, WEIGHTS)
+    nets.view(np.uint8)[:] = np.frombuffer(network.weights, np.uint8)
+    return nets
 
 
 @subroutine
 def evaluate(evaluator: Record, own: int, other: int, kings: int, side: int) -> int:
     """The score of a position for the mover, who has no capture, in hundredths of a man."""
-    phase = PHASE_OF_PIECE_COUNT[popcount(own | other)]
-    sums = _update_sums(evaluator, phase, own, other, kings, side)
-    rows = _sum_rows(evaluator, phase, own, other, kings, side)
+    route = route_of(evaluator.routes, own, other, kings)
+    weights, phase = record_at(evaluator.nets[route, 0], WEIGHTS), natural(evaluator.nets[route, 1])
+    sums = _update_sums(evaluator, weights, route, phase, own, other, kings, side)
+    rows = _sum_rows(weights, evaluator.numbers[route, side], own, other, kings, side)
     clipped = minimum(maximum(sums, 0), SUM_ONE)
     products = part(clipped, 0, PAIRS) * part(clipped, PAIRS, PAIRS)
     store(evaluator.products, 0, shift_down(products, PRODUCT_SHIFT))
-    store(evaluator.first, 0, clip(_first_layer(evaluator, phase) + rows))
-    score = material(own, other, kings) + int(_output(evaluator, phase) * np.float32(OUTPUT_SCALE))
+    store(evaluator.first, 0, clip(_first_layer(evaluator, weights, phase) + rows))
+    score = material(own, other, kings) + int(_output(evaluator, weights, phase) * np.float32(OUTPUT_SCALE))
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
@@ -103,8 +124,10 @@ def clip(values: Vector) -> Vector:
 
 
 @inline
-def _update_sums(evaluator: Record, phase: int, own: int, other: int, kings: int, side: int) -> Vector:
-    seen, rows, slot = evaluator.seen[phase, side], evaluator.weights.feature_weights, 2 * phase + side
+def _update_sums(
+    evaluator: Record, weights: Record, route: int, phase: int, own: int, other: int, kings: int, side: int
+) -> Vector:
+    seen, rows, slot = evaluator.seen[route, side], weights.feature_weights, 2 * route + side
     old_own, old_other, old_kings = seen[0], seen[1], seen[2]
     seen[0], seen[1], seen[2] = own, other, kings
     changed = (own ^ old_own) | (other ^ old_other) | (kings ^ old_kings)
@@ -127,8 +150,7 @@ def _update_sums(evaluator: Record, phase: int, own: int, other: int, kings: int
 
 
 @inline
-def _first_layer(evaluator: Record, phase: int) -> Vector:
-    weights = evaluator.weights
+def _first_layer(evaluator: Record, weights: Record, phase: int) -> Vector:
     # Each output is summed in several lanes, so that no multiply-add waits for the one before.
     sums = zeros(np.int32, _GROUP_SUMS)
     for start in range(0, PAIRS, GROUP):
@@ -140,24 +162,25 @@ def _first_layer(evaluator: Record, phase: int) -> Vector:
 
 
 @inline
-def _sum_rows(evaluator: Record, phase: int, own: int, other: int, kings: int, side: int) -> Vector:
-    numbers, sums = evaluator.numbers[phase, side], _row(evaluator, material_row(own, other, kings, side))
+def _sum_rows(
+    weights: Record, numbers: NDArray[np.int16], own: int, other: int, kings: int, side: int
+) -> Vector:
+    sums = _row(weights, material_row(own, other, kings, side))
     for pattern in range(PATTERNS):
-        sums += _row(evaluator, pattern * ARRANGEMENTS + numbers[pattern])
+        sums += _row(weights, pattern * ARRANGEMENTS + numbers[pattern])
     while kings:
-        sums += _row(evaluator, king_row(numbers, trailing_zeros(kings), side))
+        sums += _row(weights, king_row(numbers, trailing_zeros(kings), side))
         kings &= kings - 1
     return convert(sums, np.float32) * np.float32(1 / PATTERN_ONE)
 
 
 @inline
-def _row(evaluator: Record, row: int) -> Vector:
-    return convert(load(evaluator.weights.pattern_weights, row * HIDDEN_1, HIDDEN_1), np.int16)
+def _row(weights: Record, row: int) -> Vector:
+    return convert(load(weights.pattern_weights, row * HIDDEN_1, HIDDEN_1), np.int16)
 
 
 @inline
-def _output(evaluator: Record, phase: int) -> np.float32:
-    weights = evaluator.weights
+def _output(evaluator: Record, weights: Record, phase: int) -> np.float32:
     even, odd = load(weights.second_biases, phase * HIDDEN_2, HIDDEN_2), zeros(np.float32, HIDDEN_2)
     for index in range(0, HIDDEN_1, 2):
         row = (phase * HIDDEN_1 + index) * HIDDEN_2

@@ -1,8 +1,9 @@
 """A network's weights, and the file that holds them.
 
 The file is `CROWNNET`, a format version (uint32, little-endian), a SHA-256, and then the contents that it
-sums, compressed with zstd. Those are a line of JSON with the rules and the shape, and then the weights, laid
-out as `shape.WEIGHTS`. Format 1 had no such line, and ended after the first thirteen tables of rows.
+sums, compressed with zstd. Those are a line of JSON with the rules and the shape, and then each net's
+weights, laid out as `shape.WEIGHTS`. Format 2 had only the general net. Format 1 had no line of JSON either,
+and ended after the first thirteen tables of rows.
 """
 
 import hashlib
@@ -18,15 +19,17 @@ import zstandard
 from ..arguments import require_path
 from ..errors import CrownheadError, quote
 from ..rules.variant import RULES
+from .routes import ENDING_PHASES, MANY_KINGS, NETS
 from .shape import SHAPE, WEIGHTS
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SHIPPED = Path(__file__).with_name("crownhead.net")
 
 _MAGIC = b"CROWNNET"
 _HEADER = struct.Struct("<8sI32s")
 _FORMAT_1_BYTES = 1_915_280
 _MOST_BYTES = 1 << 26
+_ENDINGS = [MANY_KINGS, *([*pieces, *phases] for pieces, phases in ENDING_PHASES.items())]
 
 
 class NetworkError(CrownheadError, ValueError):
@@ -35,7 +38,7 @@ class NetworkError(CrownheadError, ValueError):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Network:
-    """Weights in the layout of `shape.WEIGHTS`. All zeros, the default, counts material and nothing else."""
+    """Its nets, each laid out as `shape.WEIGHTS`. The default, all zeros, only counts material."""
 
     weights: bytes = bytes(WEIGHTS.itemsize)
 
@@ -48,13 +51,24 @@ class Network:
         else:
             description, _, weights = contents.partition(b"\n")
             _check_description(path, description)
-        if len(weights) != WEIGHTS.itemsize:
+        if len(weights) / WEIGHTS.itemsize not in range(1, NETS + 1):
             raise NetworkError(f"the network {path} is damaged: it has the wrong number of weights")
         return cls(weights)
 
+    @property
+    def nets(self) -> int:
+        return len(self.weights) // WEIGHTS.itemsize
+
+    @property
+    def general(self) -> "Network":
+        """The same with no net for the endings."""
+        return Network(self.weights[: WEIGHTS.itemsize])
+
     def to_bytes(self) -> bytes:
         """The contents of this network's file."""
-        contents = json.dumps({"rules": RULES, "shape": SHAPE}).encode() + b"\n" + self.weights
+        contents = (
+            json.dumps({"rules": RULES, "shape": SHAPE, "endings": _ENDINGS}).encode() + b"\n" + self.weights
+        )
         header = _HEADER.pack(_MAGIC, FORMAT_VERSION, hashlib.sha256(contents).digest())
         return header + zstandard.compress(contents, 9)
 
@@ -96,11 +110,13 @@ def _check_description(path: str | PathLike[str], line: bytes) -> None:
     try:
         description = json.loads(line)
         rules, shape = description["rules"], dict(description["shape"])
+        shape["endings"] = description.get("endings", _ENDINGS)
     except (KeyError, TypeError, ValueError):
         raise NetworkError(f"the network {path} is damaged: it does not state its rules and shape") from None
     if rules != RULES:
         raise NetworkError(f"the network {path} is for the rules {quote(str(rules))}, not {RULES}")
-    if differing := sorted(name for name in shape | SHAPE if shape.get(name) != SHAPE.get(name)):
+    ours = SHAPE | {"endings": _ENDINGS}
+    if differing := sorted(name for name in shape | ours if shape.get(name) != ours.get(name)):
         raise NetworkError(
             f"the network {path} has a shape that Crownhead cannot run, with other {quote(differing[0])}"
         )

@@ -42,7 +42,7 @@ class Prover:
         self._state["claimant"], self._state["must_win"] = claim
         for name, weight in style._asdict().items():
             self._state[name] = weight
-        install_network(self._state["evaluator"], shipped_network())
+        self._weights = install_network(self._state["evaluator"], shipped_network())
         if tables is not None:
             self._probe = tables.open_probe()
             self._state["probe_function"] = self._probe.function

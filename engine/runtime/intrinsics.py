@@ -78,3 +78,15 @@ def _declare_pointer(typing_context: Any, address: Any, element: Any) -> Any:
 
 
 pointer: Callable[[int, Any], Any] = intrinsic(_declare_pointer)
+
+
+def _declare_record(typing_context: Any, address: Any, layout: Any) -> Any:
+    """`record_at(address, dtype)` is the element of a structured array that lies there."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(layout.dtype))
+
+    return layout.dtype(types.int64, layout), generate
+
+
+record_at: Callable[[int, Any], Any] = intrinsic(_declare_record)

@@ -108,7 +108,8 @@ def test_training_games_keep_every_sample(stored, version, count, sums):
 
 
 @pytest.mark.parametrize(("version", "samples"), [(1, 1345), (2, 1106)])
-def test_a_fit_goes_on_from_its_checkpoint(stored, version, samples):
+def test_a_fit_goes_on_from_its_checkpoint(stored, version, samples, monkeypatch):
+    monkeypatch.setattr("crownhead.tools.training.fitting.RECALLED_BATCHES", 0)  # as those fits began
     folder = stored(f"checkpoint-{version}", f"training-{version}", f"network-{version}")
     line = f"train fit training-{version}/generation-001/games --start network-{version}/small.net --epochs 2"
     (fit,) = run_json(f"{line} --output checkpoint-{version}/new.net")

@@ -14,7 +14,7 @@ _evaluate = numba.njit(
 class Evaluator:
     def __init__(self, network):
         self._record = aligned_zeros(1, EVALUATOR)[0]
-        install_network(self._record, network)
+        self._weights = install_network(self._record, network)
 
     def __call__(self, fen):
         return _evaluate(self._record, *parse_fen(fen))

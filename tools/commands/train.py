@@ -36,7 +36,7 @@ tables_option = click.option(
 
 @click.group("train")
 def command() -> None:
-    """Train the evaluation by self-play. An interrupted command goes on when it is run again."""
+    """Train the evaluation on games and tables. An interrupted command goes on when it is run again."""
 
 
 @command.command("play")
@@ -67,6 +67,33 @@ def play(
     click.echo(f"{games:,} games in {len(shards):,} files in {folder}")
 
 
+@command.command("label")
+@click.argument("folder", type=FOLDER)
+@click.option("--network", default="shipped", show_default=True, help=NETWORK_HELP)
+@click.option("--samples", type=COUNT, default=10_000_000, show_default=True)
+@seed_option
+@threads_option
+@scheduler_option
+@tables_option
+def label(
+    folder: Path,
+    network: str,
+    samples: int,
+    seed: int,
+    threads: int | None,
+    scheduler: str | None,
+    tables: Path | None,
+) -> None:
+    """Have the tables label hard endings, and keep those samples in FOLDER."""
+    from ..training.endings import label_endings
+    from ..training.selfplay import Player
+
+    player = Player(_network(network), 1, open_tables(tables))
+    with open_workers(threads, scheduler) as workers, showing_progress("Labelling", "samples") as progress:
+        shards = label_endings(folder, player, samples, seed, workers, progress)
+    click.echo(f"{samples:,} samples in {len(shards):,} files in {folder}")
+
+
 @command.command("fit")
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
@@ -90,7 +117,7 @@ def fit(
 ) -> None:
     """Fit a network to the samples in FOLDERS."""
     from ..training import fitting
-    from ..training.dataset import Dataset
+    from ..training.dataset import datasets_of
 
     output.parent.mkdir(parents=True, exist_ok=True)
     guard_files([output], [start])
@@ -98,7 +125,7 @@ def fit(
         raise click.ClickException(f"{output} exists already: choose another --output")
     first, schedule = _network(start or "blank"), fitting.Schedule(epochs, rate, seed)
     with showing_progress("Fitting") as progress:
-        done = fitting.fit(Dataset(folders), first, schedule, output, progress, threads)
+        done = fitting.fit(datasets_of(folders), first, schedule, output, progress, threads)
     if as_json:
         print_json(
             {
@@ -153,6 +180,13 @@ def test(
 @games_option
 @nodes_option
 @click.option(
+    "--endings",
+    type=click.IntRange(0, 10**9),
+    default=0,
+    show_default=True,
+    help="Samples for the tables to label in each generation.",
+)
+@click.option(
     "--window", type=COUNT, default=4, show_default=True, help="How many generations' games to fit."
 )
 @epochs_option
@@ -170,6 +204,7 @@ def run(
     start: str,
     games: int,
     nodes: int,
+    endings: int,
     window: int,
     epochs: int,
     rate: float,
@@ -189,7 +224,7 @@ def run(
     if folder.is_dir():
         guard_files([folder / "best.net"], [start])
     first = Player(_network(start), nodes, open_tables(tables))
-    plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes, threads)
+    plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes, threads, endings)
     with open_workers(threads, scheduler) as workers, showing_progress("Starting") as progress:
         for done in loop.run(folder, first, generations, plan, workers, progress.stage):
             _print_test(

@@ -12,25 +12,24 @@ from ...engine.evaluation.patterns import (
     king_row,
     material_row,
 )
+from ...engine.evaluation.routes import Routes, route_of
 from ...engine.evaluation.shape import (
     FEATURES,
     HIDDEN_1,
     HIDDEN_2,
     OUTPUT_SCALE,
     PAIRS,
-    PHASE_OF_PIECE_COUNT,
+    PHASES,
     WIDTH,
 )
 from ...engine.rules.squares import MAX_PIECES
-from ...engine.runtime.intrinsics import popcount, trailing_zeros
+from ...engine.runtime.intrinsics import trailing_zeros
 from ...engine.runtime.jit import Record, inline, kernel
 from ...engine.runtime.simd import Vector, equal, load, store, total, zeros
-from .samples import VALUE_SCALE, value_of
+from .losses import ending_delta, game_delta
+from .samples import value_of
 
 Floats = NDArray[np.float32]
-
-# Most large errors are tactics that no evaluation could see. They count for no more than this: Huber's loss.
-ERROR_CAP = 0.15
 
 # The weights of one phase
 LAYERS = np.dtype(
@@ -63,7 +62,8 @@ ACTIVATIONS = np.dtype(
 
 @kernel
 def run_phase(
-    phase: int,
+    route: int,
+    routes: Routes,
     layers: Record,
     rows: Floats,
     gradient: Record,
@@ -79,24 +79,18 @@ def run_phase(
     loss = 0.0
     for index in range(len(examples)):
         example, trace = examples[index], traces[index]
-        if PHASE_OF_PIECE_COUNT[popcount(example.own | example.other)] == phase:
+        if route_of(routes, example.own, example.other, example.kings) == route:
             score = _forward(layers, rows, work, example, trace)
             error = value_of(score) - example.target
             loss += error * error
             if learn:
-                _backward(layers, gradient, work, example, trace, _output_delta(score, error))
+                delta = (
+                    game_delta(score, example.target)
+                    if route < PHASES
+                    else ending_delta(score, example.target)
+                )
+                _backward(layers, gradient, work, example, trace, delta)
     return loss
-
-
-@inline
-def _output_delta(score: float, error: float) -> float:
-    """The loss's derivative at the output, from which the deltas of the layers follow.
-
-    The squared error's own derivative dies away as the cube of a large score. This one falls only as the
-    score, or the network would never learn which of two won positions is nearer the end.
-    """
-    capped = max(-ERROR_CAP, min(error, ERROR_CAP))
-    return float(capped * OUTPUT_SCALE / np.sqrt(score * score + VALUE_SCALE**2))
 
 
 @inline

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ...engine.evaluation.routes import GENERAL
 from .files import TrainingError, load_arrays
 from .samples import SAMPLE, Samples, targets_of
 
@@ -26,14 +27,13 @@ _BYTES = f"V{EXAMPLE.itemsize}"
 
 
 class Dataset:
-    """The samples in some files and folders of files. `size` counts those that are not `held_out`."""
+    """The samples in some files and folders of files. They are all for one `net`.
 
-    def __init__(self, sources: Iterable[Path]) -> None:
-        self._files = [
-            path
-            for source in sources
-            for path in (sorted(source.glob("*.npz")) if source.is_dir() else [source])
-        ]
+    `size` counts those that are not `held_out`.
+    """
+
+    def __init__(self, sources: Iterable[Path], net: int = GENERAL) -> None:
+        self._files, self.net = _files_in(sources), net
         digest, held_out = hashlib.sha256(), []
         self.size = self.samples = 0
         for path in self._files:
@@ -57,6 +57,20 @@ class Dataset:
             for batch in shuffled[spare:].reshape(-1, size):
                 yield pool.take(batch).view(EXAMPLE)
             pool = pool.take(shuffled[:spare])
+
+
+def datasets_of(sources: Iterable[Path]) -> list[Dataset]:
+    """One for each net that the files have samples for."""
+    files: dict[int, list[Path]] = {}
+    for path in _files_in(sources):
+        files.setdefault(int(load_arrays(path, net=GENERAL)[0]), []).append(path)
+    return [Dataset(paths, net) for net, paths in sorted(files.items()) or [(GENERAL, [])]]
+
+
+def _files_in(sources: Iterable[Path]) -> list[Path]:
+    return [
+        path for source in sources for path in (sorted(source.glob("*.npz")) if source.is_dir() else [source])
+    ]
 
 
 def read_samples(path: Path) -> Samples:

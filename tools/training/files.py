@@ -11,7 +11,7 @@ from ...engine.errors import CrownheadError
 from ...engine.rules.variant import RULES
 from ...engine.runtime.files import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class TrainingError(CrownheadError):
@@ -25,7 +25,8 @@ def save_arrays(path: Path, **arrays: ArrayLike) -> None:
         np.savez(file, allow_pickle=False, version=FORMAT_VERSION, rules=RULES, **arrays)
 
 
-def load_arrays(path: Path, *names: str) -> list[NDArray[Any]]:
+def load_arrays(path: Path, *names: str, **defaults: int) -> list[NDArray[Any]]:
+    """The arrays with these names, and then those that an older file may lack."""
     try:
         with np.load(path) as arrays:
             if not 1 <= (version := int(arrays["version"])) <= FORMAT_VERSION:
@@ -34,6 +35,6 @@ def load_arrays(path: Path, *names: str) -> list[NDArray[Any]]:
                 )
             if (rules := str(arrays.get("rules", RULES))) != RULES:
                 raise TrainingError(f"{path} is for the rules {rules!r}, not {RULES}")
-            return [arrays[name] for name in names]
+            return [*(arrays[name] for name in names), *(arrays.get(*pair) for pair in defaults.items())]
     except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
         raise TrainingError(f"{path} is damaged, or is not a training file: delete it and go on") from None

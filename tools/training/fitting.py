@@ -1,7 +1,9 @@
 """Fitting a network to samples."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,8 @@ LARGEST_BATCH = 8192
 FEWEST_BATCHES = 100
 WARM_UP_STEPS = 50
 FEWEST_SAMPLES = 1000
+# A trained net first looks at so many batches without learning. It does not store its optimiser's history.
+RECALLED_BATCHES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +37,7 @@ class Schedule:
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """A network, and the mean squared error on held-out games before and after fitting it."""
+    """A network, and the mean squared error on held-out samples before and after fitting it."""
 
     network: Network
     samples: int
@@ -42,35 +46,43 @@ class Fit:
 
 
 def fit(
-    dataset: Dataset,
+    datasets: Sequence[Dataset],
     start: Network,
     schedule: Schedule,
     output: Path,
     progress: Progress,
     threads: int | None = None,
 ) -> Fit:
-    """Train from `start` and save as `output`. Goes on from the last whole epoch."""
-    if dataset.samples < FEWEST_SAMPLES:
-        raise TrainingError(f"{dataset.samples} samples are too few: fitting needs {FEWEST_SAMPLES}")
-    identity = hashlib.sha256(f"{start.name} {schedule} {dataset.digest}".encode()).hexdigest()[:12]
-    checkpoint = output.with_name(f"{output.name}.{identity}.checkpoint")
+    """Train each dataset's net from `start`, and save as `output`. Goes on from the last whole epoch."""
+    if (fewest := min(dataset.samples for dataset in datasets)) < FEWEST_SAMPLES:
+        raise TrainingError(f"{fewest} samples are too few: fitting needs {FEWEST_SAMPLES}")
+    network, checkpoints, losses = start, [], []
     with open_workers(threads) as workers:
-        model = Model(start, schedule.seed, workers)
-        loss_before = model.loss(dataset.held_out)
-        convert_checkpoint(output, checkpoint, model.state)
-        if checkpoint.exists():
-            model.restore(load_arrays(checkpoint, *model.state))
-        _learn(model, dataset, schedule, checkpoint, progress)
-        done = Fit(model.to_network(), dataset.samples, loss_before, model.loss(dataset.held_out))
-    write_whole(output, done.network.to_bytes())
-    checkpoint.unlink()
-    return done
+        for dataset in datasets:
+            identity = hashlib.sha256(f"{start.name} {schedule} {dataset.digest}".encode()).hexdigest()[:12]
+            checkpoints.append(checkpoint := output.with_name(f"{output.name}.{identity}.checkpoint"))
+            model = Model(network, schedule.seed, workers, dataset.net)
+            loss_before = model.loss(dataset.held_out)
+            convert_checkpoint(output, checkpoint, model.state)
+            _learn(model, dataset, schedule, checkpoint, progress)
+            network = model.to_network()
+            losses.append((loss_before, model.loss(dataset.held_out)))
+    write_whole(output, network.to_bytes())
+    for checkpoint in checkpoints:
+        checkpoint.unlink()
+    samples = [dataset.samples for dataset in datasets]
+    return Fit(network, sum(samples), *np.average(losses, axis=0, weights=samples).tolist())
 
 
 def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path, progress: Progress) -> None:
     size = min(LARGEST_BATCH, dataset.size // FEWEST_BATCHES)
     batches = dataset.size // size
     last_step = schedule.epochs * batches
+    if checkpoint.exists():
+        model.restore(load_arrays(checkpoint, *model.state))
+    elif model.is_trained:
+        for batch in islice(dataset.batches(size, np.random.default_rng(schedule.seed)), RECALLED_BATCHES):
+            model.recall(batch)
     for epoch in range(model.steps // batches, schedule.epochs):
         for batch in dataset.batches(size, np.random.default_rng([schedule.seed, epoch])):
             share = min((model.steps + 1) / WARM_UP_STEPS, 1 - model.steps / last_step)

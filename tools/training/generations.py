@@ -12,8 +12,9 @@ from ...engine.evaluation.network import Network
 from ...engine.runtime.files import write_whole
 from ...engine.runtime.workers import Workers
 from ..match.statistics import Pentanomial, estimate
-from .dataset import Dataset
+from .dataset import datasets_of
 from .duel import duel
+from .endings import label_endings
 from .files import load_arrays, save_arrays
 from .fitting import Schedule, fit
 from .migration import won_by_the_old_rule
@@ -35,6 +36,8 @@ class Plan:
     test_pairs: int
     test_nodes: int
     threads: int | None = None
+    endings: int = 0
+    """The samples that the tables label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +58,12 @@ def run(
         challenger, result = home / "challenger.net", home / "result.npz"
         if not challenger.exists():
             generate(home / "games", champion, plan.games, seed, workers, stage(f"Generation {number}: play"))
+            if plan.endings:
+                progress = stage(f"Generation {number}: label")
+                label_endings(home / "games", champion, plan.endings, seed, workers, progress)
             recent = range(max(number - plan.window, 0) + 1, number + 1)
-            dataset = Dataset(_home(folder, earlier) / "games" for earlier in recent)
             fit(
-                dataset,
+                datasets_of(_home(folder, earlier) / "games" for earlier in recent),
                 champion.network,
                 replace(plan.schedule, seed=seed),
                 challenger,

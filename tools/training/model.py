@@ -1,4 +1,4 @@
-"""A network while it learns, and its conversion to and from the engine's integers.
+"""One net of a network while it learns, and its conversion to and from the engine's integers.
 
 Each phase's weights are the sum of a part that all phases share and a part of its own, which decays. So a
 phase learns from every sample, and departs from the others only where its own samples insist.
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.evaluation.network import Network
+from ...engine.evaluation.routes import GENERAL, NETS, routes
 from ...engine.evaluation.shape import (
     GROUP,
     HIDDEN_1,
@@ -34,8 +35,8 @@ VARIANCE_MEMORY = 0.999
 OWN_DECAY = 0.6
 SHARED_DECAY = 0.1
 ROW_DECAY = 1.5
-# The rows' first learning rate, and where AdaGrad's sum for each row starts
-ROW_RATE = 0.22
+# The rows' learning rate as a multiple of the layers', and where AdaGrad's sum for each row starts
+ROW_RATE = 44
 FIRST_SQUARED_DELTAS = 1.0
 
 _SIZE = LAYERS.itemsize // 4
@@ -62,10 +63,12 @@ _STARTS = {
 
 
 class Model:
-    """Learning from the weights of `start`. `state` holds all that it has done, for a checkpoint."""
+    """One `net` of `start`, learning. `state` holds all that it has done, for a checkpoint."""
 
-    def __init__(self, start: Network, seed: int, workers: Workers) -> None:
-        stored, self._workers = np.frombuffer(start.weights, WEIGHTS)[0], workers
+    def __init__(self, start: Network, seed: int, workers: Workers, net: int = GENERAL) -> None:
+        self._nets, self._net, self._workers = _with_net(start, net), net, workers
+        stored, self._routes = self._nets[net], routes(net + 1)
+        self.is_trained = bool(stored["output_weights"].any())
         self._first_rows = stored["pattern_weights"].ravel()
         self._layers, self._gradients = aligned_zeros(PHASES, LAYERS), aligned_zeros(PHASES, LAYERS)
         self._work = [aligned_zeros(1, ACTIVATIONS)[0] for _ in range(PHASES)]
@@ -75,7 +78,7 @@ class Model:
         # Each phase's own part and then the shared one, over Adam's two averages of each
         self._parts = np.zeros((3, PHASES + 1, _SIZE), np.float32)
         # A blank network has no gradient to follow.
-        self._parts[0] = _random_parts(seed) if start == Network() else _parts_of(stored)
+        self._parts[0] = _parts_of(stored) if self.is_trained else _random_parts(seed)
         self._rows = aligned_zeros(_ROW_WEIGHTS, np.float32)
         self._rows[:] = self._first_rows / np.float32(PATTERN_ONE)
         self._squared_deltas = np.full(_ROW_WEIGHTS // HIDDEN_1, FIRST_SQUARED_DELTAS, np.float32)
@@ -97,18 +100,28 @@ class Model:
         self._combine_parts()
 
     def to_network(self) -> Network:
-        stored = np.zeros(1, WEIGHTS)
+        nets = self._nets.copy()
+        stored = nets[self._net : self._net + 1]
         for name in _STARTS:
             values = self._layers[name]
             if name == "first_weights":
                 values = values.reshape(PHASES, HIDDEN_1, PAIRS // GROUP, GROUP).swapaxes(1, 2)
             stored[name] = np.round(values * _INTEGER_SCALES[name]) if name in _INTEGER_SCALES else values
-        stored["pattern_weights"].ravel()[:] = np.round(self._rows * PATTERN_ONE)
-        return Network(stored.tobytes())
+        stored["pattern_weights"] = np.round(self._rows * PATTERN_ONE).reshape(
+            stored["pattern_weights"].shape
+        )
+        return Network(nets.tobytes())
 
     def loss(self, examples: Examples) -> float:
         """The mean squared error."""
         return self._run(examples, np.empty(len(examples), TRACE), learn=False) / len(examples)
+
+    def recall(self, examples: Examples) -> None:
+        """Count these towards AdaGrad's history without learning, so well-learnt rows take small steps."""
+        traces = np.empty(len(examples), TRACE)
+        self._run(examples, traces, learn=True)
+        _flat(self._gradients)[:] = 0
+        adagrad(self._rows, self._squared_deltas, traces, np.float32(0))
 
     def learn(self, examples: Examples, first_rate: float, share: float, batches: int) -> None:
         """Take one of an epoch's `batches` steps, at a `share` of the first rates. The layers use AdamW."""
@@ -116,7 +129,7 @@ class Model:
         traces = np.empty(len(examples), TRACE)
         self._run(examples, traces, learn=True)
         self._steps += 1
-        rows = self._workers.submit(self._step_rows, traces, ROW_RATE * share, decay)
+        rows = self._workers.submit(self._step_rows, traces, ROW_RATE * rate, decay)
         step = np.float32(rate * (1 - VARIANCE_MEMORY**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps))
         gradients = _flat(self._gradients)
         for part, gradient in enumerate([*gradients, gradients.sum(axis=0)]):
@@ -134,12 +147,12 @@ class Model:
 
     def _run(self, examples: Examples, traces: NDArray[np.void], learn: bool) -> float:
         """Phases write nothing in common, so they run at once, with the same result on any threads."""
-        phases = zip(range(PHASES), self._layers, self._gradients, self._work, strict=True)
+        phases = enumerate(zip(self._layers, self._gradients, self._work, strict=True), self._net * PHASES)
         losses = [
             self._workers.submit(
-                run_phase, phase, layers, self._rows, gradient, work, examples, traces, learn
+                run_phase, route, self._routes, layers, self._rows, gradient, work, examples, traces, learn
             )
-            for phase, layers, gradient, work in phases
+            for route, (layers, gradient, work) in phases
         ]
         return sum(loss.result() for loss in losses)
 
@@ -152,6 +165,18 @@ class Model:
 
     def _combine_parts(self) -> None:
         _add_within(self._parts[0], _flat(self._limits)[0], _flat(self._layers))
+
+
+def _with_net(network: Network, net: int) -> NDArray[np.void]:
+    """The network's nets. If it lacks this one, that begins by judging as the general one does."""
+    nets = np.frombuffer(network.weights, WEIGHTS)
+    if net < len(nets):
+        return nets
+    nets = np.concatenate([nets, nets])
+    for route, general_phase in zip(routes(NETS).ravel(), routes(1).ravel(), strict=True):
+        for name in _STARTS if route >= PHASES else ():
+            nets[name][net, route - PHASES] = nets[name][GENERAL, general_phase]
+    return nets
 
 
 def _random_parts(seed: int) -> Floats:

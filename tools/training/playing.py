@@ -17,7 +17,7 @@ from ...engine.search.state import GAME_KEYS
 from ...engine.search.transposition import AGES
 
 MAX_PLIES = 300
-# The tables that every user has
+# The tables that every user has from the first move
 USUAL_PIECES = 4
 
 

@@ -1,4 +1,4 @@
-"""Training samples: positions from self-play, and the values that the network should give them."""
+"""Training samples: positions from self-play or the tables, and the values that they should be given."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,12 @@ def write_sample(sample: Record, state: Record, score: int) -> None:
 def value_of(score: float) -> float:
     """From -1 to 1. The curve has long tails, so that two winning scores still differ."""
     return float(score / np.sqrt(score * score + VALUE_SCALE * VALUE_SCALE))
+
+
+@inline
+def score_of(value: float) -> float:
+    """The inverse, but for a little that keeps it finite."""
+    return float(VALUE_SCALE * value / np.sqrt(1.0001 - value * value))
 
 
 def targets_of(samples: Samples, td_lambda: float) -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ...engine.board import Board, board_at
 from ...engine.endgame.tables import EndgameTables
 from ...engine.evaluation.network import Network
+from ...engine.evaluation.routes import GENERAL
 from ...engine.rules.pieces import Color
 from ...engine.rules.position import Position
 from ...engine.runtime.jit import Int64Array
@@ -57,20 +59,34 @@ def generate(
     folder: Path, player: Player, games: int, seed: int, workers: Workers, progress: Progress
 ) -> list[Path]:
     """Play whichever shards of these games are not in `folder` yet, and return the files of all."""
-    sizes = [min(SHARD_GAMES, games - first) for first in range(0, games, SHARD_GAMES)]
-    stem = f"{player.network.name}-nodes{player.nodes}-seed{seed}"
-    paths = [folder / f"{stem}-{index:05}x{size}.npz" for index, size in enumerate(sizes)]
+    stem = folder / f"{player.network.name}-nodes{player.nodes}-seed{seed}"
+    return make_shards(partial(play_shard, seed=seed), player, stem, games, SHARD_GAMES, workers, progress)
+
+
+def make_shards(
+    work: Callable[..., Samples],
+    player: Player,
+    stem: Path,
+    total: int,
+    each: int,
+    workers: Workers,
+    progress: Progress,
+    net: int = GENERAL,
+) -> list[Path]:
+    """Have `work(player, size, index=)` make the files that are missing, of samples for one `net`."""
+    sizes = [min(each, total - first) for first in range(0, total, each)]
+    paths = [Path(f"{stem}-{index:05}x{size}.npz") for index, size in enumerate(sizes)]
     shared = workers.share(player)
     waiting = {
-        workers.submit(play_shard, shared, sizes[index], seed, index): index
+        workers.submit(partial(work, index=index), shared, sizes[index]): index
         for index, path in enumerate(paths)
         if not path.exists()
     }
     while waiting:
-        progress(games - sum(sizes[index] for index in waiting.values()), games)
+        progress(total - sum(sizes[index] for index in waiting.values()), total)
         for future in first_finished(waiting):
-            save_arrays(paths[waiting.pop(future)], samples=future.result())
-    progress(games, games)
+            save_arrays(paths[waiting.pop(future)], samples=future.result(), net=net)
+    progress(total, total)
     return paths
 
 

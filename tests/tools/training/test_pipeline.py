@@ -10,11 +10,12 @@ from crownhead.engine.score import TABLE_WIN, WIN
 from crownhead.engine.search.margins import Margins
 from crownhead.tools.match.statistics import Pentanomial
 from crownhead.tools.training import dataset as dataset_module
-from crownhead.tools.training.backprop import ERROR_CAP, LAYERS, TRACE
+from crownhead.tools.training.backprop import LAYERS, TRACE
 from crownhead.tools.training.dataset import Dataset, examples_of, read_samples
 from crownhead.tools.training.duel import duel
 from crownhead.tools.training.files import TrainingError, save_arrays
 from crownhead.tools.training.fitting import Schedule, fit
+from crownhead.tools.training.losses import ERROR_CAP
 from crownhead.tools.training.model import Model
 from crownhead.tools.training.samples import DISCOUNT, SAMPLE, targets_of, value_of
 from crownhead.tools.training.selfplay import Player, generate, play_shard
@@ -67,7 +68,7 @@ def test_a_proved_win_takes_its_distance_from_the_measured_loss_that_follows():
 
 
 def test_the_trainer_and_the_engine_compute_the_same_network(samples, workers):
-    model, examples = Model(shipped_network(), 0, workers), examples_of(samples[:500])
+    model, examples = Model(shipped_network().general, 0, workers), examples_of(samples[:500])
     for _ in range(2):
         examples["target"] = engine_values(model.to_network(), examples)
         # What is left is the engine's rounding.
@@ -101,7 +102,7 @@ def test_the_gradient_is_the_slope_of_the_loss_in_level_positions(samples, worke
 def test_a_tiny_run_learns_to_beat_counting_material(tmp_path, workers):
     blank = Player(Network(), nodes=50)
     shards = generate(tmp_path, blank, 2000, 0, workers, quietly)
-    done = fit(Dataset(shards), Network(), Schedule(2, 0.003, 0), tmp_path / "new.net", quietly)
+    done = fit([Dataset(shards)], Network(), Schedule(2, 0.003, 0), tmp_path / "new.net", quietly)
     learner = Player(Network.load(tmp_path / "new.net"), nodes=50)
     assert done.loss < done.loss_before
     assert duel(learner, blank, 150, 0, workers, quietly).score > 0.6
@@ -145,7 +146,7 @@ def test_an_interrupted_fit_goes_on_to_the_same_network_on_other_threads(tmp_pat
         if done > total * 0.6:
             raise KeyboardInterrupt
 
-    arguments, steps = (dataset, Network(), Schedule(2, 0.002, 0)), []
+    arguments, steps = ([dataset], Network(), Schedule(2, 0.002, 0)), []
     whole = fit(*arguments, tmp_path / "whole.net", quietly, threads=1)
     with pytest.raises(KeyboardInterrupt):
         fit(*arguments, tmp_path / "resumed.net", interrupt)
