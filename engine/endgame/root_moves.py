@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 
 from ..analysis import Line
 from ..board import Board, plies_left, position_of, twice_seen_positions
@@ -23,7 +23,7 @@ _FAR = 1000
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """Either `lines`, which settle the matter, or no lines and the `moves` that are worth a search."""
+    """The `moves` that are worth a search. If there are `lines`, they settle all but which draw to take."""
 
     moves: Sequence[Move]
     lines: tuple[Line, ...] = ()
@@ -42,8 +42,6 @@ class _Option:
     plies_to_progress: int | None = None
     # What the move leads to under the rules, where that is known.
     verdict: Value | None = None
-    # In a draw, the share of the replies that lose.
-    traps: float = 0.0
 
     @property
     def result(self) -> Result:
@@ -62,16 +60,14 @@ def consult(
     best = [option for option in options if option.result is options[0].result]
     if options[0].result is not Result.DRAW:
         _measure_progress(board, tables, best, has_time)
-    if wanted > 1 or options[0].result is Result.DRAW:
-        for option in takewhile(lambda _: has_time(), options):
-            option.traps = _traps(board, tables, option)
     options.sort(key=_preference)
     _give_verdicts(board, Arbiter(tables, PLAY_PROBES, has_time), options, wanted)
     shown = options[:wanted]
     if all(map(_is_settled, shown)) or (
         options[0].plies_to_progress is not None and options[0].result is Result.WIN
     ):
-        return Advice(moves, tuple(_line(board, tables, option) for option in shown), len(moves))
+        drawing = [option.move for option in options if option.result is Result.DRAW]
+        return Advice(drawing, tuple(_line(board, tables, option) for option in shown), len(moves))
     results = {option.result for option in shown}
     return Advice([option.move for option in options if option.result in results], table_hits=len(moves))
 
@@ -184,15 +180,6 @@ def _is_decided(options: list[_Option], exact_to: int) -> bool:
     return any(option.value.plies == first.value.plies for option in proved)
 
 
-def _traps(board: Board, tables: EndgameTables, option: _Option) -> float:
-    if option.result is not Result.DRAW:
-        return 0.0
-    board.push(option.move)
-    replies = [] if board.outcome() else _options(board, tables, board.legal_moves) or []
-    board.pop()
-    return sum(reply.result is Result.LOSS for reply in replies) / max(len(replies), 1)
-
-
 def _by_tables(option: _Option) -> tuple[float, ...]:
     """The fastest win or the longest defence. Between equals, the winner presses on and the loser stalls."""
     plies = option.value.plies or _FAR
@@ -205,7 +192,7 @@ def _preference(option: _Option) -> tuple[float, ...]:
     if option.result is Result.WIN:
         soon = option.plies_to_progress
         return 0, soon is None, option.value.plies or _FAR, soon or 0, not option.is_progress
-    return 1 if option.result is Result.DRAW else 2, -option.traps, *_by_tables(option)
+    return 1 if option.result is Result.DRAW else 2, *_by_tables(option)
 
 
 def _is_settled(option: _Option) -> bool:

@@ -5,6 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis import Analysis, Line
@@ -28,6 +29,8 @@ Report = Callable[[Analysis], None]
 FORCED_MOVE_DEPTH = 4
 # Against a clock the first depths go unreported: nobody could read them, and they cost more to tell than do.
 SILENT_SECONDS = 0.04
+# The search that chooses among table draws, and the tables that it takes the opponent to have
+DRAW_NODES, OPPONENTS_TABLE_PIECES = 20_000, 4
 
 
 class Task(NamedTuple):
@@ -81,9 +84,9 @@ class Driver:
             advice = consult(task.board, task.tables, task.moves, task.multipv, self._has_time_for_tables)
             task.tables.report_damage()
         if advice.lines and not (task.limits.mate and _is_win_without_distance(advice.lines[0].score)):
+            settled, hits = self._hardest_draws_first(advice), advice.table_hits
             seconds = time.perf_counter() - self._started
-            hits = advice.table_hits
-            return self._publish(Analysis(advice.lines, 1, 1, len(task.moves), seconds, hits))
+            return self._publish(Analysis(settled, 1, 1, len(task.moves), seconds, hits))
         self._root_hits = advice.table_hits
 
         for searcher in task.searchers:
@@ -98,6 +101,23 @@ class Driver:
             think = self._think if len(task.searchers) == 1 else self._think_with_helpers
             lines = think(advice.moves, depth_limit(task.limits), task.multipv)
         return self._publish(self._snapshot(lines))
+
+    def _hardest_draws_first(self, advice: Advice) -> tuple[Line, ...]:
+        """Among table draws, take those that look best to a player who lacks this table."""
+        task, searcher = self._task, self._task.searchers[0]
+        shown = sum(line.is_drawn for line in advice.lines)
+        if not shown or len(advice.moves) < 2:
+            return advice.lines
+        searcher.use_hash(TranspositionTable(1))  # its scores would mislead a search that has the table
+        searcher.use_tables(task.tables, min(position_of(task.board).piece_count - 1, OPPONENTS_TABLE_PIECES))
+        searcher.be_selective(True)
+        searcher.use_stop_flag(self._stop_flag)
+        searcher.set_root(task.board, advice.moves, shown)
+        searcher.deepen(depth_limit(task.limits), min(task.limits.nodes or DRAW_NODES, DRAW_NODES))
+        hardest = iter(searcher.best_lines())
+        return tuple(
+            replace(line, moves=next(hardest).moves[:1]) if line.is_drawn else line for line in advice.lines
+        )
 
     def _think_with_helpers(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
         """They search the same root, to no end but what they leave in the shared hash table."""

@@ -5,6 +5,7 @@ from numba import from_dtype, int64
 
 from ..endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
+from ..evaluation.shape import MAN_VALUE
 from ..rules.movegen import can_capture, can_step, generate_captures, play
 from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, natural, popcount
@@ -51,11 +52,16 @@ def settles(state: Record, result: int, own: int, other: int) -> bool:
 
 @inline
 def table_score(state: Record, own: int, other: int, kings: int, side: int, result: int, ply: int) -> int:
-    """A probe gives no distance, so the evaluation guesses one: the plainer a win, the sooner it ends."""
-    if result != PROBE_DRAW and state.selective:
-        lead = result * _remembered_evaluation(state, own, other, kings, side)
-        ply += (PLAIN_WIN - max(0, min(lead, PLAIN_WIN))) // LEAD_A_PLY
-    return result * (TABLE_WIN - ply)
+    """A probe gives no distance, so the evaluation guesses one: the plainer a win, the sooner it ends.
+
+    Likewise, the better a draw looks, the harder it is for the opponent to hold.
+    """
+    if not state.selective:
+        return result * (TABLE_WIN - ply)
+    lead = _remembered_evaluation(state, own, other, kings, side)
+    if result == PROBE_DRAW:
+        return int(max(-MAN_VALUE, min(lead, MAN_VALUE)) * state.margins.draw_edge / MAN_VALUE)
+    return result * (TABLE_WIN - ply - (PLAIN_WIN - max(0, min(result * lead, PLAIN_WIN))) // LEAD_A_PLY)
 
 
 @inline

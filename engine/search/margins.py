@@ -53,6 +53,8 @@ class Margins(NamedTuple):
     root_place: int = 10
     # An advantage that is not being used is worth less, by so many 1024ths for each ply without progress.
     fade: int = 5
+    # A table draw that looks a man better is worth this much, as the opponent may fail to hold it.
+    draw_edge: int = 8
 
 
 MARGINS = np.dtype([(name, np.int64) for name in Margins._fields])

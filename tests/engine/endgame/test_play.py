@@ -10,12 +10,13 @@ from itertools import product
 
 import pytest
 
-from crownhead.engine import Board, Engine, IllegalMoveError, Limits, Move, Result
+from crownhead.engine import BatchEngine, Board, BoardBatch, Engine, IllegalMoveError, Limits, Move, Result
 from crownhead.engine.proof import solve
 from crownhead.protocol.client import EngineClient, EngineSpec
 from crownhead.tablebase import Tablebase, verify_tables
 from support.commands import CROWNHEAD, PATIENCE
 from support.endings import FIRST_POSITION, endings, spoil_record
+from support.positions import random_fen
 
 QUICK = Limits(depth=4)
 
@@ -194,3 +195,33 @@ def test_a_script_is_warned_of_a_damaged_block(folder, work):
     with pytest.warns(RuntimeWarning, match="KvKK is damaged.*tb build --material KvKK") as warned:
         work(Board(BEYOND_THE_TABLES), Tablebase(folder))
     assert len(warned) == 1
+
+
+def test_among_table_draws_it_takes_the_one_that_a_player_without_the_table_likes_best(tables):
+    generator, chosen = random.Random(3), []
+    smaller = Engine(tables=tables, table_pieces=3, hash_mb=1)
+    while len(chosen) < 30:
+        board = Board(random_fen(generator, 4))
+        draws = [move for move, value in tables.probe_moves(board) if value.result is Result.DRAW]
+        if tables.probe(board).result is Result.DRAW and len(draws) > 1:
+            smaller.new_game()
+            engine_with(tables).new_game()
+            analysis = engine_with(tables).search(board, QUICK)
+            assert (analysis.lines[0].result, analysis.score.cp) == (Result.DRAW, 0)
+            scores = {
+                line.moves[0]: line.score.cp
+                for line in smaller.search(board, QUICK, multipv=16, moves=draws).lines
+            }
+            chosen.append((scores[analysis.best_move], scores[draws[0]], max(scores.values())))
+    taken, first, best = map(sum, zip(*chosen, strict=True))
+    assert best - taken < (best - first) / 4
+
+
+def test_a_table_draw_in_the_search_scores_a_little_for_the_side_that_looks_better(tables):
+    generator, engine, scores = random.Random(4), BatchEngine(tables=tables, threads=1), []
+    while len(scores) < 20:  # a batch has no choice at the root by the tables, so it shows the search's score
+        board = Board(random_fen(generator, 3))
+        is_ahead = sum(piece.color is board.turn for piece in board.pieces().values()) == 2
+        if is_ahead and tables.probe(board).result is Result.DRAW:
+            scores += engine.search(BoardBatch.from_fens([board.fen()]), Limits(depth=1)).scores.tolist()
+    assert 0 <= min(scores) < max(scores) <= 8
