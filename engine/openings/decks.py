@@ -1,5 +1,6 @@
 """The standard decks of openings."""
 
+from importlib.resources import files
 from itertools import product
 
 from ..arguments import require
@@ -17,6 +18,7 @@ DECKS = (
     "three-move-174",
     "eleven-man",
     "eleven-man-2500",
+    "critical",
 )
 _FIRST_MOVES = ("9-13", "9-14", "10-14", "10-15", "11-15", "11-16", "12-16")
 _REPLIES = ("21-17", "22-17", "22-18", "23-18", "23-19", "24-19", "24-20")
@@ -30,6 +32,9 @@ def deck(name: str) -> list[Opening]:
         raise SettingError(f"unknown deck {quote(name)}: choose from {', '.join(DECKS)}")
     if name == "go-as-you-please":
         return [Opening()]
+    if name == "critical":  # benchmarks/mine_openings.py chose these
+        lines = files(__package__).joinpath("critical.txt").read_text("ascii").splitlines()
+        return [Opening(tuple(line.split())) for line in lines]
     if name.startswith("eleven-man"):
         return list(eleven_man_openings(with_barred=name == "eleven-man-2500"))
     if name.startswith("two-move"):

@@ -56,7 +56,7 @@ DEFAULT_SPRT_GAMES = 40_000
     metavar="DECK|FILE",
     show_default=True,
     help="go-as-you-please, two-move, two-move-49, three-move, three-move-144, three-move-174, "
-    "eleven-man, eleven-man-2500, random, or a file of FENs or PDN games.",
+    "eleven-man, eleven-man-2500, critical, random, or a file of FENs or PDN games.",
 )
 @encoding_option
 @click.option("--opening-plies", type=click.IntRange(1, 200), help="The length of random or PDN openings.")
