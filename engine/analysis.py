@@ -23,9 +23,8 @@ class Line:
             return Result.WIN if self.score.cp > 0 else Result.LOSS
         return Result.DRAW if self.is_drawn else None
 
-    @property
-    def chances(self) -> Chances:
-        return Chances(0, 1000, 0) if self.is_drawn else self.score.chances
+    def chances(self, pieces: int) -> Chances:
+        return Chances(0, 1000, 0) if self.is_drawn else self.score.chances(pieces)
 
 
 @dataclass(frozen=True, slots=True)

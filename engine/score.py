@@ -15,9 +15,9 @@ BAND_WIDTH = 2_000
 INFINITY = 32_000
 DECISIVE = TABLE_WIN - BAND_WIDTH
 
-# A lead of so much is won half the time, and so much more makes the odds e times better.
-# `benchmarks/chances.py` fits both to games.
-EVEN_ODDS_CP, ODDS_SCALE_CP = 50.0, 12.0
+# The lead that is won half the time, on an empty board and less for each piece on it. So much more makes the
+# odds e times better. `benchmarks/chances.py` fits these to games.
+EVEN_ODDS_CP, EVEN_ODDS_A_PIECE, ODDS_SCALE_CP = 62.0, 1.5, 11.0
 
 
 class Chances(NamedTuple):
@@ -69,12 +69,11 @@ class Score:
         moves = (self.plies + 1) // 2
         return moves if self.cp > 0 else -moves
 
-    @property
-    def chances(self) -> Chances:
-        """What comes of such a score between strong and equal players."""
+    def chances(self, pieces: int) -> Chances:
+        """What comes of such a score in quick games of equal engines, with so many pieces on the board."""
         if self.is_proved:
             return Chances(1000, 0, 0) if self.cp > 0 else Chances(0, 0, 1000)
-        win, loss = (min(round(1000 * win_chance(cp)), 999) for cp in (self.cp, -self.cp))
+        win, loss = (min(round(1000 * win_chance(cp, pieces)), 999) for cp in (self.cp, -self.cp))
         return Chances(win, 1000 - win - loss, loss)
 
     def pov(self, color: Color) -> "Score":
@@ -88,8 +87,8 @@ class Score:
         return with_distance(result, self.plies) if self.is_proved else f"likely {result}"
 
 
-def win_chance(cp: float, even_odds: float = EVEN_ODDS_CP, odds_scale: float = ODDS_SCALE_CP) -> float:
-    return (1 + math.tanh((cp - even_odds) / odds_scale / 2)) / 2
+def win_chance(cp: float, pieces: int) -> float:
+    return (1 + math.tanh((cp - EVEN_ODDS_CP + EVEN_ODDS_A_PIECE * pieces) / ODDS_SCALE_CP / 2)) / 2
 
 
 def with_distance(result: str, plies: int | None) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from ... import engine
@@ -137,7 +138,7 @@ class UgiServer:
                 self.notify(fault)
             session.search(
                 limits,
-                self._report,
+                partial(self._report, board if session.options.show_wdl else None),
                 self._answer,
                 moves=moves,
                 ponder=go.ponder,
@@ -170,9 +171,9 @@ class UgiServer:
 
         self._session.run_in_turn(job, count, lambda _: None)
 
-    def _report(self, analysis: Analysis) -> None:
-        lines, show_wdl = enumerate(analysis.lines, 1), self._session.options.show_wdl
-        self._send("\n".join(_info(analysis, rank, line, show_wdl) for rank, line in lines))
+    def _report(self, wdl_for: engine.Board | None, analysis: Analysis) -> None:
+        lines = enumerate(analysis.lines, 1)
+        self._send("\n".join(_info(analysis, rank, line, wdl_for) for rank, line in lines))
 
     def _answer(self, analysis: Analysis | None) -> None:
         if analysis is None or analysis.best_move is None:
@@ -237,9 +238,9 @@ def _declare(option: Option) -> str:
     return f"option name {option.name} type {kind}"
 
 
-def _info(analysis: Analysis, rank: int, line: Line, show_wdl: bool) -> str:
+def _info(analysis: Analysis, rank: int, line: Line, wdl_for: engine.Board | None) -> str:
     score = f"cp {line.score.cp}" if line.score.mate is None else f"mate {line.score.mate}"
-    score += " wdl {} {} {}".format(*line.chances) if show_wdl else ""
+    score += " wdl {} {} {}".format(*line.chances(len(wdl_for.pieces()))) if wdl_for else ""
     return (
         f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank} score {score}"
         f" nodes {analysis.nodes} nps {analysis.nps} time {analysis.seconds * 1000:.0f}"

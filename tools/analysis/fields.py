@@ -37,7 +37,7 @@ def _move_json(review: Review) -> dict[str, object]:
         "result": review.result,
         "best": str(review.best.moves[0]),
         "best_cp": review.best.score.cp,
-        "best_wdl": review.best.chances,
+        "best_wdl": review.best_chances,
         "best_result": review.best_result,
         "judgement": review.judgement,
         "throws_away": review.throws_away,

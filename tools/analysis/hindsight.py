@@ -90,16 +90,16 @@ class _Walk:
         analyst, (board, move, _) = self._analyst, turn
         others = [other for other in board.legal_moves if other != move]
         if not others:
-            return _review(played, played)
+            return _review(board, played, played)
         # No rival can do better than a move that wins.
         rival = analyst.best_of(board, others, GLANCE if played.result is Result.WIN else 1)
         if analyst.covers(board) and is_better(rival.result, played.result):
             played, rival = analyst.with_verdict(board, played), analyst.with_verdict(board, rival)
         if played.line.result and rival.line.result and is_better(rival.result, played.result):
-            return _review(played, rival, Judgement.BLUNDER, throws_away=rival.result)
+            return _review(board, played, rival, Judgement.BLUNDER, throws_away=rival.result)
         if analyst.covers(board):
             return _review(
-                played, rival, Judgement.BLUNDER if is_better(rival.result, played.result) else None
+                board, played, rival, Judgement.BLUNDER if is_better(rival.result, played.result) else None
             )
         was_in_doubt = _may_turn(played, rival, DOUBTS[SECOND_LOOK]) or _costs(played, rival)
         if was_in_doubt:
@@ -108,7 +108,7 @@ class _Walk:
         if is_better(rival.result, played.result):
             fall = judge(played.line.score, rival.line.score)
             judgement = Judgement.BLUNDER if fall is Judgement.BLUNDER else Judgement.MISTAKE
-        review = _review(played, rival, judgement)
+        review = _review(board, played, rival, judgement)
         is_telling = judgement or (was_in_doubt and played.line.score.is_decisive)
         return analyst.with_proof(review, board) if is_telling and analyst.is_ending(board) else review
 
@@ -154,14 +154,20 @@ def _costs(played: Opinion, rival: Opinion) -> Judgement | None:
 
 
 def _review(
-    played: Opinion, rival: Opinion, judgement: Judgement | None = None, throws_away: Result | None = None
+    board: Board,
+    played: Opinion,
+    rival: Opinion,
+    judgement: Judgement | None = None,
+    throws_away: Result | None = None,
 ) -> Review:
     is_worse = is_better(played.result, rival.result) or (
         played.result is rival.result and rival.cp <= played.cp
     )
     best, line = played if is_worse else rival, played.line
+    pieces = len(board.pieces())
+    chances = line.chances(pieces), best.line.chances(pieces)
     return Review(
-        line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result, line.chances
+        line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result, *chances
     )
 
 

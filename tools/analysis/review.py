@@ -37,6 +37,7 @@ class Review:
     best_result: Result | None = None
     chances: Chances | None = None
     """The mover's, after the move."""
+    best_chances: Chances | None = None
 
     @property
     def loses(self) -> bool:

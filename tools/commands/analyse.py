@@ -71,7 +71,7 @@ def command(
 
         def report(analysis: Analysis) -> None:
             found.append(analysis)
-            progress.status(_text(analysis))
+            progress.status(_text(board, analysis))
 
         try:
             analyse(board, tables, limits, multipv=multipv, threads=threads, hash_mb=hash_mb, report=report)
@@ -81,7 +81,7 @@ def command(
     if as_json:
         print_json({**_fields(board, found[-1]), "book": list(map(book_move_json, book_moves))})
     elif found[-1].best_move:
-        click.echo(_text(found[-1]))
+        click.echo(_text(board, found[-1]))
     if pdn_file:
         _require_free(pdn_file, overwrite)  # it may have been made during the search
         write_whole(pdn_file, pdn.format_game(lines_as_game(board, found[-1], first_ply)).encode())
@@ -101,7 +101,7 @@ def _fields(board: engine.Board, analysis: Analysis) -> dict[str, object]:
             "plies": line.score.plies,
             "result": line.result,
             "proved": line.result is not None,
-            "wdl": line.chances,
+            "wdl": line.chances(len(board.pieces())),
         }
         for line in analysis.lines
     ]
@@ -115,11 +115,11 @@ def _fields(board: engine.Board, analysis: Analysis) -> dict[str, object]:
     }
 
 
-def _text(analysis: Analysis) -> str:
+def _text(board: engine.Board, analysis: Analysis) -> str:
     values = [
         f"{with_distance(line.result, line.score.plies)} (exact)"
         if line.result
-        else f"{line.score}  {line.chances}"
+        else f"{line.score}  {line.chances(len(board.pieces()))}"
         for line in analysis.lines
     ]
     width = max(map(len, values))

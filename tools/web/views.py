@@ -40,12 +40,12 @@ def outcome_reason(outcome: Outcome, board: Board) -> str:
     return f"{board.quiet_plies // 2} moves each have passed with {progress}"
 
 
-def analysis_view(analysis: Analysis, *, done: bool) -> Json:
+def analysis_view(board: Board, analysis: Analysis, *, done: bool) -> Json:
     lines = [
         {
             **score_view(line.score.pov(Color.BLACK)),
             "drawn": line.is_drawn,
-            "chances": chances_view(line.chances, line.score.color),
+            "chances": chances_view(line.chances(len(board.pieces())), line.score.color),
             "moves": [move_view(move) for move in line.moves],
         }
         for line in analysis.lines

@@ -101,10 +101,10 @@ async def _analyses(
         while not (await asyncio.wait([search], timeout=REPORT_SECONDS))[0]:
             if len(reports) > sent:
                 sent = len(reports)
-                yield {"fen": board.fen(), **analysis_view(reports[sent - 1], done=False)}
+                yield {"fen": board.fen(), **analysis_view(board, reports[sent - 1], done=False)}
         found = search.result()
         stopped_after = seconds if seconds and found.seconds >= seconds else None
-        yield {"fen": board.fen(), "stopped_after": stopped_after, **analysis_view(found, done=True)}
+        yield {"fen": board.fen(), "stopped_after": stopped_after, **analysis_view(board, found, done=True)}
     finally:
         search.cancel()
         await asyncio.wait([search])

@@ -1,0 +1,61 @@
+"""Fit the chances that a score stands for to the games of a match, and test the shipped ones.
+
+python benchmarks/chances.py GAMES.pdn ... [--player NAME]
+
+Every score that the player gave is set beside the result of its game, once for each side.
+"""
+
+import re
+from itertools import product
+from pathlib import Path
+
+import click
+import numpy as np
+
+from crownhead.engine.pdn import read_games
+from crownhead.engine.score import win_chance
+
+_SCORE = re.compile(r"([-+]\d+\.\d\d)/")
+_SIGNS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
+SHARES = np.array([0, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97, 1.0001])
+
+
+def observations(files: tuple[Path, ...], player: str) -> np.ndarray:
+    """Rows of a game's number, the pieces, a side's score and whether it won."""
+    rows = []
+    games = (game for file in files for game in read_games(file))
+    for number, game in enumerate(games):
+        board = game.start()
+        for node in game.moves:
+            if (found := _SCORE.match(node.comment)) and game.tags[str(board.turn)].startswith(player):
+                cp, sign = round(100 * float(found[1])), _SIGNS[game.result] * (1 - 2 * board.turn)
+                rows += [(number, len(board.pieces()), way * cp, way == sign) for way in (1, -1)]
+            board.push(node.move)
+    return np.array(rows)
+
+
+def best_curve(pieces: np.ndarray, scores: np.ndarray, won: np.ndarray) -> tuple[float, ...]:
+    """The three numbers of `win_chance`, by the least cross-entropy."""
+
+    def surprise(curve: tuple[float, ...]) -> float:
+        even_odds, a_piece, scale = curve
+        said = ((1 + np.tanh((scores - even_odds + a_piece * pieces) / scale / 2)) / 2).clip(0.001, 0.999)
+        return -np.log(np.where(won, said, 1 - said)).mean()
+
+    return min(product(range(40, 90, 2), np.arange(0, 2.6, 0.25).tolist(), range(8, 18)), key=surprise)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=Path)
+@click.option("--player", default="", help="Take only the scores of players whose names begin so.")
+def main(files: tuple[Path, ...], player: str) -> None:
+    games, pieces, scores, won = observations(files, player).T
+    print(f"The best curve is {best_curve(pieces, scores, won)}. With the shipped one:")
+    print("  Said   Won  Scores  Games")
+    said = np.array([*map(win_chance, scores, pieces)])
+    for band in (np.digitize(said, SHARES) == place for place in range(1, len(SHARES))):
+        print(f"{said[band].mean():6.1%}{won[band].mean():6.1%}{band.sum():8}{len(set(games[band])):7}")
+
+
+if __name__ == "__main__":
+    main()
