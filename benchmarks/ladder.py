@@ -11,7 +11,7 @@ import sys
 from crownhead.engine import Board, Color, Engine, Limits
 from crownhead.engine.board import position_of
 from crownhead.engine.openings import deck
-from crownhead.engine.search.skill import FINISHING, handicap_for
+from crownhead.engine.search.control.skill import FINISHING, handicap_for
 from crownhead.tools.match.statistics import Pentanomial, estimate
 
 NO_HURRY = Limits(time=60)

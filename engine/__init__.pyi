@@ -20,4 +20,4 @@ from .rules.move import Move as Move
 from .rules.outcome import Outcome as Outcome, Result as Result, Termination as Termination, Value as Value
 from .rules.pieces import Color as Color, Piece as Piece
 from .score import Chances as Chances, Score as Score
-from .search.background import Search as Search
+from .search.control.background import Search as Search

@@ -19,8 +19,8 @@ from .evaluation.network import Network, shipped_network
 from .limits import Limits
 from .rules.move import Move
 from .runtime.memory import THREAD_STACK_BYTES, allocating, free_address_space
-from .search.background import Search
-from .search.driver import Driver, Report, Task
+from .search.control.background import Search
+from .search.control.driver import Driver, Report, Task
 from .search.searcher import Searcher
 from .search.state import STATE
 from .search.transposition import TranspositionTable

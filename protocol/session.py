@@ -23,7 +23,7 @@ from .options import Options, find_option
 
 if TYPE_CHECKING:
     from ..engine.board import Board
-    from ..engine.search.background import Search
+    from ..engine.search.control.background import Search
 
 Answer = TypeVar("Answer")
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..analysis import Analysis, Line
 from ..board import position_of
 from ..rules.move import Move
-from ..search.driver import Driver, Task
-from ..search.timing import Budget
+from ..search.control.driver import Driver, Task
+from ..search.control.timing import Budget
 from ..settings import FULL_SKILL
 from .choice import Chooser
 

@@ -25,9 +25,9 @@ from ...engine.evaluation.shape import (
 )
 from ...engine.runtime.jit import aligned_zeros, kernel
 from ...engine.runtime.workers import Workers
-from .backprop import ACTIVATIONS, LAYERS, TRACE, Floats, run_phase
 from .dataset import Examples
-from .rows import adagrad, decay_rows
+from .gradient.backprop import ACTIVATIONS, LAYERS, TRACE, Floats, run_phase
+from .gradient.rows import adagrad, decay_rows
 
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.999

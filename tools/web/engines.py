@@ -9,7 +9,7 @@ from functools import partial
 from ...engine import Analysis, Board, CrownheadError, Engine, Limits, Search
 from ...engine.book import Book
 from ...engine.endgame.tables import EndgameTables
-from ...engine.search.driver import Report
+from ...engine.search.control.driver import Report
 from ...engine.settings import FULL_SKILL
 
 HASH_MB = 32

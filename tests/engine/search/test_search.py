@@ -142,7 +142,7 @@ def test_every_depth_is_reported_once(engine):
 
 @pytest.mark.parametrize(("ponder", "depths"), [(False, [3]), (True, [1, 2, 3])])
 def test_the_first_moments_go_unreported_only_while_a_clock_runs(engine, monkeypatch, ponder, depths):
-    monkeypatch.setattr("crownhead.engine.search.driver.SILENT_SECONDS", 1000)
+    monkeypatch.setattr("crownhead.engine.search.control.driver.SILENT_SECONDS", 1000)
     reports = []
     engine.start(Board(), Limits(depth=3, time=1000), report=reports.append, ponder=ponder).result()
     assert [report.depth for report in reports] == depths

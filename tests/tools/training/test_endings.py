@@ -17,7 +17,7 @@ from crownhead.tools.training.dataset import datasets_of, examples_of
 from crownhead.tools.training.endings import is_held_out, label_endings, label_shard
 from crownhead.tools.training.files import TrainingError, save_arrays
 from crownhead.tools.training.fitting import Schedule, fit
-from crownhead.tools.training.losses import ending_delta, game_delta
+from crownhead.tools.training.gradient.losses import ending_delta, game_delta
 from crownhead.tools.training.model import Model
 from crownhead.tools.training.samples import value_of
 from crownhead.tools.training.selfplay import Player, play_shard

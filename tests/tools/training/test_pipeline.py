@@ -10,12 +10,12 @@ from crownhead.engine.score import TABLE_WIN, WIN
 from crownhead.engine.search.margins import Margins
 from crownhead.tools.match.statistics import Pentanomial
 from crownhead.tools.training import dataset as dataset_module
-from crownhead.tools.training.backprop import LAYERS, TRACE
 from crownhead.tools.training.dataset import Dataset, examples_of, read_samples
 from crownhead.tools.training.duel import duel
 from crownhead.tools.training.files import TrainingError, save_arrays
 from crownhead.tools.training.fitting import Schedule, fit
-from crownhead.tools.training.losses import ERROR_CAP
+from crownhead.tools.training.gradient.backprop import LAYERS, TRACE
+from crownhead.tools.training.gradient.losses import ERROR_CAP
 from crownhead.tools.training.model import Model
 from crownhead.tools.training.samples import DISCOUNT, SAMPLE, targets_of, value_of
 from crownhead.tools.training.selfplay import Player, generate, play_shard

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import starmap, zip_longest
 from typing import NamedTuple
 
-from ..analysis import Line
-from ..rules.position import Position
+from ...analysis import Line
+from ...rules.position import Position
 
 
 class Handicap(NamedTuple):

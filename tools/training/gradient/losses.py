@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...engine.evaluation.shape import OUTPUT_SCALE
-from ...engine.runtime.jit import inline
-from .samples import VALUE_SCALE, score_of, value_of
+from ....engine.evaluation.shape import OUTPUT_SCALE
+from ....engine.runtime.jit import inline
+from ..samples import VALUE_SCALE, score_of, value_of
 
 # Most large errors in games are tactics that no evaluation could see. They count for no more: Huber's loss.
 ERROR_CAP = 0.15

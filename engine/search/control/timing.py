@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..limits import Limits
+from ...limits import Limits
 
 # The clock is shared out as if the game had this many moves left that need thought.
 HORIZON = 18

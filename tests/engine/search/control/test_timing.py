@@ -3,7 +3,7 @@ import math
 from hypothesis import given, strategies as st
 
 from crownhead.engine import Limits
-from crownhead.engine.search.timing import Budget
+from crownhead.engine.search.control.timing import Budget
 
 
 @given(st.floats(-1, 1e5), st.floats(0, 1e3), st.none() | st.integers(1, 500), st.floats(0, 10))

@@ -8,20 +8,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..analysis import Analysis, Line
-from ..board import Board, position_of
-from ..endgame.root_moves import Advice, consult, score_of
-from ..endgame.tables import EndgameTables
-from ..errors import SettingError
-from ..limits import MAX_DEPTH, Limits, depth_limit
-from ..rules.move import Move
-from ..rules.variant import NO_MOVE_VALUE
-from ..score import DECISIVE, MAX_EVALUATION, Score
-from ..settings import FULL_SKILL
-from .searcher import Searcher, StopFlag
+from ...analysis import Analysis, Line
+from ...board import Board, position_of
+from ...endgame.root_moves import Advice, consult, score_of
+from ...endgame.tables import EndgameTables
+from ...errors import SettingError
+from ...limits import MAX_DEPTH, Limits, depth_limit
+from ...rules.move import Move
+from ...rules.variant import NO_MOVE_VALUE
+from ...score import DECISIVE, MAX_EVALUATION, Score
+from ...settings import FULL_SKILL
+from ..searcher import Searcher, StopFlag
+from ..transposition import TranspositionTable
 from .skill import choose_depth, choose_line, handicap_for
 from .timing import Budget
-from .transposition import TranspositionTable
 
 Report = Callable[[Analysis], None]
 

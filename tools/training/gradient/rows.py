@@ -7,9 +7,9 @@ example at a time: a row moves less the more it has been updated, and a rare one
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.evaluation.shape import HIDDEN_1, MAX_PATTERN_WEIGHT, PATTERN_ONE
-from ...engine.runtime.jit import Record, kernel
-from ...engine.runtime.simd import load, maximum, minimum, store, total
+from ....engine.evaluation.shape import HIDDEN_1, MAX_PATTERN_WEIGHT, PATTERN_ONE
+from ....engine.runtime.jit import Record, kernel
+from ....engine.runtime.simd import load, maximum, minimum, store, total
 from .backprop import Floats
 
 

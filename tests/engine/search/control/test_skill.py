@@ -3,7 +3,7 @@ import math
 import pytest
 
 from crownhead.engine import Board, Color, Engine, Limits
-from crownhead.engine.search.skill import LEVELS
+from crownhead.engine.search.control.skill import LEVELS
 from crownhead.engine.settings import FULL_SKILL
 
 NO_HURRY = Limits(time=100)

@@ -4,8 +4,8 @@ import math
 import threading
 from concurrent.futures import Future, wait
 
-from ..analysis import Analysis
-from ..errors import SettingError
+from ...analysis import Analysis
+from ...errors import SettingError
 from .driver import Driver, start_thread
 
 # Waits are cut into pieces this long, as Windows delivers no Ctrl-C to a thread that is waiting.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.evaluation.evaluate import clip, feature, material
-from ...engine.evaluation.patterns import (
+from ....engine.evaluation.evaluate import clip, feature, material
+from ....engine.evaluation.patterns import (
     ARRANGEMENTS,
     PATTERN_DIGITS,
     PATTERN_LANES,
@@ -12,8 +12,8 @@ from ...engine.evaluation.patterns import (
     king_row,
     material_row,
 )
-from ...engine.evaluation.routes import Routes, route_of
-from ...engine.evaluation.shape import (
+from ....engine.evaluation.routes import Routes, route_of
+from ....engine.evaluation.shape import (
     FEATURES,
     HIDDEN_1,
     HIDDEN_2,
@@ -22,12 +22,12 @@ from ...engine.evaluation.shape import (
     PHASES,
     WIDTH,
 )
-from ...engine.rules.squares import MAX_PIECES
-from ...engine.runtime.intrinsics import trailing_zeros
-from ...engine.runtime.jit import Record, inline, kernel
-from ...engine.runtime.simd import Vector, equal, load, store, total, zeros
+from ....engine.rules.squares import MAX_PIECES
+from ....engine.runtime.intrinsics import trailing_zeros
+from ....engine.runtime.jit import Record, inline, kernel
+from ....engine.runtime.simd import Vector, equal, load, store, total, zeros
+from ..samples import value_of
 from .losses import ending_delta, game_delta
-from .samples import value_of
 
 Floats = NDArray[np.float32]
 
