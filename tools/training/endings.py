@@ -4,7 +4,6 @@ Short walks start from random placements and from the ends of quick games. Each 
 result, so it stays near the line between a win and a draw, and samples what the other moves lead to as well.
 """
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -63,8 +62,7 @@ def label_endings(
     if not _covered_sizes(player.tables):
         raise TrainingError(_NO_TABLES)
     stem = folder / f"{player.network.name}-endings{max(_covered_sizes(player.tables))}-seed{seed}"
-    work = partial(label_shard, seed=seed)
-    return make_shards(work, player, stem, count, SHARD_SAMPLES, workers, progress, ENDINGS)
+    return make_shards(label_shard, player, stem, count, SHARD_SAMPLES, seed, workers, progress, ENDINGS)
 
 
 def label_shard(player: Player, count: int, seed: int, index: int) -> Samples:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -60,25 +59,26 @@ def generate(
 ) -> list[Path]:
     """Play whichever shards of these games are not in `folder` yet, and return the files of all."""
     stem = folder / f"{player.network.name}-nodes{player.nodes}-seed{seed}"
-    return make_shards(partial(play_shard, seed=seed), player, stem, games, SHARD_GAMES, workers, progress)
+    return make_shards(play_shard, player, stem, games, SHARD_GAMES, seed, workers, progress)
 
 
 def make_shards(
-    work: Callable[..., Samples],
+    work: Callable[[Player, int, int, int], Samples],
     player: Player,
     stem: Path,
     total: int,
     each: int,
+    seed: int,
     workers: Workers,
     progress: Progress,
     net: int = GENERAL,
 ) -> list[Path]:
-    """Have `work(player, size, index=)` make the files that are missing, of samples for one `net`."""
+    """Have `work(player, size, seed, index)` make the files that are missing, of samples for one `net`."""
     sizes = [min(each, total - first) for first in range(0, total, each)]
     paths = [Path(f"{stem}-{index:05}x{size}.npz") for index, size in enumerate(sizes)]
     shared = workers.share(player)
     waiting = {
-        workers.submit(partial(work, index=index), shared, sizes[index]): index
+        workers.submit(work, shared, sizes[index], seed, index): index
         for index, path in enumerate(paths)
         if not path.exists()
     }
