@@ -9,7 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..arguments import require
-from ..board import Board, board_like, plies_left, position_of, repeatable_positions, twice_seen_positions
+from ..board import (
+    Board,
+    board_after,
+    board_like,
+    plies_left,
+    position_of,
+    repeatable_positions,
+    twice_seen_positions,
+)
 from ..rules.move import Move
 from ..rules.outcome import Result, Value, value_before
 from ..rules.pieces import Color
@@ -43,8 +51,7 @@ def verdict(board: Board, tables: EndgameTables | None) -> Value | None:
 def move_verdict(board: Board, move: Move | str, tables: EndgameTables | None) -> Value | None:
     """The `verdict` after a move, for its maker and with the move counted. It cannot undo a game's end."""
     require("board", board, Board)
-    later = board.copy()
-    later.push(move)
+    later = board_after(board, move)
     reply = _DRAWN if board.outcome() else verdict(later, tables)
     return reply and value_before(reply)
 
@@ -161,7 +168,7 @@ class Arbiter:
         for (progress,) in graph.grow(self._pay_for_nodes):
             if progress.plies is not None or progress.is_impossible:
                 break
-        return progress, graph.exits()
+        return progress, [] if progress.plies is None else graph.exits()
 
     def _nearest_repetition(self, board: Board) -> float:
         values = (self._lookup(board_like(board, position)) for position in twice_seen_positions(board))
