@@ -15,7 +15,11 @@ from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
+from ...engine.search.margins import Margins
 from ...engine.settings import HASH_MB, MULTIPV, THREADS
+
+# The most that the search gives a table draw
+_TABLE_DRAW_CP = Margins().draw_edge
 
 
 def analyse(
@@ -83,7 +87,7 @@ def corrected(line: Line, exact: Line | None) -> Line:
     if exact is None or (line.result is exact.result and exact.score.plies is None):
         return line
     # The search's play is worth showing where the verdict has none, unless it ends in another result.
-    is_borne_out = line.score.cp == 0 if exact.is_drawn else exact.score.plies is None
+    is_borne_out = abs(line.score.cp) <= _TABLE_DRAW_CP if exact.is_drawn else exact.score.plies is None
     return replace(exact, moves=line.moves) if is_borne_out else exact
 
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from crownhead.engine import Board, Limits, Result, Value, move_verdict, verdict
+from crownhead.engine import Board, Limits, Line, Result, Score, Value, move_verdict, verdict
 from crownhead.engine.pdn import Game, format_game, parse_games, read_games
 from crownhead.engine.proof import result_in_game, solve
 from crownhead.engine.proof.solver import secured_in_game
 from crownhead.tools.analysis import analyse, annotate_game
+from crownhead.tools.analysis.lines import corrected
 from crownhead.tools.analysis.notes import summary_text
 from support.cases import CASES
 from support.commands import crownhead, crownhead_json
@@ -124,3 +125,11 @@ def test_the_solvers_result_is_not_known_in_a_game_whose_count_is_nearly_out(tab
             board.push(move)
         solution = solve(board, tables, nodes=50_000_000)
         assert (solution.result, result_in_game(board, solution, tables)) == (result, in_game)
+
+
+@pytest.mark.parametrize(("cp", "plies"), [(0, 2), (8, 2), (-8, 2), (60, 1)])
+def test_a_proved_draw_keeps_the_searchs_line_if_that_ended_in_a_draw_too(cp, plies):
+    board = Board()
+    moves = board.push("11-15"), board.push("23-19")
+    shown = corrected(Line(Score(cp, board.turn), moves), Line(Score(0, board.turn), moves[:1], True))
+    assert (shown.result, shown.score.cp, shown.moves) == (Result.DRAW, 0, moves[:plies])
