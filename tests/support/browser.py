@@ -2,8 +2,11 @@
 
 import re
 import shutil
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from crownhead.engine import Board
 
 # The headless shell is the same browser without its windows, and takes far less time.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")
@@ -33,15 +36,43 @@ def centre(page, number):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def marked(page, mark):
-    return page.eval_on_selector_all(f".square.{mark}", "all => all.map(one => Number(one.dataset.square))")
+def address(page):
+    """Asked of the page itself, as `page.url` hears late of a change that a script makes."""
+    return page.evaluate("location.href")
 
 
-def pieces(page):
-    listed = page.eval_on_selector_all(
-        ".piece", "all => all.map(one => [one.dataset.square, one.dataset.kind])"
+def expect_marked(page, mark, numbers):
+    expect(page.locator(f".square.{mark}")).to_have_count(len(numbers))
+    for number in numbers:
+        expect(page.locator(f'.square.{mark}[data-square="{number}"]')).to_be_attached()
+
+
+def expect_piece(page, number, kind):
+    expect(page.locator(f'.piece[data-square="{number}"]')).to_have_attribute("data-kind", kind)
+
+
+def expect_position(page, board):
+    """The `board` may be a FEN."""
+    pieces = (Board(board) if isinstance(board, str) else board).pieces()
+    kinds = [f"{n} {str(p.color).lower()} {'king' if p.king else 'man'}" for n, p in pieces.items()]
+    page.wait_for_function(
+        """kinds => String(kinds.sort()) === String([...document.querySelectorAll(".piece")]
+        .map(({ dataset }) => `${dataset.square} ${dataset.kind}`).sort())""",
+        arg=kinds,
     )
-    return {int(number): kind for number, kind in listed}
+
+
+@contextmanager
+def holding_back(page, pattern):
+    """The next such request, which the block must cause, reaches the server only once the block is over."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    yield
+    while not held:
+        page.wait_for_timeout(10)
+    with page.expect_response(pattern) as answer:
+        held[0].continue_()
+    answer.value.finished()
 
 
 def listed_moves(page):
@@ -94,10 +125,10 @@ def start_game(page, opponent, *, fen=None, color=None, level=None, name=None):
     page.wait_for_selector(".piece")
 
 
-def enter_room(page, address="/analysis"):
+def enter_room(page, path="/analysis"):
     page.goto("/static/images/crown.svg")
     page.evaluate("localStorage.setItem('crownhead.1.engine', false)")
-    page.goto(address)
+    page.goto(path)
     page.wait_for_selector(".square.movable")
 
 
@@ -136,7 +167,7 @@ def saved_pdn(page, name="Save PDN"):
 
 def second_tab(page):
     tab = page.context.new_page()
-    tab.goto(page.url)
+    tab.goto(address(page))
     tab.wait_for_selector(".square.movable")
     return tab
 
@@ -148,6 +179,6 @@ def same_user(page, other):
         "token => localStorage.setItem('crownhead.1.token', token)",
         page.evaluate("localStorage['crownhead.1.token']"),
     )
-    other.goto(page.url)
+    other.goto(address(page))
     other.wait_for_selector(".square.movable")
     return other

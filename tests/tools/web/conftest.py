@@ -7,7 +7,7 @@ from support.proxy import NGINX, proxy_for
 from support.web import Server
 
 # Enough for a busy machine. It only ever ends a test that has failed.
-PAGE_PATIENCE_MS = 20_000
+PAGE_PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="session")

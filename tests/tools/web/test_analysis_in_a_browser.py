@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from crownhead.engine import Board
 from crownhead.engine.book import Book
 from crownhead.tablebase import open_default_tables
-from support.browser import button, centre, drag, listed_moves, paste, pieces, square
+from support.browser import button, centre, drag, expect_position, listed_moves, paste, square
 from support.web import FIRST_POSITION
 
 
@@ -56,7 +56,7 @@ def test_the_engine_shows_its_lines_until_switched_off(page):
     expect(page.locator("#lines button")).to_have_count(3)
     expect(page.locator("#score")).to_have_text(re.compile(r"^\u2212\d+\.\d\d$"))
     expect(page.locator("#explorer")).to_be_hidden()
-    assert int(page.get_by_role("meter").get_attribute("aria-valuenow")) < 25
+    expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", re.compile(r"^1?\d$"))
     page.get_by_role("switch").uncheck()
     expect(page.locator("#lines button")).to_have_count(0)
 
@@ -107,7 +107,7 @@ def test_pieces_are_dragged_in_the_editor(page):
     page.mouse.down()
     page.mouse.move(5, 300, steps=3)
     page.mouse.up()
-    assert pieces(page) == {11: "black man", 23: "white king", 28: "black king", 30: "white man"}
+    expect_position(page, "W:WK23,30:B11,K28")
 
 
 def test_a_position_is_set_up_judged_by_the_server_and_played_on(page):
@@ -133,5 +133,4 @@ def test_a_position_is_set_up_judged_by_the_server_and_played_on(page):
     page.get_by_role("link", name="Play on").click()
     expect(page.get_by_label("Position (FEN)")).to_have_value("W:WK26,K27:B21,K25")
     expect(page.get_by_role("heading", name="New game")).to_be_visible()
-    expect(page.locator(".piece")).to_have_count(4)
-    assert pieces(page)[25] == "black king"
+    expect_position(page, "W:WK26,K27:B21,K25")

@@ -131,6 +131,7 @@ def test_the_list_keeps_its_place_and_next_and_previous_follow_its_search(page):
     expect(page.locator("#found [aria-current]")).to_be_in_viewport()
     expect(found(page)).to_have_count(80)
     page.reload()
+    expect(button(page, "Games")).to_be_enabled()
     button(page, "Previous game").click()
     button(page, "Game 140").click()
     expect(page.locator("#found [aria-current]")).to_contain_text("140. ")

@@ -9,13 +9,16 @@ from crownhead.engine.pdn import parse_games
 from crownhead.engine.settings import SKILL
 from crownhead.tools.web.views import outcome_reason
 from support.browser import (
+    address,
     button,
     centre,
     confirm,
     drag,
+    expect_marked,
+    expect_piece,
+    expect_position,
+    holding_back,
     listed_moves,
-    marked,
-    pieces,
     play,
     square,
     start_game,
@@ -27,11 +30,6 @@ pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def shows(page, board):
-    kinds = {n: f"{str(p.color).lower()} {'king' if p.king else 'man'}" for n, p in board.pieces().items()}
-    return pieces(page) == kinds
-
-
 def test_a_whole_game_against_the_computer(page):
     start_game(page, "Computer", color="White", level=6)
     board, generator = Board(), random.Random(8)
@@ -41,7 +39,7 @@ def test_a_whole_game_against_the_computer(page):
             play(page, str(board.push(generator.choice(board.legal_moves))))
 
     expect(listed_moves(page)).to_have_text(list(map(str, board.move_stack)))
-    assert shows(page, board)
+    expect_position(page, board)
     outcome = board.outcome()  # nearly always the computer's win, but its level has an element of chance
     headline = {Color.BLACK: "Black wins", Color.WHITE: "You win", None: "Draw"}[outcome.winner]
     expect(page.locator("#headline")).to_have_text(headline)
@@ -65,7 +63,8 @@ def test_two_browsers_play_over_the_link_through_a_restart(visitor, tmp_path):
         watcher.goto(link)
         expect(watcher.locator("#detail")).to_contain_text("You are watching")
         expect(white.locator("#far-player .name")).to_have_text(MARKUP)
-        assert marked(white, "movable") == marked(watcher, "movable") == []
+        for page in (white, watcher):
+            expect_marked(page, "movable", [])
 
         board = Board()
 
@@ -75,7 +74,7 @@ def test_two_browsers_play_over_the_link_through_a_restart(visitor, tmp_path):
                 board.push(move)
             for page in pages:
                 expect(listed_moves(page)).to_have_text(list(map(str, board.move_stack)))
-                assert shows(page, board)
+                expect_position(page, board)
 
         take_turns("11-15", "22-18", "15x22")
         server.kill()
@@ -83,7 +82,7 @@ def test_two_browsers_play_over_the_link_through_a_restart(visitor, tmp_path):
         play(white, "25x18")
         expect(white.locator("#saving")).to_have_text("1 waiting")
         expect(white.locator("#headline")).to_have_text("Sending…")
-        assert shows(white, board)
+        expect_position(white, board)
 
         server.start()
         black.reload()
@@ -114,45 +113,46 @@ def test_a_forced_double_jump_is_shown_entered_by_hops_and_sent_once(page):
     start_game(page, "Same device", fen="B:W6,14,32:B1,4")
     sent = []
     page.on("request", lambda request: request.method == "POST" and sent.append(request.post_data_json))
-    assert marked(page, "must") == [1]
+    expect_marked(page, "must", [1])
     square(page, 4).click()
     expect(page.get_by_role("alert")).to_have_text("A capture is compulsory: play the piece on 1")
 
     play(page, "1x10")
-    assert (marked(page, "target"), pieces(page)[10]) == ([17], "black man")
+    expect_marked(page, "target", [17])
+    expect_piece(page, 10, "black man")
     square(page, 17).click()
     expect(listed_moves(page)).to_have_text(["1x10x17"])
     assert [(body["move"], body["ply"]) for body in sent] == [("1x10x17", 0)]
-    assert (sorted(pieces(page)), marked(page, "last")) == ([4, 17, 32], [1, 10, 17])
+    expect_position(page, "W:W32:B4,17")
+    expect_marked(page, "last", [1, 10, 17])
 
 
 def test_crowning_ends_a_chain(page):
     start_game(page, "Same device", fen="B:W17,26,27:B13")
     play(page, "13x22x31")
     expect(page.locator("#headline")).to_have_text("White to move")
-    assert pieces(page) == {27: "white man", 31: "black king"}
-    assert marked(page, "target") == []
+    expect_position(page, "W:W27:BK31")
+    expect_marked(page, "target", [])
 
 
 def test_dragging_tells_chains_apart_and_a_chain_can_be_abandoned(page):
-    start_game(page, "Same device", fen="B:W6,7,14,15:B2")
-    before = pieces(page)
+    start_game(page, "Same device", fen=(before := "B:W6,7,14,15:B2"))
     drag(page, 2, 18)
-    assert pieces(page) == before
+    expect_position(page, before)
     drag(page, 2, 9)
     square(page, 30).click()
-    assert pieces(page) == before
+    expect_position(page, before)
     drag(page, 2, 11)
     drag(page, 11, 18)
     expect(listed_moves(page)).to_have_text(["2x11x18"])
-    assert sorted(pieces(page)) == [6, 14, 18]
+    expect_position(page, "W:W6,14:B18")
 
 
 def test_a_jump_is_dragged_to_its_end_where_only_one_path_fits(page):
     start_game(page, "Same device", fen="B:W6,14,30:B2")
     play(page, "2x9")
     button(page, "Cancel the jump").click()
-    assert sorted(pieces(page)) == [2, 6, 14, 30]
+    expect_position(page, "B:W6,14,30:B2")
     drag(page, 2, 18)
     expect(listed_moves(page)).to_have_text(["2x9x18"])
 
@@ -171,7 +171,7 @@ def test_unfinished_games_stay_in_the_list_and_can_be_told_apart(page):
     addresses = []
     for _ in range(10):
         start_game(page, "Same device")
-        addresses.append(page.url)
+        addresses.append(address(page))
     page.go_back()
     expect(page.get_by_label("Same device")).to_be_checked()
     expect(page.get_by_label("White's name")).to_be_visible()
@@ -212,12 +212,11 @@ def test_a_network_failure_is_not_taken_for_a_missing_game(server, page):
 
 def test_an_unsent_move_and_an_earlier_position_do_not_look_live(page):
     start_game(page, "Same device")
-    held = []
-    page.route("**/move", lambda route: held.append(route), times=1)
-    play(page, "11-15")
-    expect(page.locator("#detail")).to_contain_text("11-15 has not reached the server yet.")
-    assert (marked(page, "unconfirmed"), 11 in pieces(page)) == ([11, 15], True)
-    held[0].continue_()
+    with holding_back(page, "**/move"):
+        play(page, "11-15")
+        expect(page.locator("#detail")).to_contain_text("11-15 has not reached the server yet.")
+        expect_marked(page, "unconfirmed", [11, 15])
+        expect_position(page, Board())
     expect(page.locator("#headline")).to_have_text("White to move")
     page.keyboard.press("Home")
     expect(page.locator("#headline")).to_have_text("An earlier position")
@@ -264,7 +263,7 @@ def test_a_drill_is_mined_from_the_tables(page, server, tables):
     page.goto("/drills")
     button(page, "Deal an ending").click()
     expect(page.locator("#headline")).to_have_text("A short win with 4 pieces")
-    fen = server.http.get(page.url.replace("/game/", "/internal/games/")).json()["position"]["fen"]
+    fen = server.http.get(address(page).replace("/game/", "/internal/games/")).json()["position"]["fen"]
     best, *others = (value for _, value in tables.probe_moves(fen))
     assert (best.result, 7 <= best.plies <= 15) == ("win", True)
     assert others and all(value.result != "win" for value in others)
@@ -288,7 +287,8 @@ def test_a_game_by_keyboard_alone(page):
     page.keyboard.press("f")
     assert centre(page, 1) < centre(page, 32)
     page.keyboard.press("Home")
-    assert (11 in pieces(page), marked(page, "movable")) == (True, [])
+    expect_position(page, Board())
+    expect_marked(page, "movable", [])
 
 
 def test_on_a_phone_a_king_circles_home_by_touch_and_every_page_fits(visitor):
@@ -301,7 +301,7 @@ def test_on_a_phone_a_king_circles_home_by_touch_and_every_page_fits(visitor):
     expect(phone.locator(".piece")).to_have_count(1)
 
     for path, last_drawn in (
-        (phone.url, "#moves button"),
+        (address(phone), "#moves button"),
         ("/", "#recent"),
         ("/drills", "#classics button"),
         ("/analysis?fen=B:WK32:BK1", "#bar:not(.idle)"),

@@ -7,16 +7,17 @@ from playwright.sync_api import expect
 
 from crownhead.tools.web.settings import MAX_STUDY_BYTES
 from support.browser import (
+    address,
     await_saved,
     button,
     choose_game,
     comment_box,
     confirm,
     enter_room,
+    expect_position,
     listed_moves,
     load_file,
     paste,
-    pieces,
     play,
     play_all,
     same_user,
@@ -91,7 +92,7 @@ def test_a_move_made_offline_is_on_the_board_and_takes_a_comment(page):
     play_all(page, "11-15")
     comment_box(page).fill("Old Faithful")
     expect(page.locator("#unreachable")).to_be_visible()
-    assert (len(pieces(page)), pieces(page)[15]) == (24, "black man")
+    expect_position(page, "W:W21-32:B1-10,12,15")
     page.context.set_offline(False)
     play_all(page, "23-19")
     await_saved(page)
@@ -144,6 +145,7 @@ def test_each_tab_undoes_its_own_changes_even_after_a_reload(page):
 
 def test_a_duplicated_tab_is_another_tab_and_undoes_the_firsts_change_only_by_name(page):
     play_all(page, "11-15")
+    await_saved(page)
     page.reload()
     expect(button(page, "Undo")).to_be_enabled()
     with page.expect_popup() as opening:
@@ -253,10 +255,10 @@ def test_a_double_click_takes_back_one_move_and_presses_nothing_after_resigning(
     await_saved(page)
     expect(listed_moves(page)).to_have_text(["11-15"])
     button(page, "White resigns").click()
-    address = page.url
+    game = address(page)
     slow_double_click("Sure, White?", "White resigned")
     button(page, "Previous move").click()
-    assert page.url == address
+    expect(page).to_have_url(game)
 
 
 def test_a_games_move_outlives_a_reload_and_a_lost_reply(page, server):
@@ -275,7 +277,7 @@ def test_a_games_move_outlives_a_reload_and_a_lost_reply(page, server):
     button(page, "Take back").click()
     expect(listed_moves(page)).to_have_text(["11-15"])
     await_saved(page)
-    assert server.http.get(page.url.replace("/game/", "/internal/games/")).json()["ply"] == 1
+    assert server.http.get(address(page).replace("/game/", "/internal/games/")).json()["ply"] == 1
 
 
 def test_any_page_sends_what_a_closed_tab_left(page):

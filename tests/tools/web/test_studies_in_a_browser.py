@@ -9,14 +9,18 @@ from playwright.sync_api import expect
 from crownhead.engine import Board
 from crownhead.engine.pdn import Game, format_game, parse_games
 from support.browser import (
+    address,
+    await_saved,
     button,
     choose_game,
     confirm,
     enter_room,
+    expect_piece,
+    expect_position,
+    holding_back,
     listed_moves,
     load_file,
     paste,
-    pieces,
     play,
     play_all,
     start_game,
@@ -72,11 +76,13 @@ def test_a_file_and_the_variations_in_its_games_are_kept(any_page):
     page.get_by_label("Search").fill("zoe")
     expect(page.locator("#found button")).to_have_text([re.compile("Zo\u00ebOpen.*1-0$")])
     page.get_by_label("Search").fill("")
+    expect(page.locator("#found-count")).to_have_text("3 games")
     choose_game(page, "Zo\u00eb")
     expect(page.locator(".comment")).to_have_text(MARKUP)
     expect(page.locator(".name")).to_have_text(["Zo\u00eb", MARKUP])
     expect(page.locator("#played-moves .move")).to_have_text(["9-13", "11-15"])
     play_all(page, "11-15", "24-20")
+    await_saved(page)
     choose_game(page, "Second", reopen=True)
     expect(listed_moves(page)).to_have_text(["9-13"])
     page.reload()
@@ -90,6 +96,7 @@ def test_a_game_that_cannot_be_shown_does_not_leave_the_last_ones_board(page):
     load_file(page, GAMES.encode())
     expect(page.locator("#found-count")).to_have_text("3 games")
     choose_game(page, "Second")
+    expect(listed_moves(page)).to_have_text(["9-13"])
     play_all(page, "9-13")
     choose_game(page, "Too long", reopen=True)
     expect(page.get_by_role("alert")).to_have_text("A line holds at most 2,000 plies")
@@ -102,14 +109,55 @@ def test_an_unchanged_set_up_and_the_same_fen_change_nothing(any_page):
     enter_room(page)
     paste(page, "1. 11-15 23-19 *")
     expect(page.locator("[aria-current=step]")).to_have_text("23-19")
-    page.wait_for_selector('.square.last[data-square="19"]')
-    address = page.url
+    page.wait_for_selector(".square.movable")
+    study = address(page).partition("&")[0]
     button(page, "Set up").click()
     button(page, "Done").click()
     button(page, "Go").click()
     play_all(page, "8-11")
     expect(listed_moves(page)).to_have_text(["11-15", "23-19", "8-11"])
-    assert page.url.partition("&")[0] == address.partition("&")[0]
+    expect(page).to_have_url(re.compile(f"^{re.escape(study)}&"))
+
+
+def test_a_late_answer_takes_neither_the_study_nor_a_typed_fen_away(visitor):
+    enter_room(page := visitor())
+    with holding_back(page, "**/internal/position"):
+        play_all(page, "11-15")
+        page.get_by_label("Position (FEN)").fill(fen := "W:W21-32:B1-10,12,15")
+    page.wait_for_selector(".square.movable")
+    expect(page.get_by_label("Position (FEN)")).to_have_value(fen)
+    with holding_back(page, "**/internal/position"):
+        button(page, "Go").click()
+        page.get_by_label("Position (FEN)").focus()
+        page.locator('.square[data-square="23"]').dispatch_event("click")
+        page.locator('.square[data-square="19"]').dispatch_event("click")
+    expect(page.get_by_label("Position (FEN)")).not_to_be_focused()  # so the answer has been dealt with
+    expect(listed_moves(page)).to_have_text(["11-15", "23-19"])
+
+
+def test_a_study_keeps_its_address_until_the_next_has_come(visitor):
+    enter_room(page := visitor())
+    play_all(page, "11-15")
+    first = address(page)
+    page.get_by_label("Position (FEN)").fill(FIRST_POSITION)
+    with holding_back(page, "**/internal/studies"):
+        with page.expect_request("**/internal/studies"):
+            button(page, "Go").click()
+        assert address(page) == first
+    expect(page).to_have_url(f"/analysis?fen={FIRST_POSITION}")
+    page.evaluate("history.back()")
+    expect(listed_moves(page)).to_have_text(["11-15"])
+
+
+def test_a_click_on_a_move_outlasts_news_from_the_server(visitor):
+    enter_room(page := visitor())
+    with holding_back(page, "**/begin"):
+        play_all(page, "11-15", "23-19")
+        listed_moves(page).first.hover()
+        page.mouse.down()
+    await_saved(page)
+    page.mouse.up()
+    expect(page.locator("[aria-current=step]")).to_have_text("11-15")
 
 
 def test_moves_after_the_end_are_a_variation_to_delete_undo_and_promote(any_page):
@@ -154,14 +202,15 @@ def test_two_tabs_on_one_study_keep_each_others_work(visitor):
     play_all(first, "11-15")
     expect(first).to_have_url(re.compile("at="))
     second, stranger = first.context.new_page(), visitor()
-    second.goto(first.url)
+    second.goto(address(first))
     play_all(second, "23-19")
+    expect(listed_moves(first)).to_have_text(["11-15", "23-19"])
     play_all(first, "22-18")
     expect(listed_moves(first)).to_have_text(["11-15", "23-19", "22-18"])
     expect(first).to_have_url(re.compile("W18,"))
-    stranger.goto(first.url)
-    stranger.wait_for_selector(".square.movable")
-    assert (listed_moves(stranger).count(), pieces(stranger)) == (0, pieces(first))
+    stranger.goto(address(first))
+    expect_position(stranger, "B:W18,21,23-32:B1-10,12,15")
+    expect(listed_moves(stranger)).to_have_count(0)
 
 
 def test_ones_own_game_is_reviewed_and_its_losing_move_tried_again(any_page):
@@ -179,7 +228,8 @@ def test_ones_own_game_is_reviewed_and_its_losing_move_tried_again(any_page):
     page.get_by_role("slider", name="Level").fill("5")
     button(page, "Start the game").click()
     expect(page.locator("#headline")).to_have_text("Your move")
-    assert (pieces(page)[19], pieces(page)[8]) == ("white man", "black man")
+    expect_piece(page, 19, "white man")
+    expect_piece(page, 8, "black man")
     expect(page.locator("#far-player")).to_contain_text("Level 5")
     expect(button(page, "Take back")).to_be_disabled()
     page.get_by_role("link", name="Back to the review").click()

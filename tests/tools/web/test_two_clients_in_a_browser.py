@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
-from support.browser import enter_room, paste, same_user, second_tab
+from support.browser import address, enter_room, paste, same_user, second_tab
 from support.web import Server, Student
 
 pytestmark = pytest.mark.slow
@@ -100,7 +100,7 @@ def test_every_edit_is_applied_once_or_shown_as_refused_and_both_clients_agree(
         enter_room(first := visitor(server.url))
         paste(first, "1. 11-15 {good} 23-19 *")
         expect(first).to_have_url(re.compile("at="))
-        study = {"id": re.search(r"study=(\w+)", first.url)[1]}
+        study = {"id": re.search(r"study=(\w+)", address(first))[1]}
         pages = first, same_user(first, visitor(server.url)) if browsers == 2 else second_tab(first)
         network = Network(server, seed)
         for page in pages:

@@ -39,7 +39,7 @@ const answers = new Map(); // what the server has said of this study's positions
 let study, node;
 let asked = null;
 let answer = null; // the node's legal moves, ending, tables and book, once they have come
-let isMoving = false; // from one study to the next, while the address is no longer the first one's
+let isMoving = false; // from one study to the next, while the address may no longer be the first one's
 let arrows = { pointed: null, best: null };
 
 function pointAt(moves) {
@@ -72,6 +72,7 @@ function visit(id) {
 
 const askAbout = reporting(async (place) => {
   answer = answers.get(place) ?? null;
+  byId("fen").value = fenOnShow(); // not when the answer comes, as another FEN may have been typed by then
   showPosition();
   if (answer) return;
   const onTrouble = () => place === asked && (showAdvice(), (byId("unreachable").hidden = false));
@@ -89,7 +90,6 @@ function showPosition() {
   pointAt({ pointed: null });
   engine.analyse(subject());
   showSides();
-  byId("fen").value = fenOnShow();
   byId("play").href = `/?fen=${fenOnShow()}`;
   byId("play").hidden = Boolean(study.view.other_rules);
   if (answer) showAdvice();
@@ -130,8 +130,8 @@ const play = reporting(({ text }) => {
   visit(id);
 });
 
-/** `choose` picks the id of the move to show from the tree. */
-async function enter(opening, choose = () => 0) {
+/** `choose` picks the id of the move to show from the tree. The last study's address stays until this one has come. */
+async function enter(opening, choose = () => 0, { keepsLast = false } = {}) {
   let opened;
   isMoving = true;
   try {
@@ -141,6 +141,7 @@ async function enter(opening, choose = () => 0) {
     // A game that cannot be shown gives way to a new board, as the last one's would be taken for it.
     [opened, choose] = [error.isUnreachable && study ? study : await latestStudy(studyAt({})), () => 0];
   }
+  if (keepsLast && opened !== study) history.pushState(null, "");
   study?.close();
   answers.clear();
   [study, node, asked, isMoving] = [opened, null, null, false];
@@ -149,10 +150,10 @@ async function enter(opening, choose = () => 0) {
   finder.follow(study.origin);
 }
 
+/** Back returns to the study that this leaves. */
 function goTo(opening, choose) {
-  history.pushState(null, "", "/analysis");
   showPanel("moves");
-  return enter(opening, choose);
+  return enter(opening, choose, { keepsLast: true });
 }
 
 /** Another version of the game, at the same move or as near to it as that one goes. */
@@ -174,8 +175,11 @@ const versions = {
 
 /** Studies a position, unless it is the one on show. It throws if the server finds fault with it. */
 async function setUp(text, draw_rules) {
+  // The user may play on, or open another study, before the server has answered.
+  const [from, shown] = [study, fenOnShow()];
   const { fen, turn } = await post("/position", { fen: text });
-  if (fen !== fenOnShow()) {
+  if (study !== from) return;
+  if (fen !== shown) {
     board.turnTo(turn);
     await goTo(Study.begin({}, { fen, draw_rules }));
   } else if (draw_rules !== study.tree.record.draw_rules) {

@@ -1,6 +1,7 @@
 // The pieces of a list of moves. A ply counts from 1, as the game's own move numbers do.
 
 import { element, span } from "../common/dom.js";
+import { redraw } from "../common/redraw.js";
 
 export const moveNumber = (ply) => `${Math.ceil(ply / 2)}${ply % 2 ? "." : "…"}`;
 
@@ -13,9 +14,11 @@ export function moveButton({ text, ply, opens, isCurrent, onclick }) {
 
 /** Replaces the list, and scrolls it (but never the page) to the current move. */
 export function fillList(list, items) {
-  const hadFocus = list.contains(document.activeElement);
-  list.replaceChildren(...items);
-  const current = list.querySelector("[aria-current]");
-  list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
-  if (hadFocus) current?.focus({ preventScroll: true });
+  redraw(list, () => {
+    const hadFocus = list.contains(document.activeElement);
+    list.replaceChildren(...items);
+    const current = list.querySelector("[aria-current]");
+    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+    if (hadFocus) current?.focus({ preventScroll: true });
+  });
 }

@@ -4,6 +4,7 @@ import { moveNumber } from "../board/move-list.js";
 import { byId, drawing } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { ProgressBar } from "../common/progress.js";
+import { redraw } from "../common/redraw.js";
 import { capital, chanceWords, scoreWords } from "../common/words.js";
 import { offerSecondTry } from "./second-try.js";
 
@@ -47,7 +48,8 @@ export class ReviewPanel {
     byId("review").disabled = this.#isRunning || Boolean(otherRules) || !study.tree.root.children.length;
     [byId("reviewed").hidden, byId("unreviewed").hidden] = [!review, Boolean(review)];
     if (!review) return;
-    byId("graph").replaceChildren(this.#graph(review, study.tree, node));
+    const graph = this.#graph(review, study.tree, node);
+    redraw(byId("graph"), () => byId("graph").replaceChildren(graph));
     // The move on show speaks for itself if it is a fault. Elsewhere the game's losing move does.
     const own = review.moves.find(({ id, fault }) => fault && id === node.id && id !== review.losing);
     const shown = own ?? review.moves.find(({ id }) => id === review.losing);
