@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.errors import CrownheadError, SettingError
@@ -22,6 +23,8 @@ Notify = Callable[[str], None]
 
 # The options that can ask for more than the machine has, with their names
 _MAY_FAIL = {option.field: option.name for option in map(find_option, ("Hash", "Threads", "Network"))}
+# Another program's database of up to this size is checked in about a second.
+_QUICKLY_CHECKED_BYTES = 256 << 20
 
 
 class EngineLoader:
@@ -34,7 +37,9 @@ class EngineLoader:
         self._made_with = Options()
         self._tables: dict[str, Tablebase | None] = {}
         self._books: dict[str, Book | None] = {}
-        self._conversion: Background | None = None
+        # The work that the tables need before they can be opened, and what to say if it fails
+        self._preparation: Background | None = None
+        self._unprepared = ""
         self._growth: Background | None = None
         self._growing_to = 0
         self._has_new_tables = False
@@ -74,10 +79,10 @@ class EngineLoader:
 
     def check_background(self) -> None:
         """Note the work on the tables that has ended, and say why if it failed."""
-        if (conversion := self._conversion) and conversion.has_ended:
-            self._conversion = None
-            if fault := conversion.wait():
-                self._warn(f"the old tables were not converted ({fault}); playing without tables")
+        if (preparation := self._preparation) and preparation.has_ended:
+            self._preparation = None
+            if fault := preparation.wait():
+                self._warn(f"{self._unprepared} ({fault}); playing without tables")
             self._has_new_tables = not fault
         if (growth := self._growth) and growth.has_ended:
             self._growth = None
@@ -95,9 +100,9 @@ class EngineLoader:
 
     def close(self) -> None:
         self.check_background()
-        for work in filter(None, (self._conversion, self._growth)):
+        for work in filter(None, (self._preparation, self._growth)):
             work.stop()
-        self._conversion = self._growth = None
+        self._preparation = self._growth = None
 
     def _warn(self, message: str) -> None:
         self._notify(f"warning: {message}")
@@ -141,19 +146,43 @@ class EngineLoader:
         """A GUI waits for as many tables as a first start builds, but not for more."""
         from ..tablebase import Tablebase
         from ..tablebase.defaults import DEFAULT_PIECES, open_first_tables
-        from ..tablebase.folder import folder_path
+        from ..tablebase.folder import holds_egdb, named_folder
         from ..tablebase.migration import convert_in_background, pieces_to_convert
 
-        if pieces_to_convert(folder := folder_path(path or None)) > DEFAULT_PIECES:
-            self._conversion = convert_in_background(folder)
+        if holds_egdb(folder := named_folder(path or None)):
+            return self._open_or_check(folder)
+        if pieces_to_convert(folder) > DEFAULT_PIECES:
+            self._prepare(convert_in_background(folder), "the old tables were not converted")
             self._warn(f"converting the old tables in {folder}; games that start meanwhile do without them")
             return None
         return Tablebase(path, warn=self._warn) if path else open_first_tables(self._notify, self._warn)
 
+    def _open_or_check(self, folder: Path) -> Tablebase | None:
+        """Another program's database, which may take minutes to check."""
+        from ..tablebase import Egdb
+        from ..tablebase.egdb.checking import database_bytes, is_checked, start_check
+        from ..tablebase.egdb.driver import identify
+
+        database = identify(folder)
+        if not is_checked(folder) and database_bytes(folder) > _QUICKLY_CHECKED_BYTES:
+            self._prepare(start_check(folder), f"{database} cannot be used")
+            self._warn(f"checking the files of {database}; games that start meanwhile do without it")
+            return None
+        self._notify(f"opening {database}")
+        return Egdb(folder, warn=self._warn)
+
+    def _prepare(self, work: Background, if_it_fails: str) -> None:
+        if self._preparation:
+            self._preparation.stop()
+        self._preparation, self._unprepared = work, if_it_fails
+
     def _grow(self, default_tables: Tablebase | None, most_pieces: int) -> None:
         """Have the default tables grow as far as they would be used. Each size is tried once."""
+        from ..tablebase.folder import holds_egdb
         from ..tablebase.growth import Growth, is_due, pieces_to_build
 
+        if default_tables and holds_egdb(default_tables.folder):
+            default_tables = None
         try:
             pieces = min(pieces_to_build(), most_pieces) if default_tables else 0
             if pieces == self._growing_to:

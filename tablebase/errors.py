@@ -11,6 +11,10 @@ class DamagedTableError(TablebaseError):
     """Stored bytes are not those that were written."""
 
 
+class DriverError(TablebaseError):
+    """The driver for other programs' databases cannot be loaded, or cannot take the folder's name."""
+
+
 class FolderBusyError(TablebaseError):
     """Another build has the folder."""
 

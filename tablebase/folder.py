@@ -1,6 +1,7 @@
 """Where tables are kept, and how processes take turns to write there."""
 
 import os
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import TypeAlias
 import platformdirs
 
 from ..engine.arguments import require_path
-from .errors import FolderBusyError
+from .errors import FolderBusyError, TablebaseError
 
 Folder: TypeAlias = str | os.PathLike[str]
 
 DATA_FILE = "data.mdb"
 LOCK_FILE = "build.lock"
+# A file of Kingsrow's, Cake's or Chinook's. Only Chinook's data files have no such ending.
+EGDB_FILE = re.compile(r"i?db\d[-_.\d]*(?P<ending>\.(cpr|b?idx|base)\w*)?", re.IGNORECASE)
 _POLL_SECONDS = 0.2
 
 
@@ -25,11 +28,39 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("crownhead", appauthor=False) / "tablebase"
 
 
-def folder_path(folder: Folder | None) -> Path:
+def named_folder(folder: Folder | None) -> Path:
     if folder is None:
         return default_folder()
     require_path("folder", folder)
     return Path(os.path.expanduser(os.fsdecode(folder)))
+
+
+def folder_path(folder: Folder | None) -> Path:
+    """A folder for Crownhead's own tables. Another program's is refused, so that nothing is written there."""
+    if holds_egdb(path := named_folder(folder)):
+        raise TablebaseError(
+            f"{path} holds another program's database, which Crownhead only probes (in Python, through "
+            "`open_tables`): to build, verify, list or search through tables, name a folder for its own"
+        )
+    return path
+
+
+def egdb_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("*") if EGDB_FILE.fullmatch(file.name))
+
+
+def holds_egdb(folder: Path) -> bool:
+    """Whether it has a database of Kingsrow's, Cake's or Chinook's, and no tables of Crownhead's."""
+    if os.path.exists(folder / DATA_FILE) or not os.path.isdir(folder):
+        return False
+    matches = (EGDB_FILE.fullmatch(file.name) for file in egdb_files(folder))
+    return any(match and match["ending"] for match in matches)
+
+
+def table_files(folder: Folder | None) -> list[Path]:
+    """Those that the tables in a folder are read from, whoever made them."""
+    path = named_folder(folder)
+    return egdb_files(path) if holds_egdb(path) else [path / DATA_FILE]
 
 
 def can_write(folder: Path) -> bool:

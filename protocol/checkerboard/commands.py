@@ -6,7 +6,8 @@ from ... import tablebase
 from ...engine.errors import CrownheadError
 from ...engine.runtime.workers import usable_cores
 from ...engine.version import NAME, VERSION
-from ...tablebase.folder import folder_path
+from ...tablebase.egdb.driver import identify
+from ...tablebase.folder import holds_egdb, named_folder
 from .paths import native_path
 from .preferences import Preferences
 
@@ -32,7 +33,7 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
         if verb == "get":
             return True, preferences.get(name)
         if (verb, name) == ("set", "check_wld_dir"):
-            return True, _describe_tables(folder_path(native_path(value) or None))
+            return True, _describe_tables(named_folder(native_path(value) or None))
         if verb == "set":
             preferences.set(name, value)
             return True, f"{name} is now {preferences.get(name)}"
@@ -44,6 +45,8 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
 
 
 def _describe_tables(folder: Path) -> str:
+    if holds_egdb(folder):
+        return f"found {identify(folder)}"
     from ...tablebase.migration import pieces_to_convert  # loads Numba, which the others must not wait for
 
     # Opening tables of an older format converts them, and the GUI is frozen until it has its answer.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,14 +15,14 @@ from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
 from ...engine.runtime.files import FilePath, check_outputs
-from ...tablebase.folder import DATA_FILE, folder_path
+from ...tablebase.folder import DATA_FILE, named_folder, table_files
 from ..reporting.output import notify
 
 
 def open_tables(folder: Path | None) -> tablebase.Tablebase:
     if folder is None:
         return tablebase.open_default_tables(notify, warn=notify)
-    return tablebase.Tablebase(folder, warn=notify)
+    return tablebase.open_tables(folder, warn=notify)
 
 
 class Refusal(click.ClickException):
@@ -31,9 +32,11 @@ class Refusal(click.ClickException):
 
 
 def guard_files(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None]) -> None:
-    """Every command that writes a file calls this before its work."""
+    """Every command that writes a file calls this before its work. No output replaces a file of tables."""
+    named = [path for path in outputs if path is not None]
+    tables = [file for path in named for file in table_files(os.path.dirname(os.path.realpath(path)))]
     try:
-        check_outputs(outputs, inputs)
+        check_outputs(named, [*inputs, *tables])
     except SettingError as error:
         raise Refusal(str(error)) from None
 
@@ -49,7 +52,7 @@ def resumable() -> Iterator[None]:
 
 
 def tables_file(folder: Path | None) -> Path:
-    return folder_path(folder) / DATA_FILE
+    return named_folder(folder) / DATA_FILE
 
 
 def verdict_lines(rules: DrawRules, result: Result | None, bare: Result | None) -> list[str]:

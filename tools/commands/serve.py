@@ -56,7 +56,7 @@ def command(
         raise CrownheadError(
             f'the board needs {", ".join(missing)}: run pip install ".[web]" in Crownhead\'s folder'
         )
-    from ...tablebase import Tablebase
+    from ...tablebase import open_tables
     from ..web import export_studies, serve
 
     if export:
@@ -67,7 +67,7 @@ def command(
             host=host,
             port=port,
             games=games,
-            tables=None if folder is None else Tablebase(folder, warn=notify),
+            tables=None if folder is None else open_tables(folder, warn=notify),
             allowed_hosts=allowed_hosts,
             max_games=max_games,
             analysis_seconds=analysis_seconds,

@@ -12,6 +12,7 @@ from ....engine import pdn
 from ....engine.rules.outcome import Result
 from ....engine.rules.pieces import Color
 from ....engine.score import with_distance
+from ....tablebase.folder import folder_path
 from ....tablebase.indexing.materials import Material
 from ... import study
 from ...reporting.output import json_option, notify, print_json
@@ -39,6 +40,7 @@ from ..options import folder_option, parsed_by
 @json_option
 def find(material: Material, as_pdn: bool, folder: Path | None, as_json: bool, **wanted: Any) -> None:
     """List the positions of a material that fit all the options."""
+    folder_path(folder)  # refuses another program's database, before the long wait to open it
     tables, count = open_tables(folder), 0
     with showing_progress(f"Scanning {material}", "positions") as progress:
         positions = tablebase.find_positions(tables, material, progress=progress, **wanted)

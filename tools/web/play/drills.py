@@ -10,7 +10,7 @@ from ....engine import Board, Color, DrawRules
 from ....engine.endgame.verdict import PLAY_PROBES, Arbiter
 from ....engine.rules.outcome import Result, Value
 from ....engine.settings import FULL_SKILL
-from ....tablebase import Tablebase, TablebaseError, find_positions
+from ....tablebase import MissingTableError, Tablebase, TablebaseError, find_positions
 from ..errors import RefusalError
 from ..jobs import Progress
 from ..views import Json, color_name, position_view
@@ -61,7 +61,9 @@ CLASSICS = (
 
 def mined_sizes(tables: Tablebase | None) -> list[int]:
     """The numbers of pieces for which there is a table with distances."""
-    sizes = {table.material.pieces for table in (tables.stats() if tables else ()) if table.has_distances}
+    sizes = set()
+    with suppress(MissingTableError):  # another program's database
+        sizes = {table.material.pieces for table in (tables.stats() if tables else ()) if table.has_distances}
     return sorted(size for size in sizes if size >= FEWEST_MINED_PIECES)
 
 
