@@ -1,5 +1,10 @@
 from .batch_values import BatchValues as BatchValues
-from .builder import BuildReport as BuildReport, build_tables as build_tables
+from .builder import (
+    BuildEstimate as BuildEstimate,
+    BuildReport as BuildReport,
+    build_tables as build_tables,
+    estimate_build as estimate_build,
+)
 from .defaults import open_default_tables as open_default_tables
 from .egdb.reader import Egdb as Egdb
 from .errors import (

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from ..engine.arguments import require, require_callback, whole_number
 from ..engine.errors import SettingError
 from ..engine.runtime.workers import open_workers
-from .building.coordinator import add_tables
-from .folder import Folder, folder_path
+from .building.coordinator import Plan, add_tables
+from .building.stored import StoredTables
+from .folder import DATA_FILE, Folder, folder_path
 from .indexing.materials import MAX_TABLE_PIECES, Material, materials_up_to, needed_for
 from .migration import convert_in_place
-from .store.snapshot import Snapshot
+from .store.snapshot import FORMAT_VERSION, Snapshot
 from .store.writer import prepare, sole_writer
 
 
@@ -22,6 +23,18 @@ class BuildReport:
     tables: int
     positions: int
     seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class BuildEstimate:
+    """What a build has still to do. The disk includes checkpoints, and the memory is that of each process."""
+
+    tables: int = 0
+    positions: int = 0
+    disk_bytes: int = 0
+    memory_bytes: int = 0
+    least_memory_bytes: int = 0
+    seconds: float = 0.0
 
 
 def build_tables(
@@ -57,6 +70,32 @@ def build_tables(
             prepare(path, notify)
             built = add_tables(path, wanted, not wdl_only, workers, memory, notify, progress)
     return BuildReport(len(built), sum(each.positions for each in built), time.perf_counter() - started)
+
+
+def estimate_build(
+    folder: Folder | None = None,
+    *,
+    pieces: int | None = None,
+    per_side: int | None = None,
+    materials: Iterable[Material | str] = (),
+    wdl_only: bool = False,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    memory: int | None = None,
+) -> BuildEstimate:
+    """What `build_tables` would take with these arguments, even if it cannot fit. This writes nothing."""
+    path, wanted = folder_path(folder), _wanted(pieces, per_side, materials)
+    memory = None if memory is None else whole_number("memory", memory)
+    if Snapshot(path).version < FORMAT_VERSION:
+        path /= f"{DATA_FILE}.converting"  # old tables are solved again
+    with open_workers(threads, scheduler) as workers:
+        if not (stored := StoredTables(path, wanted, not wdl_only)).unfinished:
+            return BuildEstimate()
+        plan = Plan(stored, not wdl_only, workers, memory)
+    disk = plan.disk + plan.checkpoints
+    return BuildEstimate(
+        len(plan.tables), plan.positions, disk, plan.memory.peak, plan.memory.least, round(plan.seconds, 1)
+    )
 
 
 def _wanted(pieces: int | None, per_side: int | None, materials: Iterable[Material | str]) -> list[Material]:

@@ -1,15 +1,37 @@
 """One build from start to end: plan it, hand out its units, and store each batch that they finish."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from ...engine.runtime.workers import Workers
+from ...engine.runtime.workers import Workers, open_workers, usable_cores
 from ..format.records import SolvedSlice
 from ..indexing.materials import Material
 from ..indexing.slices import Slice
-from .planning.batches import batches_of, effort
-from .planning.budget import MemoryPlan, check_disk, disk_needed, size_text
+from .planning.budget import MemoryPlan, check_disk, checkpoint_bytes, size_text, tables_bytes
+from .planning.effort import effort, processor_seconds
+from .shelf import checkpoints_size, forget_materials
 from .stored import StoredTables
+
+
+class Plan:
+    """What a build that has something to do will take. Making a plan writes nothing."""
+
+    def __init__(self, stored: StoredTables, distances: bool, workers: Workers, memory: int | None) -> None:
+        todo = stored.unfinished
+        self.tables = [each for material in todo for each in material.both_sides()]
+        self.lacking = {each: each.positions - stored.positions(each) for each in self.tables}
+        self.positions = sum(self.lacking.values())
+        self.memory = MemoryPlan(todo, distances, memory, workers)
+        self.disk = sum(
+            tables_bytes(material, distances)
+            * sum(self.lacking[each] for each in material.both_sides())
+            // sum(each.positions for each in material.both_sides())
+            for material in todo
+        )
+        self.checkpoints = checkpoint_bytes(todo, distances)
+        cores = workers.count if workers.memory is not None else min(workers.count, usable_cores())
+        self.seconds = sum(processor_seconds(*each, distances) for each in self.lacking.items()) / cores
 
 
 def add_tables(
@@ -23,21 +45,18 @@ def add_tables(
 ) -> list[Material]:
     """Finish these materials and their swaps in a sound file, and return the tables that were lacking."""
     stored = StoredTables(folder, wanted, distances)
-    if not (todo := stored.unfinished):
+    if not stored.unfinished:
+        forget_materials(folder, wanted, distances)
         return []
-    batches = [batch for material in todo for batch in batches_of(material, stored.lacks)]
-    plan, disk = MemoryPlan(batches, distances, memory, workers), disk_needed(batches, distances)
-    check_disk(folder, disk)
-    tables = [each for material in todo for each in material.both_sides()]
-    positions, kept = (
-        sum(each.positions for each in tables),
-        {each: stored.positions(each) for each in tables},
-    )
-    work = sum(effort(each) * each.positions for each in tables)
-    done = sum(effort(each) * count for each, count in kept.items())
+    plan = Plan(stored, distances, workers, memory)
+    plan.memory.check()
+    check_disk(folder, plan.disk + max(plan.checkpoints - checkpoints_size(folder), 0))
+    positions = sum(each.positions for each in plan.tables)
+    work = sum(effort(each) * each.positions for each in plan.tables)
+    done = work - sum(effort(each) * count for each, count in plan.lacking.items())
     notify(
-        f"building {positions - sum(kept.values()):,} positions in {folder}, with at most about "
-        f"{size_text(disk)} of disk and {size_text(plan.peak)} of memory"
+        f"building {plan.positions:,} positions in {folder}, with at most about "
+        f"{size_text(plan.disk + plan.checkpoints)} of disk and {size_text(plan.memory.peak)} of memory"
     )
     progress(done * positions // work, positions)
     from .schedule import Schedule  # its kernels are of no use to a build that has nothing to do
@@ -49,6 +68,12 @@ def add_tables(
         )
         progress(done * positions // work, positions)
 
-    for solved in Schedule(batches, workers, plan, distances, stored.table).run(advance):
-        stored.add(solved)
-    return tables
+    with nullcontext(workers) if workers.memory is None else open_workers() as own_threads:
+        todo = stored.unfinished
+        schedule = Schedule(
+            folder, todo, distances, stored.lacks, stored.table, workers, own_threads, plan.memory
+        )
+        for solved in schedule.run(advance):
+            stored.add(solved)
+    forget_materials(folder, wanted, distances)
+    return plan.tables

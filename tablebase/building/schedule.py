@@ -2,55 +2,67 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from functools import cache
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from ...engine.runtime.workers import Workers, first_finished
-from ..format.records import SolvedSlice
 from ..format.table import PackedSlice, Table
+from ..indexing.knots import Knot, knot_of
 from ..indexing.materials import Material, smaller_materials
 from ..indexing.slices import Slice
-from .planning.batches import Batch, nearby_slices, pair_cells
-from .planning.budget import MemoryPlan, packed_bytes
-from .solving.unit import solve_pairs
+from .planning.batches import Batch, batches_of, nearby_knots
+from .planning.budget import LARGE_KNOTS, MemoryPlan, packed_bytes
+from .planning.layout import Layout
+from .planning.needs import parts_bytes, tile_bytes
+from .shelf import DiskShelf, MemoryShelf, forget_knot
+from .solving.unit import Nearby, Solved, solve_knots
+from .splitting import Part, SplitKnot
 from .workspace import Workspace
-
-Solved = dict[Slice, SolvedSlice]
 
 # The spare one keeps a thread busy while a batch is stored, or a result crosses the network.
 _UNITS_A_THREAD = 2
-# Small pairs go together, since a cluster spends some 10 ms on each unit.
+# Small knots go together, since a cluster spends some 10 ms on each unit.
 _CELLS_A_UNIT = 1 << 25
 
 
 class Schedule:
     def __init__(
         self,
-        batches: Sequence[Batch],
-        workers: Workers,
-        memory: MemoryPlan,
+        folder: Path,
+        materials: Sequence[Material],
         distances: bool,
+        lacks: Callable[[Slice], bool],
         load: Callable[[Material], Table],
+        workers: Workers,
+        own_threads: Workers,
+        memory: MemoryPlan,
     ) -> None:
-        """`load` returns as much of a table as is stored."""
-        self._workers, self._distances, self._load = workers, distances, load
-        self._workspace = workers.keep(Workspace, memory.workspace, memory.least_cache)
-        self._room = memory.for_batches
+        """`load` returns as much of a table as is stored. `own_threads` are those of this process."""
+        self._folder, self._distances, self._lacks, self._load = folder, distances, lacks, load
+        self._workers, self._own_threads = workers, own_threads
+        self._workspace = self._own_workspace = workers.keep(Workspace, memory.workspace, memory.least_cache)
         # Threads read the newest mapping of the file, so that the older ones can go.
-        self._shared: Callable[[Material], Any] = (
-            load if workers.memory is None else cache(lambda each: workers.share(load(each)))
-        )
-        self._closed, self._open = deque(batches), deque[Batch]()
-        self._unstored = {each: batch for batch in batches for each in batch.material.both_sides()}
-        pairs = [pair for batch in batches for pair in batch.pairs]
-        self._turns = {pair: turn for turn, pair in enumerate(pairs)}
-        self._unsolved = {each for pair in pairs for each in pair.both_sides()}
-        self._lacking: dict[Slice, set[Slice]] = {}
-        self._waiting_for: dict[Slice, list[Slice]] = defaultdict(list)
-        self._ready: list[tuple[int, Slice]] = []
-        self._running: set[Future[Solved]] = set()
+        self._shared: Callable[[Material], Any] = load
+        if own_threads is not workers:
+            self._own_workspace = own_threads.keep(Workspace, memory.for_sweeps)
+            self._shared = cache(lambda each: workers.share(load(each)))
+        self._room, self._room_for_parts = memory.for_batches, memory.for_parts
+        self._closed = (batch for material in materials for batch in batches_of(material, lacks))
+        self._next, self._open = next(self._closed, None), deque[Batch]()
+        # Of the open batches: every knot, with its turn, and the large ones
+        self._turns: dict[Knot, int] = {}
+        self._large: set[Knot] = set()
+        self._turn_numbers = count()
+        self._unsolved: set[Knot] = set()
+        self._lacking: dict[Knot, set[Knot]] = {}
+        self._waiting_for: dict[Knot, list[Knot]] = defaultdict(list)
+        self._ready: list[tuple[int, Layout]] = []
+        self._split: list[SplitKnot] = []
+        self._running: dict[Future[Any], Callable[[Any], Solved]] = {}
         self._solved: Solved = {}
 
     def run(self, advance: Callable[[Solved], None]) -> Iterator[Solved]:
@@ -58,73 +70,167 @@ class Schedule:
 
         They come in the order given however the units are timed, so the file's bytes never vary.
         """
-        while self._open or self._closed:
+        while self._open or self._next:
             self._open_batches()
             self._start_units()
             batch = self._open[0]
-            while not self._unsolved.isdisjoint(batch.pairs):
-                for future in first_finished(self._running):
-                    self._running.remove(future)
-                    self._note_solved(future.result())
-                    advance(future.result())
+            while not all(pair in self._solved for pair in batch.pairs):
+                advance(self._finish_units())
                 self._start_units()
             yield {each: self._solved.pop(each) for pair in batch.pairs for each in pair.both_sides()}
-            self._room += self._bytes(self._open.popleft())
-            for material in batch.material.both_sides():
-                if self._unstored[material] is batch:
-                    del self._unstored[material]
+            self._close_batch()
+
+    def _finish_units(self) -> Solved:
+        solved: Solved = {}
+        for future in first_finished(self._running):
+            solved |= self._running.pop(future)(future.result())
+        self._solved |= solved
+        return solved
 
     def _bytes(self, batch: Batch) -> int:
         return packed_bytes(batch.material, batch.cells, self._distances)
 
     def _open_batches(self) -> None:
-        """Take up the next, while memory can hold them until they are stored."""
-        while self._closed and (not self._open or self._bytes(self._closed[0]) <= self._room):
-            if not self._unstored.keys().isdisjoint(smaller_materials(self._closed[0].material)):
-                return
-            self._open.append(batch := self._closed.popleft())
-            self._room -= self._bytes(batch)
-            for pair in batch.pairs:
-                self._lacking[pair] = nearby_slices(pair, self._distances) & self._unsolved
-                for needed in self._lacking[pair]:
-                    self._waiting_for[needed].append(pair)
-                self._check_ready(pair)
+        while self._next and (not self._open or self._can_open(self._next)):
+            self._open.append(self._next)
+            self._room -= self._bytes(self._next)
+            for knot in self._next.knots:
+                if knot not in self._turns:
+                    self._open_knot(knot)
+            self._next = next(self._closed, None)
 
-    def _note_solved(self, solved: Solved) -> None:
-        self._solved |= solved
-        self._unsolved.difference_update(solved)
-        for each in solved:
-            for pair in self._waiting_for.pop(each, ()):
-                self._lacking[pair].remove(each)
-                self._check_ready(pair)
+    def _can_open(self, batch: Batch) -> bool:
+        """Whether memory and disk can hold it until it is stored, and the smaller tables are there."""
+        unstored = {each for earlier in self._open for each in earlier.material.both_sides()}
+        return (
+            self._bytes(batch) <= self._room
+            and (len(self._large) < LARGE_KNOTS or knot_of(batch.pairs[-1]) in self._turns)
+            and unstored.isdisjoint(smaller_materials(batch.material))
+        )
 
-    def _check_ready(self, pair: Slice) -> None:
-        if not self._lacking[pair]:
-            del self._lacking[pair]
-            heapq.heappush(self._ready, (self._turns[pair], pair))
+    def _open_knot(self, knot: Knot) -> None:
+        self._turns[knot] = next(self._turn_numbers)
+        if Layout.of(knot, self._distances).is_large:
+            self._large.add(knot)
+        self._lacking[knot] = nearby_knots(knot, self._distances) & self._unsolved
+        self._unsolved.update(knot.both_sides())
+        for needed in self._lacking[knot]:
+            self._waiting_for[needed].append(knot)
+        self._check_ready(knot)
+
+    def _close_batch(self) -> None:
+        batch = self._open.popleft()
+        self._room += self._bytes(batch)
+        following = self._open[0] if self._open else self._next
+        for knot in batch.knots:
+            if not following or knot != knot_of(following.pairs[0]):
+                del self._turns[knot]
+                if knot in self._large:
+                    self._large.remove(knot)
+                    forget_knot(self._folder, Layout.of(knot, self._distances))
+
+    def _note_solved(self, knot: Knot) -> None:
+        for each in knot.both_sides():
+            self._unsolved.remove(each)
+            for waiting in self._waiting_for.pop(each, ()):
+                self._lacking[waiting].remove(each)
+                self._check_ready(waiting)
+
+    def _check_ready(self, knot: Knot) -> None:
+        if not self._lacking[knot]:
+            del self._lacking[knot]
+            heapq.heappush(self._ready, (self._turns[knot], Layout.of(knot, self._distances)))
 
     def _start_units(self) -> None:
-        while self._ready and len(self._running) < _UNITS_A_THREAD * self._workers.count:
-            pairs = self._take_pairs()
-            slices = {each for pair in pairs for each in nearby_slices(pair, self._distances)}
-            nearby = {each: self._packed(each) for each in slices}
-            tables = nearby, *map(self._shared, smaller_materials(pairs[0].material))
-            self._running.add(
-                self._workers.submit(solve_pairs, pairs, self._distances, self._workspace, *tables)
-            )
+        """The parts of split knots come first, since the rest may be waiting for them."""
+        while len(self._running) < _UNITS_A_THREAD * self._workers.count:
+            split = (each for each in self._split if each.ready and _part_bytes(each) <= self._room_for_parts)
+            if knot := next(split, None):
+                self._start_part(knot, knot.ready.popleft())
+            elif not self._ready:
+                return
+            elif self._should_split(self._ready[0][1]):
+                self._start_splitting(heapq.heappop(self._ready)[1])
+            else:
+                self._start_whole(self._take_knots())
 
-    def _take_pairs(self) -> list[Slice]:
+    def _should_split(self, layout: Layout) -> bool:
+        """Splitting costs a little, so a knot that one unit could solve is split only for idle workers."""
+        return layout.is_large or (
+            len(self._running) + len(self._ready) < self._workers.count
+            and layout.is_worth_splitting
+            and parts_bytes(layout) <= self._room_for_parts
+        )
+
+    def _start_splitting(self, layout: Layout) -> None:
+        shelf = DiskShelf(self._folder, layout) if layout.is_large else MemoryShelf()
+        self._room_for_parts -= _shelf_bytes(layout)
+        submit = partial(self._submit, layout.knot.material, self._workers.share(self._nearby([layout])))
+        self._split.append(
+            SplitKnot(layout, self._lacking_pairs(layout.knot), shelf, submit, self._submit_here)
+        )
+        self._split.sort(key=lambda each: self._turns[each.layout.knot])
+
+    def _start_part(self, knot: SplitKnot, part: Part) -> None:
+        def finish(result: object) -> Solved:
+            solved = part.finish(result)
+            self._room_for_parts += _part_bytes(knot)
+            if knot.is_solved:
+                self._split.remove(knot)
+                self._room_for_parts += _shelf_bytes(knot.layout)
+                self._note_solved(knot.layout.knot)
+            return solved
+
+        self._room_for_parts -= _part_bytes(knot)
+        self._running[part.start()] = finish
+
+    def _start_whole(self, layouts: list[Layout]) -> None:
+        def finish(solved: Solved) -> Solved:
+            for layout in layouts:
+                self._note_solved(layout.knot)
+            pairs = (pair for layout in layouts for pair in self._lacking_pairs(layout.knot))
+            return {each: solved[each] for pair in pairs for each in pair.both_sides()}
+
+        material, nearby = layouts[0].knot.material, self._nearby(layouts)
+        self._running[self._submit(material, nearby, solve_knots, layouts)] = finish
+
+    def _take_knots(self) -> list[Layout]:
         """The first that is ready, and more of its material if that leaves the other threads their share."""
         most = -(-len(self._ready) // self._workers.count)
-        pairs = [heapq.heappop(self._ready)[1]]
-        room = _CELLS_A_UNIT - pair_cells(pairs[0])
-        while len(pairs) < most and self._ready[0][1].material == pairs[0].material:
-            if (room := room - pair_cells(self._ready[0][1])) < 0:
+        layouts = [heapq.heappop(self._ready)[1]]
+        room = _CELLS_A_UNIT - layouts[0].knot.cells
+        while len(layouts) < most and (layout := self._ready[0][1]).knot.material == layouts[0].knot.material:
+            if (room := room - layout.knot.cells) < 0 or layout.is_large:
                 break
-            pairs.append(heapq.heappop(self._ready)[1])
-        return pairs
+            layouts.append(heapq.heappop(self._ready)[1])
+        return layouts
+
+    def _submit(
+        self, material: Material, nearby: Any, unit: Callable[..., Any], *arguments: object
+    ) -> Future[Any]:
+        smaller = map(self._shared, smaller_materials(material))
+        return self._workers.submit(unit, *arguments, self._workspace, nearby, *smaller)
+
+    def _submit_here(self, unit: Callable[..., Any], *arguments: object) -> Future[Any]:
+        return self._own_threads.submit(unit, *arguments, self._own_workspace, self._own_threads.count)
+
+    def _lacking_pairs(self, knot: Knot) -> list[Slice]:
+        return [pair for pair in knot.pairs if any(map(self._lacks, pair.both_sides()))]
+
+    def _nearby(self, layouts: Iterable[Layout]) -> Nearby:
+        knots = {each for layout in layouts for each in nearby_knots(layout.knot, self._distances)}
+        return {each: self._packed(each) for knot in knots for each in knot.slices}
 
     def _packed(self, slice_: Slice) -> PackedSlice:
         if slice_ in self._solved:
             return self._solved[slice_].packed
         return self._load(slice_.material).packed(slice_, self._distances)
+
+
+def _shelf_bytes(layout: Layout) -> int:
+    return 0 if layout.is_large else parts_bytes(layout)
+
+
+def _part_bytes(knot: SplitKnot) -> int:
+    """What a part takes on its way to the disk or back."""
+    return tile_bytes(knot.layout) if knot.layout.is_large else 0

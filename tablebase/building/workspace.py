@@ -14,7 +14,7 @@ T = TypeVar("T")
 class Workspace:
     def __init__(self, size: int, least_cache: int = 0) -> None:
         self._cache: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._unreserved, self._least_cache, self._cached = size, least_cache, 0
+        self._size, self._unreserved, self._least_cache, self._cached = size, size, least_cache, 0
         self._changed = threading.Condition()
         # The unit that is waiting for room holds this, so that smaller ones cannot keep passing it.
         self._turn = threading.Lock()
@@ -22,9 +22,10 @@ class Workspace:
 
     @contextmanager
     def room_for(self, needed: int) -> Iterator[None]:
-        """Wait until the units that are running leave so many bytes, besides the least cache."""
+        """Wait until the units that are running leave so many bytes and the least cache, or else all."""
+        wanted = min(needed + self._least_cache, self._size)
         with self._turn, self._changed:
-            self._changed.wait_for(lambda: needed + self._least_cache <= self._unreserved or self._closed)
+            self._changed.wait_for(lambda: wanted <= self._unreserved or self._closed)
             self.check_open()
             self._unreserved -= needed
             self._shrink()
@@ -61,5 +62,5 @@ class Workspace:
             self._changed.notify()
 
     def _shrink(self) -> None:
-        while self._cached > self._unreserved:
+        while self._cached > max(self._unreserved, 0):
             self._cached -= self._cache.popitem(last=False)[1][1]

@@ -10,22 +10,23 @@ import numpy as np
 from ...engine.rules.squares import SQUARES
 from ...engine.runtime.intrinsics import pointer, popcount
 from ...engine.runtime.jit import Int64Array, inline
-from .cohorts import KING_SQUARES, MAN_SQUARES, Cohort, cohort_numbers, cohorts_of, king_sets, placements
+from .cohorts import COHORT_BITS, MAN_SQUARES, Cohort, legions_of, placements_by_legion
+from .king_sets import KING_SQUARES, king_sets
 from .materials import MAX_TABLE_PIECES
 
 # A kind of army is a number of men and of kings. Kind 0 has neither.
 _KINDS = [(men, pieces - men) for pieces in range(MAX_TABLE_PIECES) for men in range(pieces + 1)]
 KINDS = len(_KINDS)
 # A cohort's code is its kind, then its number in these bits.
-NUMBER_BITS = 8
-COHORT_CODES = KINDS << NUMBER_BITS
+NUMBER_BITS = 14
 
 _FIRST_PLACEMENT = np.array([0, *accumulate(comb(MAN_SQUARES, men) for men, _ in _KINDS)])
-_CODE_SHIFT = 32
+# An entry of the index is a code, over the bits of an index in a cohort, over an army's index.
+_CODE_SHIFT, _BITS_SHIFT = 32, 24
 # Eight squares and a ghost
 _BYTE_STRIDE = 9
 _BYTE_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
-_BINOMIALS = np.array([[comb(place, nth) for nth in range(16)] for place in range(32)])
+_BINOMIALS = np.array([[comb(place, nth) for nth in range(MAX_TABLE_PIECES + 8)] for place in range(32)])
 # What each byte of a set adds to the set's rank, by how many members lie in the bytes below it
 _BYTE_RANKS = np.array(
     [
@@ -52,6 +53,11 @@ def code_of(cohort: Cohort) -> int:
     return kind_of(cohort.men, cohort.kings) << NUMBER_BITS | cohort.number
 
 
+def codes_up_to(pieces: int) -> int:
+    """How many codes the cohorts of up to so many pieces may have."""
+    return kind_of(0, pieces + 1) << NUMBER_BITS
+
+
 def cohort_with(code: int) -> Cohort:
     kind, number = divmod(code, 1 << NUMBER_BITS)
     return Cohort(*_KINDS[kind], number)
@@ -59,14 +65,13 @@ def cohort_with(code: int) -> Cohort:
 
 @cache
 def army_index(most_pieces: int) -> Int64Array:
-    """For each placement of the men, of every kind of up to so many pieces: its cohort and its first army."""
+    """For each placement of the men, of every kind of up to so many pieces: where its armies start."""
     parts = [np.zeros(1, np.int64)]
     for men, kings in _KINDS[1 : kind_of(0, most_pieces + 1)]:
-        numbers = cohort_numbers(men, kings)
-        parts.append(np.empty_like(numbers))
-        for cohort in cohorts_of(men, kings):
-            first_armies = np.arange(len(placements(cohort))) * king_sets(men, kings)
-            parts[-1][numbers == cohort.number] = code_of(cohort) << _CODE_SHIFT | first_armies
+        parts.append(np.full(comb(MAN_SQUARES, men), COHORT_BITS[men + kings] << _BITS_SHIFT, np.int64))
+        for legion, ranks in zip(legions_of(men, kings), placements_by_legion(men, kings), strict=True):
+            first_armies = np.arange(len(ranks)) * king_sets(men, kings)
+            parts[-1][ranks] |= code_of(legion.cohorts[0]) << _CODE_SHIFT | first_armies
     return np.concatenate(parts)
 
 
@@ -87,7 +92,8 @@ def find_army(index: int, men: int, kings: int) -> tuple[int, int]:
         below = (taken & -taken) - 1
         kings = kings & below | kings >> 1 & ~below
         taken = (taken & taken - 1) >> 1
-    return entry >> _CODE_SHIFT, (entry & (1 << _CODE_SHIFT) - 1) + _rank(kings, 8)
+    army, bits = (entry & (1 << _BITS_SHIFT) - 1) + _rank(kings, 8), entry >> _BITS_SHIFT & 63
+    return (entry >> _CODE_SHIFT) + (army >> bits), army & (1 << bits) - 1
 
 
 @inline
@@ -103,6 +109,6 @@ def _rank(members: int, stride: int) -> int:
     rank = below = 0
     for byte in range(4):
         bits = members >> stride * byte & 255
-        rank += _BYTE_RANKS[byte, below & 7, bits]
+        rank += _BYTE_RANKS[byte, np.uint64(below), bits]
         below += popcount(bits)
     return rank

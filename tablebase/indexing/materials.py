@@ -10,7 +10,7 @@ from ...engine.arguments import require
 from ...engine.errors import SettingError, quote
 from ...engine.rules.position import Position
 
-MAX_TABLE_PIECES = 8
+MAX_TABLE_PIECES = 10
 # From so many pieces the size of a table matters more than the time that one probe takes.
 LARGE_TABLE_PIECES = 7
 ROW_SQUARES = 4

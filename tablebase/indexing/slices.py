@@ -3,14 +3,12 @@
 from functools import cache
 from typing import NamedTuple
 
-from .cohorts import Cohort, after_a_step, cohorts_of
-from .materials import LARGE_TABLE_PIECES, Material
+from .cohorts import Cohort, cohorts_of
+from .materials import Material
 
 # A row of a slice is padded to a whole number of these, so that it can be worked on a vector at a time.
 CHUNK_BITS = 5
 CHUNK = 1 << CHUNK_BITS
-# A large table is taken a band of the other side's cohorts at a time, so that what it reads fits the cache.
-_BANDS = 3
 
 
 class Slice(NamedTuple):
@@ -35,10 +33,6 @@ class Slice(NamedTuple):
         """This slice and its twin, unless they are the same."""
         return [self] if self.mover == self.other else [self, self.twin()]
 
-    def after_a_step(self) -> list["Slice"]:
-        """The slices, besides its twin, that the mover's steps lead to."""
-        return [Slice(self.other, cohort) for cohort in after_a_step(self.mover)]
-
 
 @cache
 def row_length(mover: Cohort) -> int:
@@ -51,8 +45,6 @@ def slices_of(material: Material) -> list[Slice]:
 
 
 def slice_pairs(material: Material) -> list[Slice]:
-    """One slice of each pair of twins in a material and its swap, each after those that its steps reach."""
+    """One slice of each pair of twins in a material and its swap."""
     symmetric = material == material.swapped()
-    pairs = [each for each in slices_of(material) if not symmetric or each.mover >= each.other]
-    bands, cohorts = _BANDS if material.pieces >= LARGE_TABLE_PIECES else 1, len(cohorts_of(*material[2:]))
-    return sorted(pairs, key=lambda pair: pair.other.number * bands // cohorts)
+    return [each for each in slices_of(material) if not symmetric or each.mover >= each.other]

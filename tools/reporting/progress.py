@@ -84,7 +84,7 @@ class Progress:
         amount = f"{count.done:,} of {count.total:,} {self._unit} ({share})" if self._unit else share
         text = f"{self._title}: {amount}"
         if (left := count.seconds_left(monotonic())) is not None:
-            text += f", about {_duration(left)} left"
+            text += f", about {duration_text(left)} left"
         return [text, self._status] if self._status else [text]
 
     def _drawing(self, spinner: RenderableType) -> RenderableType:
@@ -119,7 +119,7 @@ def showing_progress(title: str, unit: str = "") -> Iterator[Progress]:
         yield progress
 
 
-def _duration(seconds: float) -> str:
+def duration_text(seconds: float) -> str:
     """No finer than an estimate deserves."""
     minutes = round(seconds / 60)
     if seconds < 90:

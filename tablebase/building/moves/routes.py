@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ....engine.rules.squares import BLACK_CROWNS
 from ....engine.runtime.jit import Int64Array, inline, kernel
-from ...indexing.army_index import COHORT_CODES, army_index, cohort_with, find_army
+from ...indexing.army_index import army_index, codes_up_to, cohort_with, find_army
 from ...indexing.cohorts import Armies, Cohort
 
 Int32Array: TypeAlias = NDArray[np.int32]
@@ -49,9 +49,9 @@ def find_routes(armies: Armies, lister: Callable[..., int], *arguments: object) 
         room = count + 1
         keys, unsorted = np.empty(room, np.int32), np.empty(room, np.int64)
         count = lister(*armies, index.ctypes.data, keys, unsorted, *arguments)
-    groups = np.zeros(COHORT_CODES, np.int64)
-    _note_cohorts(keys[:count], groups)
-    codes = np.flatnonzero(groups)
+    present, groups = np.zeros(codes_up_to(pieces), np.bool_), np.empty(codes_up_to(pieces), np.int64)
+    _note_cohorts(keys[:count], present)
+    codes = np.flatnonzero(present)
     groups[codes] = np.arange(len(codes))
     starts, entries = np.zeros(len(codes) * ROUTES + 2, np.int64), np.empty(count, np.int64)
     _sort(keys[:count], unsorted, groups, starts, entries)
@@ -96,9 +96,9 @@ def find_moved_army(index: int, pieces: int, kings: int, start: int, end: int) -
 
 
 @kernel
-def _note_cohorts(keys: Int32Array, present: Int64Array) -> None:
+def _note_cohorts(keys: Int32Array, present: NDArray[np.bool_]) -> None:
     for place in range(len(keys)):
-        present[np.uint64(keys[place] >> ROUTE_BITS)] = 1
+        present[np.uint64(keys[place] >> ROUTE_BITS)] = True
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Quiet moves. A step changes only the mover's army, so it takes a whole row of a matrix to another."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ....engine.rules.squares import ALL_SQUARES
 from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Int64Array, kernel
 from ....engine.runtime.simd import load, store
-from ...indexing.cohorts import Armies
+from ...indexing.cohorts import Armies, Cohort, Legion
 from ...indexing.slices import CHUNK
 from ..matrix import Matrix, greater_cells
 from .routes import (
@@ -25,7 +26,7 @@ from .routes import (
 
 
 class Adjacency(NamedTuple):
-    """For each army of a cohort, the others there that are a step away."""
+    """For each army of a legion, the others there that are a step away."""
 
     starts: Int32Array
     armies: Int32Array
@@ -35,10 +36,29 @@ def find_steps(armies: Armies) -> Routes:
     return find_routes(armies, _list_steps)
 
 
-def adjacency(steps: Int64Array, size: int, backwards: bool) -> Adjacency:
-    found = Adjacency(np.zeros(size + 2, np.int32), np.empty(len(steps), np.int32))
-    _link(steps, INDEX_BITS * backwards, *found)
-    return found
+def adjacencies(legion: Legion, steps_of: Callable[[Cohort], Routes]) -> tuple[Adjacency, Adjacency]:
+    """Where the armies of a legion can step to, and where they can have come from."""
+    parts = []
+    for cohort in legion.cohorts:
+        staying = [
+            lists.entries + (reached.first_army << INDEX_BITS)
+            for reached, lists in steps_of(cohort).items()
+            if reached.legion == legion
+        ]
+        steps = np.concatenate([np.empty(0, np.int64), *staying])
+        parts.append(_adjacency(steps, cohort.size, backwards=False))
+    if len(parts) == 1:
+        return parts[0], _adjacency(steps, legion.size, backwards=True)
+    # A legion that is cut has one placement of its men, so only kings step in it, and they can step back.
+    counts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+    whole = Adjacency(counts.cumsum(dtype=np.int32), np.concatenate([part.armies for part in parts]))
+    return whole, whole
+
+
+def _adjacency(steps: Int64Array, size: int, backwards: bool) -> Adjacency:
+    starts, armies = np.zeros(size + 2, np.int32), np.empty(len(steps), np.int32)
+    _link(steps, backwards, starts, armies)
+    return Adjacency(starts[:-1], armies)
 
 
 @kernel
@@ -74,12 +94,13 @@ def _list_steps(
 
 
 @kernel
-def _link(steps: Int64Array, shift: int, starts: Int32Array, armies: Int32Array) -> None:
-    for place in range(len(steps)):
-        starts[army_before(steps[place] >> shift) + 2] += 1
+def _link(steps: Int64Array, backwards: bool, starts: Int32Array, armies: Int32Array) -> None:
+    for step in steps:
+        starts[(step >> INDEX_BITS if backwards else army_before(step)) + 2] += 1
     for army in range(1, len(starts)):
         starts[army] += starts[army - 1]
-    for place in range(len(steps)):
-        after = army_before(steps[place] >> shift) + 1
-        armies[np.uint64(starts[after])] = army_before(steps[place] >> INDEX_BITS - shift)
+    for step in steps:
+        start, end = army_before(step), step >> INDEX_BITS
+        after = (end if backwards else start) + 1
+        armies[np.uint64(starts[after])] = start if backwards else end
         starts[after] += 1

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ...indexing.knots import Knot, knot_of, knots_of
 from ...indexing.materials import Material
-from ...indexing.slices import Slice, slice_pairs
+from ...indexing.slices import Slice
 
 # Some seconds of work. A kill loses the batches that are open, and each batch costs a reader a little time.
 BATCH_CELLS = 1 << 29
 
 
 class Batch(NamedTuple):
-    """Pairs of slices that are stored in one transaction."""
+    """Pairs of slices that are stored in one transaction. Its last knot may go on into the next batch."""
 
     material: Material
     pairs: list[Slice]
@@ -20,11 +21,9 @@ class Batch(NamedTuple):
     def cells(self) -> int:
         return sum(map(pair_cells, self.pairs))
 
-
-def effort(material: Material) -> int:
-    """The relative time that one position takes. With more men, each slice has more others to load."""
-    men = material.mover_men + material.other_men
-    return (25 + men * men) * material.pieces**2
+    @property
+    def knots(self) -> list[Knot]:
+        return list(dict.fromkeys(map(knot_of, self.pairs)))
 
 
 def pair_cells(pair: Slice) -> int:
@@ -35,7 +34,7 @@ def batches_of(material: Material, is_lacking: Callable[[Slice], bool]) -> Itera
     """Those that finish a material and its swap. The cuts do not depend on what is lacking."""
     groups: list[list[Slice]] = []
     room = 0
-    for pair in slice_pairs(material):
+    for pair in (pair for knot in knots_of(material) for pair in knot.pairs):
         if pair_cells(pair) > room:
             groups.append([])
             room = BATCH_CELLS
@@ -45,9 +44,13 @@ def batches_of(material: Material, is_lacking: Callable[[Slice], bool]) -> Itera
     return (Batch(material, pairs) for pairs in groups if pairs)
 
 
-def nearby_slices(pair: Slice, distances: bool) -> set[Slice]:
-    """The other slices with as many pieces that solving a pair reads."""
-    found = {after for each in pair.both_sides() for after in each.after_a_step()}
-    if distances:  # of their wins, which are found from the slices a step further on
+def nearby_knots(knot: Knot, distances: bool) -> set[Knot]:
+    """The others with as many pieces that solving a knot and its twin reads."""
+    found = {after for each in knot.both_sides() for after in each.after_a_step()}
+    if distances:  # of their wins, which are found from the knots a step further on
         found |= {after for each in found for after in (each.twin(), *each.after_a_step())}
-    return found - set(pair.both_sides())
+    return found - set(knot.both_sides())
+
+
+def nearby_slices(pair: Slice, distances: bool) -> set[Slice]:
+    return {each for knot in nearby_knots(knot_of(pair), distances) for each in knot.slices}

@@ -1,30 +1,30 @@
 """What a build needs of memory and disk, and what the machine has."""
 
 import shutil
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 
 from ....engine.runtime.memory import available_memory
 from ....engine.runtime.workers import Workers
 from ...errors import TablebaseError
-from ...indexing.cohorts import Cohort, after_a_step, cohorts_of
-from ...indexing.materials import LARGE_TABLE_PIECES, Material, smaller_materials
-from ...indexing.slices import Slice, slices_of
-from ..matrix import DISTANCES, FLAGS, RESULTS, matrix_bytes
-from .batches import Batch, nearby_slices
+from ...indexing.cohorts import cohorts_of
+from ...indexing.materials import Material, reachable, smaller_materials
+from ...indexing.slices import row_length
+from ..matrix import DISTANCES
+from . import batches, needs
+from .layout import Layout
 
 # Python, Numba and the compiler.
 BASE_MEMORY = 350_000_000
-# A workspace in which two threads seldom unpack a slice twice: up to six pieces, and beyond.
-_SMALL_WORKSPACE, _LARGE_WORKSPACE = 650_000_000, 3_000_000_000
-_WORKSPACE_A_THREAD, _LEAST_CACHE = 150_000_000, 120_000_000
+# So many large knots may have their parts on disk at once: one is prepared while the other is swept.
+LARGE_KNOTS = 2
+# By the most pieces that it serves, a workspace in which two threads seldom unpack a slice twice
+_AMPLE_WORKSPACES = {6: 650_000_000, 8: 3_000_000_000, 9: 6_000_000_000, 10: 12_000_000_000}
+_WORKSPACE_A_THREAD = 150_000_000
 # What the heap keeps of the lists and matrices that have been freed
 _HEAP_SLACK = 250_000_000
-# The buffers for packing
-_UNIT_BYTES = 8_000_000
-# For each piece of each army, its entries in the lists as they are made. Against one piece there are fewer.
-_PIECE_BYTES, _PIECE_BYTES_AGAINST_ONE = 200, 120
+# For each piece of each army, its entries in the lists that are cached
+_CACHED_PIECE_BYTES = 80
 # Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
 _RESULT_BYTES = (0.002, 0.016, 0.04, 0.016, 0.002)
 _DISTANCE_BYTES = (0.32, 0.32, 0.06, 0.004, 0.001)
@@ -41,8 +41,25 @@ def packed_bytes(material: Material, cells: int, distances: bool) -> int:
     return int(cells * sum(rates) / 2)
 
 
-def disk_needed(batches: Iterable[Batch], distances: bool) -> int:
-    return sum(packed_bytes(batch.material, batch.cells, distances) for batch in batches)
+def table_cells(material: Material) -> int:
+    movers, others = cohorts_of(*material[:2]), cohorts_of(*material[2:])
+    return sum(map(row_length, movers)) * sum(cohort.size for cohort in others)
+
+
+def tables_bytes(material: Material, distances: bool) -> int:
+    """Of a material and its swap."""
+    return packed_bytes(material, sum(map(table_cells, material.both_sides())), distances)
+
+
+def checkpoint_bytes(materials: Sequence[Material], distances: bool) -> int:
+    """The most disk that the parts of large knots take at once."""
+    sizes = [
+        layout.matrix_bytes + needs.parts_bytes(layout)
+        for material in materials
+        for layout in needs.largest_layouts(material, distances)
+        if layout.is_large
+    ]
+    return sum(sorted(sizes)[-LARGE_KNOTS:])
 
 
 def check_disk(folder: Path, needed: int) -> None:
@@ -53,93 +70,95 @@ def check_disk(folder: Path, needed: int) -> None:
         )
 
 
-@cache
-def unit_memory(pair: Slice, distances: bool) -> int:
-    """The bytes for a pair's own matrices and lists, and for loading one other slice at a time."""
-    own = sum(3 * _matrix(*sizes, distances) + _masks(*sizes) for sizes in _sizes(pair.both_sides()))
-    reached = [*_sizes(nearby_slices(pair, distances))]
-    reached += [
-        (_largest_less_a_piece(other), _largest_after_a_jump(mover)) for mover, other in pair.both_sides()
-    ]
-    # A slice that is being loaded is held while those that it needs are.
-    loading = max((2 + distances) * _matrix(*sizes, distances) + _masks(*sizes) for sizes in reached)
-    against_one = any(each.men + each.kings == 1 for each in pair)
-    lists = sum(_largest_after_a_jump(each) * (each.men + each.kings) for each in pair)
-    return _UNIT_BYTES + own + loading + lists * (_PIECE_BYTES_AGAINST_ONE if against_one else _PIECE_BYTES)
-
-
-def _sizes(slices: Iterable[Slice]) -> list[tuple[int, int]]:
-    return [(mover.size, other.size) for mover, other in slices]
-
-
-def _matrix(columns: int, rows: int, distances: bool) -> int:
-    return matrix_bytes(rows, columns, DISTANCES if distances else RESULTS)
-
-
-def _masks(columns: int, rows: int) -> int:
-    return 3 * matrix_bytes(rows, columns, FLAGS)
-
-
-@cache
-def _largest_after_a_jump(cohort: Cohort) -> int:
-    """A multiple jump can crown a man from afar."""
-    crowned = cohorts_of(cohort.men - 1, cohort.kings + 1) if cohort.men else []
-    return max(each.size for each in (cohort, *after_a_step(cohort), *crowned))
-
-
-@cache
-def _largest_less_a_piece(cohort: Cohort) -> int:
-    kinds = [(cohort.men - 1, cohort.kings), (cohort.men, cohort.kings - 1)]
-    left = [(men, kings) for men, kings in kinds if min(men, kings) >= 0 and men + kings]
-    sizes = (each.size for kind in left for each in cohorts_of(*kind))
-    return max(sizes, default=1)
-
-
 class MemoryPlan:
-    """The limit for each process, shared out between its workspace and the batches that wait to be stored."""
+    """The limit for each process, shared out between its workspace and the work that waits for its turn.
+
+    If the limit is less than `least`, the plan is for that much.
+    """
 
     def __init__(
-        self, batches: Sequence[Batch], distances: bool, limit: int | None, workers: Workers
+        self, materials: Sequence[Material], distances: bool, limit: int | None, workers: Workers
     ) -> None:
-        materials = {batch.material for batch in batches}
-        largest_unit = max(unit_memory(pair, distances) for batch in batches for pair in batch.pairs)
-        # With no cache, loading one slice would load the smaller ones again and again.
-        self.least_cache = min(largest_unit, _LEAST_CACHE)
-        least_workspace = largest_unit + self.least_cache
-        largest_batch = max(disk_needed([batch], distances) for batch in batches)
-        # As a batch is stored, it is held twice more: in records and in LMDB.
-        fixed = BASE_MEMORY + min(largest_unit, _HEAP_SLACK) + 2 * largest_batch
+        layouts = [each for material in materials for each in needs.largest_layouts(material, distances)]
+        large = [each for each in layouts if each.is_large]
+        split = [each for each in layouts if each.is_worth_splitting and not each.is_large]
+        unit = max(needs.part_memory(each) if each.is_large else needs.whole_memory(each) for each in layouts)
+        self.least_cache = max(map(needs.least_cache, layouts))
+        self.for_sweeps = max(map(needs.sweep_memory, large + split), default=0)
+        batch, tile = max(map(_batch_bytes, layouts)), max(map(needs.tile_bytes, large), default=0)
+        # As a batch is stored, it is held twice more: in records and in LMDB. A knot's last slices may be
+        # packed long before their batch is open.
+        ahead = max((_knot_bytes(each) for each in large + split), default=0)
+        fixed = BASE_MEMORY + min(unit, _HEAP_SLACK) + 2 * batch + ahead
+        wanted_for_parts = workers.count * tile
+        if workers.count > 1:
+            wanted_for_parts += max(map(needs.parts_bytes, split), default=0) * (workers.count // 2)
         if workers.memory is None:
-            allowed = allowance(limit, workers, fixed + largest_batch + least_workspace)
-            spare = allowed - fixed - largest_batch - least_workspace
-            self.for_batches = largest_batch + min(workers.count * largest_batch, spare // 4)
-            fixed += self.for_batches
+            least_workspace = max(unit + self.least_cache, self.for_sweeps)
+            self.least = fixed + batch + tile + least_workspace
+            allowed = max(_allowed(limit, workers)[0], self.least)
+            spare = allowed - self.least
+            self.for_batches = batch + min(workers.count * batch, spare // 4)
+            self.for_parts = tile + min(wanted_for_parts, spare // 4)
+            fixed += self.for_batches + self.for_parts
+            self.least_for_coordinator = 0
         else:
+            self.least_for_coordinator = fixed + batch + tile + self.for_sweeps
+            spare = max((limit or available_memory()) - self.least_for_coordinator, 0)
+            self.for_batches, self.for_parts = batch + spare // 4, tile + min(wanted_for_parts, spare // 4)
             # A cluster's processes have their own copies of the tables that captures lead to.
             smaller = {each for material in materials for each in smaller_materials(material)}
-            fixed += sum(
-                packed_bytes(m, sum(each.cells for each in slices_of(m)), distances) for m in smaller
-            )
-            allowed = allowance(limit, workers, fixed + least_workspace)
-            self.for_batches = (limit or available_memory()) - fixed
-        ample = (
-            _LARGE_WORKSPACE
-            if max(each.pieces for each in materials) >= LARGE_TABLE_PIECES
-            else _SMALL_WORKSPACE
-        )
+            fixed += tile + sum(packed_bytes(each, table_cells(each), distances) for each in smaller)
+            least_workspace = unit + self.least_cache
+            self.least = fixed + least_workspace
+            allowed = max(_allowed(limit, workers)[0], self.least)
+        pieces = max(each.pieces for each in materials)
+        ample = min(size for most, size in _AMPLE_WORKSPACES.items() if most >= pieces)
         ample = max(ample, least_workspace) + _WORKSPACE_A_THREAD * max(workers.count - 2, 0)
         self.workspace = allowed - fixed if limit else min(allowed - fixed, ample)
-        self.peak = fixed + self.workspace
+        useful = _cacheable_bytes(materials, distances) + max(workers.count * unit, self.for_sweeps)
+        self.peak = fixed + min(self.workspace, max(useful, least_workspace))
+        self._limit, self._workers = limit, workers
+
+    def check(self) -> None:
+        allowance(self._limit, self._workers, self.least)
+        if self.least_for_coordinator:
+            _require(self.least_for_coordinator, *_allowed(self._limit, None))
 
 
 def allowance(limit: int | None, workers: Workers, needed: int) -> int:
     """The bytes that each process may use, if they are enough."""
-    if workers.memory is not None and (limit is None or workers.memory < limit):
-        allowed, reason = workers.memory, "usable on the smallest worker"
-    else:
-        allowed, reason = (available_memory(), "available") if limit is None else (limit, "allowed")
+    return _require(needed, *_allowed(limit, workers))
+
+
+def _allowed(limit: int | None, workers: Workers | None) -> tuple[int, str]:
+    if workers and workers.memory is not None and (limit is None or workers.memory < limit):
+        return workers.memory, "usable on the smallest worker"
+    return (available_memory(), "available") if limit is None else (limit, "allowed")
+
+
+def _require(needed: int, allowed: int, reason: str) -> int:
     if needed > allowed:
         raise TablebaseError(
             f"these tables need about {size_text(needed)} of memory, and {size_text(allowed)} is {reason}"
         )
     return allowed
+
+
+def _batch_bytes(layout: Layout) -> int:
+    material, distances = layout.knot.material, layout.packing == DISTANCES
+    cells = max(batches.BATCH_CELLS, batches.pair_cells(layout.knot.slices[0]))
+    return min(packed_bytes(material, cells, distances), tables_bytes(material, distances))
+
+
+def _knot_bytes(layout: Layout) -> int:
+    return packed_bytes(layout.knot.material, layout.knot.cells, layout.packing == DISTANCES)
+
+
+def _cacheable_bytes(materials: Sequence[Material], distances: bool) -> int:
+    """Of every slice and list that the build could load."""
+    reached = frozenset().union(*map(reachable, materials))
+    kinds = {each[:2] for each in reached}
+    pieces = sum(cohort.size * (men + kings) for men, kings in kinds for cohort in cohorts_of(men, kings))
+    cells = sum(map(table_cells, reached))
+    return _CACHED_PIECE_BYTES * pieces + (2 * cells if distances else cells // 4)

@@ -1,65 +1,83 @@
-"""The builder's unit of work: solve slices with their twins, and pack them."""
+"""The builder's units of work. A knot takes three steps: its tiles are prepared, swept together, and packed.
 
-from collections.abc import Callable, Mapping, Sequence
+Each unit's last arguments are what it may read: `nearby` has the slices of the knots that steps lead to, and
+`smaller` the tables that captures do.
+"""
 
-import numpy as np
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import TypeAlias
 
 from ...format.records import SolvedSlice
 from ...format.table import PackedSlice, Table
+from ...indexing.cohorts import Legion
 from ...indexing.slices import Slice
-from ..matrix import DISTANCES, RESULTS, Matrix, drawn_cell, filled_word, full_cell, new_matrix
-from ..moves.masks import fill_cells
-from ..moves.steps import adjacency, take_steps
-from ..planning.budget import unit_memory
+from ..matrix import Matrix
+from ..moves.steps import Adjacency, adjacencies
+from ..planning.layout import Layout
+from ..planning.needs import part_memory, whole_memory
 from ..workspace import Workspace
-from .blocks import pack_slice
-from .counting import stats_of
+from .folding import folding_of
 from .loader import Loader
-from .retrograde import Side, solve_sides
+from .packing import pack_pair
+from .retrograde import Retrograde
+from .tiles import Tile, cut_slice, join_tiles, prepare_tile
+
+Solved: TypeAlias = dict[Slice, SolvedSlice]
+Nearby: TypeAlias = Mapping[Slice, PackedSlice]
 
 
-def solve_pairs(
-    pairs: Sequence[Slice],
-    distances: bool,
+def solve_knots(layouts: Sequence[Layout], workspace: Workspace, nearby: Nearby, *smaller: Table) -> Solved:
+    loader = Loader(workspace, layouts[0].packing, smaller, nearby)
+    solved: Solved = {}
+    for layout in layouts:
+        with workspace.room_for(whole_memory(layout)):
+            solved |= _solve_knot(layout, loader, workspace)
+    return solved
+
+
+def prepare_part(layout: Layout, tile: Slice, workspace: Workspace, nearby: Nearby, *smaller: Table) -> Tile:
+    with workspace.room_for(part_memory(layout)):
+        return prepare_tile(tile, Loader(workspace, layout.packing, smaller, nearby))
+
+
+def pack_part(
+    layout: Layout,
+    pair: Slice,
+    matrices: Sequence[Matrix],
+    progress_plies: int,
     workspace: Workspace,
-    nearby: Mapping[Slice, PackedSlice],
+    nearby: Nearby,
     *smaller: Table,
-) -> dict[Slice, SolvedSlice]:
-    """`nearby` has the other slices that their steps lead to, and `smaller` the tables that captures do."""
-    loader = Loader(workspace, DISTANCES if distances else RESULTS, smaller, nearby)
-    solved: dict[Slice, SolvedSlice] = {}
-    for pair in pairs:
-        with workspace.room_for(unit_memory(pair, distances)):
-            solved |= solve_pair(pair, loader, workspace.check_open)
+) -> Solved:
+    with workspace.room_for(part_memory(layout)):
+        return pack_pair(pair, matrices, Loader(workspace, layout.packing, smaller, nearby), progress_plies)
+
+
+def sweeps(layout: Layout, work: Retrograde, workspace: Workspace, threads: int) -> Iterator[None]:
+    """Yield after each sweep, until the knot's values are final."""
+    steps_of = Loader(workspace, layout.packing, (), {}).steps
+
+    def graph_of(legion: Legion) -> tuple[Adjacency, Adjacency]:
+        return workspace.cached((adjacencies, legion), partial(adjacencies, legion, steps_of), _graph_bytes)
+
+    foldings = [folding_of(each) if layout.folded else None for each in (layout.knot, layout.knot.twin())]
+    for _ in work.sweeps([graph_of(legion) for legion in layout.knot], foldings, layout.packing, threads):
+        workspace.check_open()
+        yield
+
+
+def _solve_knot(layout: Layout, loader: Loader, workspace: Workspace) -> Solved:
+    work = join_tiles(layout, partial(prepare_tile, loader=loader))
+    for _ in sweeps(layout, work, workspace, threads=1):
+        pass
+    solved: Solved = {}
+    for pair in layout.knot.pairs:
+        workspace.check_open()
+        matrices = [cut_slice(layout, work, each, threads=1) for each in pair.both_sides()]
+        solved |= pack_pair(pair, matrices, loader, work.progress_plies)
     return solved
 
 
-def solve_pair(pair: Slice, loader: Loader, between_sweeps: Callable[[], None]) -> dict[Slice, SolvedSlice]:
-    packing, slices, solved = loader.packing, pair.both_sides(), {}
-    masks = [loader.masks(each.other, each.mover, columns_move=True) for each in slices]
-    matrices = [
-        loader.with_captures(each, mask, drawn_cell(packing))
-        for each, mask in zip(slices, masks, strict=True)
-    ]
-    sides = (_side(loader, each, values, packing) for each, values in zip(slices, matrices, strict=True))
-    solve_sides(list(sides), packing, between_sweeps)
-    for each, values, mask in zip(slices, matrices, masks, strict=True):
-        stats = stats_of(values, packing, mask.positions(), *map(loader.armies, each))
-        solved[each] = SolvedSlice(pack_slice(each, values, mask.quiet, packing), stats)
-        loader.keep(each, values)
-    return solved
-
-
-def _side(loader: Loader, slice_: Slice, values: Matrix, packing: int) -> Side:
-    (mover, other), full = slice_, full_cell(packing)
-    masks = loader.masks(mover, other, columns_move=False)
-    leaving, best = (new_matrix(mover.size, other.size, packing) for _ in range(2))
-    fill_cells(leaving, masks, other.size, packing, quiet=0, capturing=full, illegal=full)
-    np.bitwise_or(leaving, filled_word(drawn_cell(packing), packing), out=best)
-    staying = np.empty(0, np.int64)
-    for cohort, steps in loader.steps(mover).items():
-        if cohort == mover:
-            staying = steps.entries
-        else:
-            take_steps(leaving, loader.solved(Slice(other, cohort)), steps.entries, packing)
-    return Side(values, leaving, best, *(adjacency(staying, mover.size, back) for back in (False, True)))
+def _graph_bytes(graph: tuple[Adjacency, Adjacency]) -> int:
+    return sum(array.nbytes for each in graph for array in each)

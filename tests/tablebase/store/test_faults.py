@@ -245,7 +245,7 @@ def test_what_cannot_fit_is_refused_before_it_starts(tmp_path, monkeypatch):
     [
         {},
         {"pieces": 1},
-        {"pieces": 9},
+        {"pieces": 11},
         {"pieces": "4"},
         {"pieces": 4, "per_side": 0},
         {"materials": ["KvQ"]},

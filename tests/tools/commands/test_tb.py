@@ -27,13 +27,13 @@ def tb_json(*arguments, status=0):
 def test_build_reports_its_work_and_skips_what_is_done(tmp_path):
     first, second = (tb_json("build", "--pieces", 2, "--dir", tmp_path / "a b") for _ in range(2))
     assert [report["positions"] for report in first + second] == [3488, 0]
-    assert (
-        "1.1 GB of memory" in tb("build", "--material", "kkvk", "--memory", "1 GiB", "--dir", tmp_path).stderr
-    )
+    assert "MB of memory" in tb("build", "--material", "kkvk", "--dir", tmp_path).stderr
+    refused = tb("build", "--material", "kkkkvkkkk", "--memory", "0.5 GiB", "--dir", tmp_path, status=1)
+    assert "536.9 MB is allowed" in refused.stderr
 
 
 @pytest.mark.parametrize(
-    "options", [[], ["--pieces", 9], ["--material", "3v2"], ["--pieces", 2, "--memory", "lots"]]
+    "options", [[], ["--pieces", 11], ["--material", "3v2"], ["--pieces", 2, "--memory", "lots"]]
 )
 def test_wrong_usage_has_status_two(tmp_path, options):
     tb("build", *options, "--dir", tmp_path, status=2)

@@ -10,7 +10,7 @@ import click
 from .... import tablebase
 from ....tablebase.indexing.materials import MAX_TABLE_PIECES, Material
 from ...reporting.output import json_option, print_json
-from ...reporting.progress import showing_progress
+from ...reporting.progress import duration_text, showing_progress
 from ..common import resumable
 from ..options import (
     folder_option,
@@ -22,6 +22,7 @@ from ..options import (
 )
 
 _PIECES = click.IntRange(2, MAX_TABLE_PIECES)
+_BUILT = "These tables are built already."
 
 
 @click.command()
@@ -40,12 +41,15 @@ _PIECES = click.IntRange(2, MAX_TABLE_PIECES)
     help="Build this ending and what it depends on: K is a king and M a man. May be repeated.",
 )
 @wdl_only_option
+@click.option(
+    "--estimate", is_flag=True, help="Build nothing, but say how much disk, memory and time it takes."
+)
 @threads_option
 @scheduler_option
 @memory_option
 @folder_option
 @json_option
-def build(folder: Path | None, as_json: bool, **settings: Any) -> None:
+def build(folder: Path | None, estimate: bool, as_json: bool, **settings: Any) -> None:
     """Build the tables that are missing or damaged.
 
     It is safe to interrupt: the same command carries on.
@@ -54,6 +58,9 @@ def build(folder: Path | None, as_json: bool, **settings: Any) -> None:
         raise click.UsageError("give --pieces or --material")
     if settings["pieces"] is None and settings["per_side"] is not None:
         raise click.UsageError("--per-side goes with --pieces")
+    if estimate:
+        _print_estimate(tablebase.estimate_build(folder, **settings), as_json)
+        return
     with resumable(), showing_progress("Solving") as progress:
         report = tablebase.build_tables(folder, notify=progress.notify, progress=progress, **settings)
     if as_json:
@@ -63,7 +70,24 @@ def build(folder: Path | None, as_json: bool, **settings: Any) -> None:
             f"Built {report.tables} tables of {report.positions:,} positions in {report.seconds:.1f} s."
         )
     else:
-        click.echo("These tables are built already.")
+        click.echo(_BUILT)
+
+
+def _print_estimate(estimate: "tablebase.BuildEstimate", as_json: bool) -> None:
+    from ....tablebase.building.planning.budget import size_text
+
+    if as_json:
+        print_json(asdict(estimate))
+    elif estimate.tables:
+        click.echo(
+            f"Positions  {estimate.positions:,} in {estimate.tables} tables\n"
+            f"Disk       about {size_text(estimate.disk_bytes)}\n"
+            f"Memory     about {size_text(estimate.memory_bytes)}, "
+            f"or {size_text(estimate.least_memory_bytes)} at the least\n"
+            f"Time       about {duration_text(estimate.seconds)}"
+        )
+    else:
+        click.echo(_BUILT)
 
 
 @click.command()

@@ -1,0 +1,120 @@
+"""Knots that are cut into cohorts, folded by symmetry, split between workers and kept in checkpoints."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from crownhead.tablebase import build_tables
+from crownhead.tablebase.building import schedule, splitting
+from crownhead.tablebase.building.planning import layout
+from crownhead.tablebase.building.shelf import CHECKPOINTS, DiskShelf
+from support import small_limits
+from support.commands import PATIENCE
+from support.endings import endings, flip_bit, records
+
+
+def build_with_small_limits(folder, **options):
+    """The checkpoints that it wrote. If it was not told to die, its tables must have the known values."""
+    command = [sys.executable, "-P", small_limits.__file__, json.dumps({"folder": str(folder), **options})]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    lines = finished.stdout.splitlines()
+    assert (finished.returncode, finished.stderr) == (int("die_after" in options), "")
+    if "die_after" not in options:
+        report, compared = json.loads(lines.pop()), 4 if options.get("wdl_only") else 5
+        known = {str(material): list(ending[:compared]) for material, ending in endings(5).items()}
+        assert report["counts"]
+        assert all(counts[:compared] == known[name] for name, counts in report["counts"].items())
+        assert report["faults"] == []
+        assert not (folder / CHECKPOINTS).exists()
+    return lines
+
+
+@pytest.mark.parametrize(("wdl_only", "large_bytes"), [(True, 70_000), (False, 600_000)])
+def test_cut_legions_give_the_known_values(tmp_path, wdl_only, large_bytes):
+    assert build_with_small_limits(tmp_path, pieces=4, wdl_only=wdl_only, threads=3, large_bytes=large_bytes)
+
+
+def test_a_killed_build_goes_on_from_each_kind_of_checkpoint(tmp_path):
+    options = {"materials": ["KKvKK"], "wdl_only": True, "threads": 1, "large_bytes": 70_000}
+    whole = build_with_small_limits(tmp_path / "whole", **options)
+    tile, slice_ = whole[0], whole[-2]
+    assert (tile[:10], slice_[:11]) == ("tile_KKvKK", "slice_KKvKK")
+    written = [
+        name
+        for last in (tile, "sweeps", slice_)
+        for name in build_with_small_limits(tmp_path / "killed", die_after=last, **options)
+    ]
+    written += build_with_small_limits(tmp_path / "killed", **options)
+    assert Counter(written) == Counter([*whole, "sweeps"])
+    assert records(tmp_path / "killed") == records(tmp_path / "whole")
+
+
+@pytest.mark.slow
+def test_a_cluster_gives_the_same_file_as_threads(tmp_path):
+    from support.cluster import Cluster
+
+    options = {"materials": ["KKKvKK", "KKMvKK"], "wdl_only": True, "large_bytes": 600_000}
+    with closing(Cluster(tmp_path)) as cluster:
+        cluster.add_workers(2, "--preload", small_limits.__file__)
+        assert build_with_small_limits(tmp_path / "cluster", scheduler=cluster.address, **options)
+        assert cluster.files_written() == []
+    build_with_small_limits(tmp_path / "threads", threads=2, **options)
+    assert records(tmp_path / "cluster") == records(tmp_path / "threads")
+
+
+@pytest.fixture
+def all_on_disk(monkeypatch):
+    """Every knot is split and has a checkpoint after each sweep, and those with only kings are folded."""
+    monkeypatch.setattr(layout, "FOLDED_CELLS", 0)
+    monkeypatch.setattr(layout, "LARGE_BYTES", 0)
+    monkeypatch.setattr(splitting, "CHECKPOINT_SECONDS", 0)
+
+
+@pytest.fixture
+def interrupted(tmp_path, all_on_disk, monkeypatch):
+    """A folder whose build stopped after the fifth sweep of two kings against one."""
+    put, sweeps = DiskShelf.put, []
+
+    def put_or_stop(self, name, arrays):
+        put(self, name, arrays)
+        sweeps.extend(tmp_path.glob(f"{CHECKPOINTS}/KKvK-*/*/sweeps.npz"))
+        if len(sweeps) == 5:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(DiskShelf, "put", put_or_stop)
+        build_tables(tmp_path, pieces=3, threads=1)
+    monkeypatch.setattr(splitting, "CHECKPOINT_SECONDS", 60)
+    return sweeps[-1]
+
+
+@pytest.mark.parametrize("harm", ["none", "a bit", "the end"])
+def test_checkpoints_never_change_the_file(interrupted, three_piece_folder, tmp_path, harm):
+    if harm == "a bit":
+        flip_bit(interrupted, 1000)
+    elif harm == "the end":
+        interrupted.write_bytes(interrupted.read_bytes()[:-100])
+    build_tables(tmp_path, pieces=3, threads=2)
+    assert records(tmp_path) == records(three_piece_folder)
+    assert not (tmp_path / CHECKPOINTS).exists()
+
+
+def test_a_build_of_other_tables_leaves_the_checkpoints(interrupted, tmp_path):
+    build_tables(tmp_path, pieces=2)
+    assert interrupted.exists()
+
+
+@pytest.mark.parametrize(("threads", "splits"), [(1, False), (4, True)])
+def test_a_small_knot_is_split_only_for_idle_workers(tables, tmp_path, monkeypatch, threads, splits):
+    made = []
+    monkeypatch.setattr(layout.Layout, "is_worth_splitting", True)
+    monkeypatch.setattr(
+        schedule, "SplitKnot", lambda *given: made.append(given) or splitting.SplitKnot(*given)
+    )
+    build_tables(tmp_path, materials=["KKvKK"], threads=threads)
+    assert bool(made) == splits
+    assert records(tmp_path).items() < records(tables.folder).items()
