@@ -67,7 +67,11 @@ DEFAULT_SPRT_GAMES = 40_000
 @click.option("--resign", metavar="'score=CP moves=N'", help="End a game that both engines score as won.")
 @click.option("--draw", metavar="'score=CP moves=N after=N'", help="End a game that both score as level.")
 @click.option("--max-plies", type=click.IntRange(1, 20_000), default=2000, help="Draw a game of this length.")
-@click.option("--sprt", metavar="'elo0=0 elo1=5 alpha=0.05 beta=0.05'", help="Stop once either is accepted.")
+@click.option(
+    "--sprt",
+    metavar="'elo0=0 elo1=5 alpha=0.05 beta=0.05'",
+    help="Stop once either is accepted. Add model=normalized for bounds in normalized Elo.",
+)
 @click.option("--pdn", type=click.Path(dir_okay=False), help="Save each game here as it ends.")
 @click.option("--resume", is_flag=True, help="Go on with the match in the --pdn file.")
 @click.option("--overwrite", is_flag=True, help="Replace the --pdn file.")
@@ -170,14 +174,17 @@ def _match(
 
 
 def _from_words(flag: str, text: str | None, kind: Any, number: Callable[[str], float]) -> Any:
-    """A dataclass of numbers from `key=value` words, or from bare values in the order of its fields."""
+    """A dataclass of numbers and text from `key=value` words, or from bare values in its fields' order."""
     if text is None:
         return None
     names = [field.name for field in fields(kind)]
-    words = [word.rpartition("=") for word in text.replace(",", " ").split()]
-    usage = SettingError(f"{flag} takes {' '.join(f'{name}=N' for name in names)}, in one argument")
+    texts = {field.name for field in fields(kind) if field.type is str}
+    words = [word.rpartition("=") for word in text.lower().replace(",", " ").split()]
+    form = " ".join(f"{name}={'NAME' if name in texts else 'N'}" for name in names)
+    usage = SettingError(f"{flag} takes {form}, in one argument")
     try:
-        values = {key.lower() or names[place]: number(value) for place, (key, _, value) in enumerate(words)}
+        given = {key or names[place]: value for place, (key, _, value) in enumerate(words)}
+        values = {name: value if name in texts else number(value) for name, value in given.items()}
     except (ValueError, IndexError):
         raise usage from None
     required = {field.name for field in fields(kind) if field.default is MISSING}

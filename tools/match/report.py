@@ -5,7 +5,7 @@ from dataclasses import asdict
 from .record import GameRecord
 from .schedule import first_color_in, pairing_of
 from .standings import Contender, HeadToHead, Standings
-from .statistics import Estimate, Sprt
+from .statistics import Estimate, Sprt, normalized_elo
 
 
 def json_results(standings: Standings) -> list[dict[str, object]]:
@@ -43,6 +43,7 @@ def forfeit_line(standings: Standings, record: GameRecord) -> str:
 
 def _json_result(result: HeadToHead, standings: Standings) -> dict[str, object]:
     estimate, sprt = result.estimate, standings.match.sprt
+    nelo, nelo_error = normalized_elo(result.pentanomial) or (None, None)
     return {
         "games": result.games,
         "wins": result.wins,
@@ -54,6 +55,8 @@ def _json_result(result: HeadToHead, standings: Standings) -> dict[str, object]:
         "elo_error": estimate and estimate.error,
         "elo_low": estimate and estimate.low,
         "elo_high": estimate and estimate.high,
+        "nelo": nelo,
+        "nelo_error": nelo_error,
         "los": estimate and estimate.superiority,
         "sprt": sprt
         and {
@@ -78,6 +81,8 @@ def _describe(result: HeadToHead, sprt: Sprt | None) -> str:
         ("Pairs", f"{list(result.pentanomial)} with 0, 0.5, 1, 1.5 and 2 points"),
         ("Elo", _elo(estimate) if estimate else "unknown until a pair of games has ended"),
     ]
+    if normalized := normalized_elo(result.pentanomial):
+        rows.append(("nElo", "{:+.1f} +/- {:.1f}".format(*normalized)))
     if estimate:
         rows.append(("LOS", f"{estimate.superiority:.1%}"))
     if sprt:
@@ -104,10 +109,11 @@ def _elo(estimate: Estimate) -> str:
 
 
 def _decision(sprt: Sprt, result: HeadToHead) -> str:
+    unit = "nElo" if sprt.model == "normalized" else "Elo"
     return {
-        "H0": f"H0 accepted: {sprt.elo0:g} Elo rather than {sprt.elo1:g}",
-        "H1": f"H1 accepted: {sprt.elo1:g} Elo rather than {sprt.elo0:g}",
-        None: f"undecided between {sprt.elo0:g} and {sprt.elo1:g} Elo",
+        "H0": f"H0 accepted: {sprt.elo0:g} {unit} rather than {sprt.elo1:g}",
+        "H1": f"H1 accepted: {sprt.elo1:g} {unit} rather than {sprt.elo0:g}",
+        None: f"undecided between {sprt.elo0:g} and {sprt.elo1:g} {unit}",
     }[sprt.accepted(result.pentanomial)]
 
 

@@ -4,21 +4,31 @@ The two games of a pair share an opening and are not independent, so the pair is
 comes from one function, the profile likelihood of the mean score. Unlike mean and variance it needs no
 patching where the sample has no spread (all draws, all wins), and it is the generalised SPRT's own
 statistic.
+
+Normalized Elo divides the lead by the deviation of the scores. It and its test follow Michel Van den Bergh's
+"Comments on normalized Elo", as Fishtest and fastchess do.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Literal, NamedTuple
 
 from ...engine.arguments import convert_fields, real_number, require
-from ...engine.errors import SettingError
+from ...engine.errors import SettingError, quote
 
-MAX_ELO_BOUND = 1000
+# Each model of Elo, with the largest bound that the SPRT takes in it
+MAX_ELO_BOUNDS = {"logistic": 1000, "normalized": 200}
+DEVIATIONS_AT_95_PERCENT = NormalDist().inv_cdf(0.975)
 _PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
-_DROP_AT_95_PERCENT = NormalDist().inv_cdf(0.975) ** 2 / 2
+_DROP_AT_95_PERCENT = DEVIATIONS_AT_95_PERCENT**2 / 2
 _BISECTIONS = 44
+# The normalized Elo of a lead of one deviation of a pair's score
+_NELO_A_DEVIATION = 800 / math.log(10) / math.sqrt(2)
+# What a score that has not been seen counts for in the normalized test, as in Fishtest
+_UNSEEN_COUNT = 1e-3
+_MOST_REFITS, _SETTLED_LOG_LIKELIHOOD = 50, 1e-4
 
 
 class Pentanomial(NamedTuple):
@@ -91,22 +101,37 @@ def estimate(counts: Pentanomial) -> Estimate | None:
     )
 
 
+def normalized_elo(counts: Pentanomial) -> tuple[float, float] | None:
+    """The difference in normalized Elo and its 95% error, or None while all pairs have ended alike."""
+    require("counts", counts, Pentanomial)
+    if max(counts) == counts.pairs:
+        return None
+    mean, deviation = _mean_and_deviation(counts)
+    error = DEVIATIONS_AT_95_PERCENT / math.sqrt(counts.pairs)
+    return _NELO_A_DEVIATION * (mean - 0.5) / deviation, _NELO_A_DEVIATION * error
+
+
 @dataclass(frozen=True)
 class Sprt:
     """A sequential test of H0 (the difference is `elo0`) against H1 (it is `elo1`).
 
     `alpha` is the chance of accepting H1 when H0 is true, and `beta` the chance of the opposite mistake.
+    The `model` says whether the differences are in `logistic` or in `normalized` Elo.
     """
 
     elo0: float
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
+    model: str = "logistic"
 
     def __post_init__(self) -> None:
         convert_fields(self, real_number, "elo0", "elo1", "alpha", "beta")
-        if not -MAX_ELO_BOUND <= self.elo0 < self.elo1 <= MAX_ELO_BOUND:
-            raise SettingError(f"the SPRT needs elo0 below elo1, and both within {MAX_ELO_BOUND} of zero")
+        require("model", self.model, str, "text")
+        if (most := MAX_ELO_BOUNDS.get(self.model)) is None:
+            raise SettingError(f"the SPRT needs the model logistic or normalized, not {quote(self.model)}")
+        if not -most <= self.elo0 < self.elo1 <= most:
+            raise SettingError(f"the SPRT needs elo0 below elo1, and both within {most} of zero")
         if not (0 < self.alpha < 0.5 and 0 < self.beta < 0.5):
             raise SettingError("the SPRT needs alpha and beta above 0 and below 0.5")
 
@@ -117,6 +142,8 @@ class Sprt:
 
     def llr(self, counts: Pentanomial) -> float:
         """The log-likelihood ratio of H1 to H0."""
+        if self.model == "normalized":
+            return _likelihood_at_nelo(counts, self.elo1) - _likelihood_at_nelo(counts, self.elo0)
         return _likelihood_drop(counts, score_of(self.elo0)) - _likelihood_drop(counts, score_of(self.elo1))
 
     def accepted(self, counts: Pentanomial) -> Literal["H0", "H1"] | None:
@@ -143,10 +170,42 @@ def _likelihood_drop(counts: Pentanomial, mean: float) -> float:
     the spare weight.
     """
     seen = [(n, score - mean) for n, score in zip(counts, _PAIR_SCORES, strict=True) if n]
-    tilt = _bisect(
-        -1 / (1 - mean), 1 / mean, lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0
-    )
+    tilt = _tilt(seen, -mean, 1 - mean)
     return max(0.0, sum(n * math.log1p(tilt * gap) for n, gap in seen))
+
+
+def _likelihood_at_nelo(counts: Pentanomial, nelo: float) -> float:
+    """The greatest log-likelihood, but for a constant, of a distribution that has this normalized Elo.
+
+    That condition is not linear, as it has the deviation in it. So the deviation is replaced by its tangent
+    at the last fit, and the frequencies are tilted to meet that, until the fit settles.
+    """
+    if not counts.pairs:
+        return 0.0
+    padded, lead = [n or _UNSEEN_COUNT for n in counts], nelo / _NELO_A_DEVIATION
+    fit, likelihood = [1.0] * len(counts), math.inf
+    for _ in range(_MOST_REFITS):
+        mean, deviation = _mean_and_deviation(fit)
+        gaps = [s - 0.5 - lead * (deviation + (s - mean) ** 2 / deviation) / 2 for s in _PAIR_SCORES]
+        seen = list(zip(padded, gaps, strict=True))
+        tilt = _tilt(seen, min(gaps), max(gaps))
+        fit = [n / (1 + tilt * gap) for n, gap in seen]
+        earlier, likelihood = likelihood, -sum(n * math.log1p(tilt * gap) for n, gap in seen)
+        if abs(likelihood - earlier) < _SETTLED_LOG_LIKELIHOOD:
+            break
+    return likelihood
+
+
+def _mean_and_deviation(weights: Sequence[float]) -> tuple[float, float]:
+    mean = fmean(_PAIR_SCORES, weights)
+    return mean, math.sqrt(fmean([(score - mean) ** 2 for score in _PAIR_SCORES], weights))
+
+
+def _tilt(seen: Sequence[tuple[float, float]], least_gap: float, most_gap: float) -> float:
+    """What makes the mean gap zero, once each count is divided by 1 + tilt * gap."""
+    return _bisect(
+        -1 / most_gap, -1 / least_gap, lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0
+    )
 
 
 def _bisect(inside: float, outside: float, holds: Callable[[float], bool]) -> float:

@@ -61,3 +61,9 @@ def test_bad_arguments_name_the_cause(arguments, status, message):
     finished = match(*arguments)
     assert (finished.exit_code, finished.stdout) == (status, "")
     assert message in finished.stderr
+
+
+def test_the_sprt_takes_normalized_bounds():
+    sprt = "elo0=0 elo1=150 model=Normalized"
+    result = json.loads(match(*RANDOMS, "--sprt", sprt, "--json").stdout)
+    assert result["sprt"]["model"] == "normalized" and result["sprt"]["accepted"] and result["nelo_error"] > 0

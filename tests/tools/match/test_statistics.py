@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from crownhead.engine import CrownheadError
-from crownhead.tools.match import Pentanomial, Sprt, estimate
+from crownhead.tools.match import Pentanomial, Sprt, estimate, normalized_elo
 
 SCORES = np.arange(5) / 4
 
@@ -108,11 +109,56 @@ def test_every_figure_is_finite_and_the_same_from_the_other_side(counts):
     assert (found.elo, found.error) == pytest.approx((-mirrored.elo, mirrored.error), abs=0.01)
     assert found.superiority + mirrored.superiority == pytest.approx(1, abs=0.001)
     assert math.isfinite(Sprt(-1000, 1000, alpha=1e-300).llr(Pentanomial(*counts)))
+    assert math.isfinite(Sprt(-200, 200, model="normalized").llr(Pentanomial(*counts)))
 
 
 @pytest.mark.parametrize(
-    "bounds", [(5, 5), (5, 0), (0, 1e9), (math.nan, 5), (0, 5, 0), (0, 5, 0.05, 1), (0, 5, math.nan)]
+    "bounds",
+    [
+        (5, 5),
+        (5, 0),
+        (0, 1e9),
+        (math.nan, 5),
+        (0, 5, 0),
+        (0, 5, 0.05, 1),
+        (0, 5, math.nan),
+        (0, 5, 0.05, 0.05, "bayesian"),
+        (0, 300, 0.05, 0.05, "normalized"),
+    ],
 )
 def test_absurd_bounds_are_refused(bounds):
     with pytest.raises(CrownheadError, match="the SPRT needs"):
         Sprt(*bounds)
+
+
+@pytest.mark.parametrize(
+    ("counts", "bounds", "llr"),
+    [
+        ((365, 16618, 36229, 16974, 390), (0, 2), 2.25),
+        ((127, 4883, 10712, 5150, 104), (-1.75, 0.25), 3.01),
+        ((0, 0, 2, 0, 37), (0, 20), 2.96),
+        ((0, 0, 0, 0, 0), (0, 5), 0),
+    ],
+)
+def test_the_normalized_ratio_is_that_of_fastchess(counts, bounds, llr):
+    assert Sprt(*bounds, model="normalized").llr(Pentanomial(*counts)) == pytest.approx(llr, abs=0.005)
+
+
+def test_normalized_elo_is_that_of_fastchess():
+    assert normalized_elo(Pentanomial(0, 0, 2, 0, 37)) == pytest.approx((1056.68, 77.10), abs=0.005)
+    assert normalized_elo(Pentanomial(level=9)) is normalized_elo(Pentanomial()) is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("draws", [0.3, 0.9])
+def test_a_normalized_test_is_as_long_however_many_games_are_drawn(draws):
+    sprt, generator, step = Sprt(0, 30, model="normalized"), np.random.default_rng(3), 20
+    accepted, chances, ends = cache(sprt.accepted), pair_chances(0, draws), []
+    for _ in range(400):
+        counts = Pentanomial()
+        while not accepted(counts):
+            counts = Pentanomial(*(counts + generator.multinomial(step, chances)).tolist())
+        ends.append((2 * counts.pairs, accepted(counts) == "H1"))
+    games, wrong = np.mean(ends, axis=0)
+    print(f"{games:.0f} games, {wrong:.1%} wrong")
+    assert 650 <= games <= 900 and 0.015 <= wrong <= 0.07
