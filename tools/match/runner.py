@@ -15,7 +15,7 @@ from ...engine.arguments import require, require_callback, require_path
 from ...engine.endgame.tables import EndgameTables
 from ...engine.runtime.files import check_outputs, naming_failures
 from ...engine.runtime.workers import Workers, first_finished, open_workers
-from ...tablebase.folder import DATA_FILE, folder_path
+from ...tablebase.folder import table_files
 from .journal import IfExists, Journal, is_journal_of
 from .pool import EnginePool
 from .record import GameRecord
@@ -123,7 +123,7 @@ def _on_its_own_deck(match: Match, pdn: Path) -> Match:
 def _open_tables(match: Match, warn: Callable[[str], None] | None) -> EndgameTables | None:
     if (folder := match.adjudication.tablebase) is None:
         return None
-    return tablebase.Tablebase(folder, warn=warn) if warn else tablebase.Tablebase(folder)
+    return tablebase.open_tables(folder, warn=warn) if warn else tablebase.open_tables(folder)
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -136,7 +136,7 @@ def _inputs(match: Match) -> Iterator[Path]:
     """Whatever may name a file that the match or its engines read."""
     yield match.openings
     if match.adjudication.tablebase is not None:
-        yield folder_path(match.adjudication.tablebase) / DATA_FILE
+        yield from table_files(match.adjudication.tablebase)
     for spec in (player.spec for player in match.players):
         for word in (*spec.command, *map(str, spec.options.values())):
             for name in (word, word.rpartition(":")[0]):  # a function is FILE.py:NAME
