@@ -1,5 +1,5 @@
 from .client import EngineClient as EngineClient
-from .dialect import Reply as Reply
+from .dialect import Reply as Reply, Report as Report
 from .errors import (
     EngineCrashError as EngineCrashError,
     EngineError as EngineError,

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from ...engine.rules.pieces import Color
 from ...engine.score import Score
 from ..checkerboard import arguments as cb
 from . import checkerboard_host
-from .dialect import Dialect, Reply, evaluation
+from .dialect import Dialect, Listener, Reply, Report, evaluation, legal_line
 from .errors import EngineError, EngineMoveError, EngineStartError
 from .spec import EngineSpec, find_file
 
@@ -26,6 +27,10 @@ _DEPTH = re.compile(r"\bdepth:? *(\d{1,4})", re.IGNORECASE)
 _NODES = re.compile(r"\b(?i:nodes):? *(\d{1,18}(?:\.\d+)?)(?: ?([kKMGB])n?\b)?")
 _MULTIPLES = {"K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "": 1}
 _SCORE = re.compile(r"\b(?:value|eval) *[=:<>]? *([-+]?\d{1,9})", re.IGNORECASE)
+_LINE = re.compile(r"\b(?:pv|moves?)\b:? *((?:\d\d?(?:[-x] ?\d\d?)+,? *)+)", re.IGNORECASE)
+_MOVE = re.compile(r"\d\d?(?:[-x] ?\d\d?)+", re.IGNORECASE)
+
+_StatusListener = Callable[[str], None]
 
 
 class CheckerBoardDialect(Dialect):
@@ -47,7 +52,7 @@ class CheckerBoardDialect(Dialect):
             raise EngineStartError(f"plays game type {quote(game_type)}, not English draughts (21)")
         return self._command("name", timeout) or ""
 
-    def prepare(self, draw_rules: str, timeout: float) -> None:
+    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
         for name, value in self.spec.options.items():
             command = f"set {name.lower()} {value}"
             if len(command.encode()) > cb.MAX_COMMAND_LENGTH:
@@ -67,18 +72,25 @@ class CheckerBoardDialect(Dialect):
         self._command("get gametype", timeout)  # shows that the host is still there
         self._is_new_game = True
 
-    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
-        check_limits(limits)
-        answer = self._search(board, limits, timeout)
+    def play(
+        self, board: Board, limits: Limits, opponent: Limits, timeout: float | None, report: Listener | None
+    ) -> Reply:
+        def on_status(status: str) -> None:
+            line = _LINE.search(status)
+            if report and line and (moves := legal_line(board, _MOVE.findall(line[1]))):
+                report(Report(moves, self.process.answer_seconds, *self._figures(status, board.turn)))
+
+        answer = self._search(board, limits, timeout, on_status if report else None)
         self._is_new_game = False
         move = cb.move_leading_to(board, answer["board"])
         if move is None:
             raise EngineMoveError("returned a board that no legal move leads to")
-        status = answer["status"]
-        depth, nodes = _number(_DEPTH, status), _nodes(status)
-        return Reply(move, self.process.answer_seconds, self._score(status, board.turn), depth, nodes)
+        on_status(answer["status"])
+        return Reply(move, self.process.answer_seconds, *self._figures(answer["status"], board.turn))
 
-    def _search(self, board: Board, limits: Limits, timeout: float | None) -> dict[str, Any]:
+    def _search(
+        self, board: Board, limits: Limits, timeout: float | None, on_status: _StatusListener | None = None
+    ) -> dict[str, Any]:
         self._command(cb.history_command(board), timeout)
         request = {
             "board": cb.cells_of(position_of(board)),
@@ -86,7 +98,9 @@ class CheckerBoardDialect(Dialect):
             **self._timing(limits),
         }
         request["info"] |= cb.NEW_GAME * self._is_new_game
-        return self._call(request, timeout)
+        if on_status:
+            request["live"] = True
+        return self._call(request, timeout, on_status)
 
     def _timing(self, limits: Limits) -> dict[str, Any]:
         """`play_now` is when the host interrupts the search, since these engines expect no flag to fall."""
@@ -109,6 +123,9 @@ class CheckerBoardDialect(Dialect):
         latest = min(clock * _SAFE_SHARE_OF_CLOCK, limits.time or clock)
         return {"maxtime": min(share, latest), "info": info, "moreinfo": moreinfo, "play_now": latest}
 
+    def _figures(self, status: str, turn: Color) -> tuple[Score | None, int | None, int | None]:
+        return self._score(status, turn), _number(_DEPTH, status), _nodes(status)
+
     def _score(self, status: str, turn: Color) -> Score | None:
         cp = _number(_SCORE, status)
         if cp is None or self.spec.score is None:
@@ -120,12 +137,20 @@ class CheckerBoardDialect(Dialect):
         answer = self._call({"command": command}, timeout)
         return str(answer["reply"]).strip() if answer["handled"] else None
 
-    def _call(self, request: dict[str, Any], timeout: float | None) -> dict[str, Any]:
-        line = next(self.process.ask(json.dumps(request, separators=(",", ":")), timeout=timeout))
-        try:
-            return dict(json.loads(line))
-        except (ValueError, TypeError):
-            raise EngineError(f"garbled its host's reply: {quote(line)}") from None
+    def _call(
+        self, request: dict[str, Any], timeout: float | None, on_status: _StatusListener | None = None
+    ) -> dict[str, Any]:
+        answers = map(_decoded, self.process.ask(json.dumps(request, separators=(",", ":")), timeout=timeout))
+        while "thinking" in (answer := next(answers)) and on_status:
+            on_status(answer["thinking"])
+        return answer
+
+
+def _decoded(line: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(line))
+    except (ValueError, TypeError):
+        raise EngineError(f"garbled its host's reply: {quote(line)}") from None
 
 
 def check_limits(limits: Limits) -> None:

@@ -13,8 +13,9 @@ from ...engine.board import Board
 from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError, printable
 from ...engine.limits import Limits, depth_limit
 from ...engine.rules.draws import DrawRules
-from .checkerboard_dialect import CheckerBoardDialect
-from .dialect import Dialect, Reply
+from ...engine.settings import MULTIPV
+from .checkerboard_dialect import CheckerBoardDialect, check_limits
+from .dialect import Dialect, Listener, Reply
 from .errors import EngineError, EngineMoveError, EngineStartError, EngineTimeoutError
 from .hub_dialect import HubDialect
 from .process import LineProcess, TrafficListener
@@ -36,7 +37,7 @@ class EngineClient:
     """Use it in a `with` block, which starts the engine and closes it.
 
     After an `EngineError` the engine has been killed, and `start` brings up a fresh one. An engine that
-    offers an option for the draw rules is told `draw_rules`. `on_traffic` hears each line, from any thread,
+    offers options for them is told `draw_rules` and `multipv`. `on_traffic` hears each line, from any thread,
     after its direction: `>` to the engine, `<` from it, `!` from its stderr. Threads that share a client
     wait their turn, except for `close` and `kill`.
     """
@@ -46,6 +47,7 @@ class EngineClient:
         spec: EngineSpec | str,
         *,
         draw_rules: DrawRules | str = DrawRules.ACF,
+        multipv: int | None = None,
         on_traffic: TrafficListener | None = None,
     ) -> None:
         require("spec", spec, EngineSpec | str, "an EngineSpec or its text")
@@ -54,6 +56,7 @@ class EngineClient:
         self.name = self.spec.name or Path(self.spec.command[0]).stem
         """The spec's name, or else the engine's own once it has started."""
         self._draw_rules = DrawRules(draw_rules)
+        self._multipv = None if multipv is None else MULTIPV.check(multipv)
         self._on_traffic = on_traffic
         self._process: LineProcess | None = None
         self._dialect: Dialect | None = None
@@ -92,7 +95,7 @@ class EngineClient:
                 self._process = LineProcess(*dialect_type.launch(spec), self._on_traffic)
                 dialect = dialect_type(spec, self._process)
                 own_name = self._greet(dialect)
-                dialect.prepare(self._draw_rules, spec.startup or SECONDS_TO_PREPARE)
+                dialect.prepare(self._draw_rules, self._multipv, spec.startup or SECONDS_TO_PREPARE)
         except (EngineError, OSError, ValueError) as error:
             cause = error if isinstance(error, EngineError) else f"could not be run ({error})"
             output = "".join(f"\n  | {printable(line)}" for line in self.last_output())
@@ -107,25 +110,35 @@ class EngineClient:
             dialect.new_game(timeout)
 
     def play(
-        self, board: Board, limits: Limits, *, opponent: Limits | None = None, timeout: float | None = None
+        self,
+        board: Board,
+        limits: Limits,
+        *,
+        opponent: Limits | None = None,
+        timeout: float | None = None,
+        report: Listener | None = None,
     ) -> Reply:
         """Asks for a move, and leaves the board as it is.
 
         `opponent` gives the other side's clock. With no `timeout`, in seconds, this waits for ever.
+        `report` hears each line that the engine names while it thinks.
         """
         require("board", board, Board)
         require("limits", limits, Limits, "Limits, such as Limits(depth=10)")
         require("opponent", opponent, Limits | None, "Limits or None")
+        require_callback("report", report)
         board, timeout = board.copy(), None if timeout is None else real_number("timeout", timeout)
         if limits.mate:  # which few engines know
             limits = replace(limits, mate=None, depth=depth_limit(limits))
         if not limits.is_bounded:
             raise SettingError("an engine that is asked for a move needs a limit")
+        if self.spec.protocol == "checkerboard":
+            check_limits(limits)
         if not board.legal_moves:
             raise IllegalMoveError(f"the game is over, as {board.turn} has no move")
         with self._exchange() as dialect:
             try:
-                return dialect.play(board, limits, opponent or limits, timeout)
+                return dialect.play(board, limits, opponent or limits, timeout, report)
             except (IllegalMoveError, AmbiguousMoveError) as error:
                 raise EngineMoveError(f"answered badly: {printable(str(error))[:300]}") from None
 
@@ -165,8 +178,6 @@ class EngineClient:
         """An exchange that was cut short leaves the engine in a state that nobody knows."""
         try:
             yield
-        except SettingError:
-            raise
         except BaseException:
             self.kill()
             raise

@@ -1,11 +1,12 @@
 """What the client needs from a protocol."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...engine.board import Board
-from ...engine.errors import quote
+from ...engine.errors import AmbiguousMoveError, IllegalMoveError, quote
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
@@ -24,6 +25,21 @@ class Reply:
     score: Score | None = None
     depth: int | None = None
     nodes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A line that an engine named after thinking for `seconds` by our clock. Its best has `rank` 1."""
+
+    moves: tuple[Move, ...]
+    seconds: float
+    score: Score | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    rank: int = 1
+
+
+Listener = Callable[[Report], None]
 
 
 class Dialect(ABC):
@@ -46,18 +62,20 @@ class Dialect(ABC):
         """Shakes hands, and returns the name that the engine gives, if any."""
 
     @abstractmethod
-    def prepare(self, draw_rules: str, timeout: float) -> None:
+    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
         """Sets the options, and lets the engine do all that is slow."""
 
     @abstractmethod
     def new_game(self, timeout: float) -> None: ...
 
     @abstractmethod
-    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply: ...
+    def play(
+        self, board: Board, limits: Limits, opponent: Limits, timeout: float | None, report: Listener | None
+    ) -> Reply: ...
 
 
 def options_to_set(
-    chosen: Mapping[str, str], offered: Collection[str], ours: Mapping[str, str]
+    chosen: Mapping[str, str], offered: Collection[str], ours: Mapping[str, object]
 ) -> dict[str, str]:
     """The user's options in the engine's spelling, after those of `ours` that it offers.
 
@@ -67,8 +85,20 @@ def options_to_set(
     for name in chosen:
         if offered and name.lower() not in spelling:
             raise EngineStartError(f"has no option {quote(name)} (it offers {', '.join(offered)})")
-    wanted = {name: value for name, value in ours.items() if name.lower() in spelling} | dict(chosen)
+    wanted = {name: str(value) for name, value in ours.items() if value and name.lower() in spelling}
+    wanted |= chosen
     return {spelling.get(name.lower(), name): value for name, value in wanted.items()}
+
+
+def legal_line(
+    board: Board, words: Iterable[str], parse: Callable[[Board, str], Move] = Board.parse_move
+) -> tuple[Move, ...]:
+    """An engine's line, as far as it can be played."""
+    board, moves = board.copy(), []
+    with suppress(IllegalMoveError, AmbiguousMoveError):
+        for word in words:
+            moves.append(board.push(parse(board, word)))
+    return tuple(moves)
 
 
 def evaluation(cp: int, color: Color) -> Score:

@@ -9,7 +9,17 @@ from ...engine.rules.pieces import Color
 from ...engine.rules.variant import RULES
 from ...engine.score import Score
 from ..hub import text as hub_text
-from .dialect import Dialect, Reply, evaluation, integer, mate_score, options_to_set
+from .dialect import (
+    Dialect,
+    Listener,
+    Reply,
+    Report,
+    evaluation,
+    integer,
+    legal_line,
+    mate_score,
+    options_to_set,
+)
 from .errors import EngineError
 
 _WINNING_MEN = 90  # beyond this a score is 100, less a hundredth for each ply to the end
@@ -26,8 +36,8 @@ class HubDialect(Dialect):
                 self._offered.append(arguments["name"])
         return name
 
-    def prepare(self, draw_rules: str, timeout: float) -> None:
-        ours = {"variant": RULES, "orientation": "standard", "draw-rules": draw_rules}
+    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
+        ours = {"variant": RULES, "orientation": "standard", "draw-rules": draw_rules, "multi-pv": multipv}
         options = options_to_set(self.spec.options, self._offered, ours)
         settings = [hub_text.format_line("set-param", {"name": n, "value": v}) for n, v in options.items()]
         list(self._ask(*settings, "init", until="ready", timeout=timeout))
@@ -35,7 +45,9 @@ class HubDialect(Dialect):
     def new_game(self, timeout: float) -> None:
         list(self._ask("new-game", "ping", until="pong", timeout=timeout))
 
-    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
+    def play(
+        self, board: Board, limits: Limits, opponent: Limits, timeout: float | None, report: Listener | None
+    ) -> Reply:
         position = {"pos": hub_text.format_position(board.root())}
         if board.move_stack:
             position["moves"] = " ".join(map(hub_text.format_move, board.move_stack))
@@ -44,18 +56,22 @@ class HubDialect(Dialect):
             hub_text.format_line("level", _level(limits)),
             "go think",
         )
-        report: dict[str, str] = {}
-        for command, arguments in self._ask(*request, until="done", timeout=timeout):
-            if command == "info":
-                report |= arguments
+        latest: dict[str, str] = {}
+        for command, arguments in self._ask(*request, until="done", timeout=timeout, live=bool(report)):
+            if command != "info":
+                continue
+            rank = integer(arguments.get("multi-pv")) or 1
+            if rank == 1:
+                latest |= arguments
+            if report and (moves := legal_line(board, arguments.get("pv", "").split(), hub_text.parse_move)):
+                report(Report(moves, self.process.answer_seconds, *_figures(arguments, board.turn), rank))
         move = hub_text.parse_move(board, arguments.get("move", ""))
-        depth, nodes = integer(report.get("depth")), integer(report.get("nodes"))
-        return Reply(
-            move, self.process.answer_seconds, _score(report.get("score", ""), board.turn), depth, nodes
-        )
+        return Reply(move, self.process.answer_seconds, *_figures(latest, board.turn))
 
-    def _ask(self, *lines: str, until: str, timeout: float | None) -> Iterator[tuple[str, dict[str, str]]]:
-        for line in self.process.ask(*lines, timeout=timeout):
+    def _ask(
+        self, *lines: str, until: str, timeout: float | None, live: bool = False
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        for line in self.process.ask(*lines, timeout=timeout, live=live):
             command, arguments = hub_text.parse_line(line)
             if command == "error":
                 raise EngineError(f"reported an error: {arguments.get('message', '')[:300]}")
@@ -75,6 +91,10 @@ def _level(limits: Limits) -> dict[str, object]:
         level |= {"moves": limits.moves_to_go, "time": f"{clock - increment:.3f}"}
         level["inc"] = f"{increment:.3f}" if increment else None
     return {name: value for name, value in level.items() if value is not None}
+
+
+def _figures(info: dict[str, str], color: Color) -> tuple[Score | None, int | None, int | None]:
+    return _score(info.get("score", ""), color), integer(info.get("depth")), integer(info.get("nodes"))
 
 
 def _score(text: str, color: Color) -> Score | None:

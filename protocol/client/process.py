@@ -44,7 +44,7 @@ class LineProcess:
         self._held_back: list[str] = []
         self._last_output: deque[str] = deque(maxlen=20)
         self._bytes_heard = self._lines_heard = 0
-        self._flooded = self._killed = False
+        self._flooded = self._killed = self._is_live = False
         self._kill_lock = threading.Lock()
         self._family: list[psutil.Process] = []
         self._sent_at = self._received_at = time.perf_counter()
@@ -78,11 +78,15 @@ class LineProcess:
                 self._on_traffic(SENT, line)
         self._outbox.put("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
 
-    def ask(self, *lines: str, timeout: float | None) -> Iterator[str]:
-        """Sends the lines and yields what comes back, until the caller has had enough or the time is up."""
+    def ask(self, *lines: str, timeout: float | None, live: bool = False) -> Iterator[str]:
+        """Sends the lines and yields what comes back, until the caller has had enough or the time is up.
+
+        Info lines wait for the next line of another kind, unless they are wanted `live`.
+        """
         while not self._inbox.empty():
             self._next_lines(None)  # left over from an earlier answer, so not to be taken for this one
         self._held_back.clear()
+        self._is_live = live
         self._bytes_heard = self._lines_heard = 0
         self._sent_at = time.perf_counter()
         self.send(*lines)
@@ -180,7 +184,7 @@ class LineProcess:
         if direction == RECEIVED:
             self._held_back += lines
             # No answer ends with an info line, so nobody need be woken for those.
-            if len(lines) > 1 or not data.startswith(b"info "):
+            if self._is_live or len(lines) > 1 or not data.startswith(b"info "):
                 batch, self._held_back = self._held_back, []
                 self._inbox.put((now, batch))
 

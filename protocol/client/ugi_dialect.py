@@ -9,7 +9,17 @@ from ...engine.notation.fen import STARTING_FEN, format_fen, parse_fen
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
-from .dialect import Dialect, Reply, evaluation, integer, mate_score, options_to_set
+from .dialect import (
+    Dialect,
+    Listener,
+    Reply,
+    Report,
+    evaluation,
+    integer,
+    legal_line,
+    mate_score,
+    options_to_set,
+)
 from .errors import EngineStartError
 
 _OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(?:\s+type\s.*)?")
@@ -34,8 +44,10 @@ class UgiDialect(Dialect):
                 self._offered.append(option[1])
         return name
 
-    def prepare(self, draw_rules: str, timeout: float) -> None:
-        options = options_to_set(self.spec.options, self._offered, {"DrawRules": draw_rules})
+    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
+        options = options_to_set(
+            self.spec.options, self._offered, {"DrawRules": draw_rules, "MultiPV": multipv}
+        )
         settings = [f"setoption name {name} value {value}" for name, value in options.items()]
         for line in self.process.ask(*settings, "isready", timeout=timeout):
             if line == "readyok":
@@ -48,18 +60,21 @@ class UgiDialect(Dialect):
             if line == "readyok":
                 break
 
-    def play(self, board: Board, limits: Limits, opponent: Limits, timeout: float | None) -> Reply:
-        said = []
-        for line in self.process.ask(
-            self._position(board), self._go(board.turn, limits, opponent), timeout=timeout
-        ):
+    def play(
+        self, board: Board, limits: Limits, opponent: Limits, timeout: float | None, report: Listener | None
+    ) -> Reply:
+        said, request = [], (self._position(board), self._go(board.turn, limits, opponent))
+        for line in self.process.ask(*request, timeout=timeout, live=bool(report)):
             if line.startswith("bestmove"):
                 break
             said.append(line)
-        words, report = line.split()[1:], _latest_report(said)
+            if report and (moves := legal_line(board, _line_in(line))):
+                fields = _info_fields(line)
+                rank = integer(fields.get("multipv")) or 1
+                report(Report(moves, self.process.answer_seconds, *_figures(fields, board.turn), rank))
+        words = line.split()[1:]
         move = board.parse_move(words[0] if words else "")
-        depth, nodes = integer(report.get("depth")), integer(report.get("nodes"))
-        return Reply(move, self.process.answer_seconds, _score(report, board.turn), depth, nodes)
+        return Reply(move, self.process.answer_seconds, *_figures(_latest_fields(said), board.turn))
 
     def _position(self, board: Board) -> str:
         """A game only grows, so the text of its earlier moves is kept."""
@@ -90,20 +105,31 @@ def _milliseconds(seconds: float | None) -> int | None:
     return None if seconds is None else max(1, int(seconds * 1000 + 1e-6))
 
 
-def _latest_report(lines: list[str]) -> dict[str, str]:
+def _info_fields(line: str) -> dict[str, str]:
+    return dict(pairwise(line.partition(" string ")[0].split()))
+
+
+def _line_in(line: str) -> list[str]:
+    return line.partition(" string ")[0].partition(" pv ")[2].split() if line.startswith("info") else []
+
+
+def _latest_fields(lines: list[str]) -> dict[str, str]:
     """The last word on the best line: read backwards, as far as the last score."""
-    report: dict[str, str] = {}
-    for line in reversed(lines):
-        fields = dict(pairwise(line.partition(" string ")[0].partition(" pv ")[0].split()))
+    latest: dict[str, str] = {}
+    for fields in map(_info_fields, reversed(lines)):
         if "info" in fields and fields.get("multipv", "1") == "1":
-            report = fields | report
+            latest = fields | latest
             if "score" in fields:
                 break
-    return report
+    return latest
 
 
-def _score(report: dict[str, str], color: Color) -> Score | None:
-    if (moves := integer(report.get("mate"))) is not None:
+def _figures(fields: dict[str, str], color: Color) -> tuple[Score | None, int | None, int | None]:
+    return _score(fields, color), integer(fields.get("depth")), integer(fields.get("nodes"))
+
+
+def _score(fields: dict[str, str], color: Color) -> Score | None:
+    if (moves := integer(fields.get("mate"))) is not None:
         return mate_score(2 * abs(moves) - (moves > 0), color, won=moves > 0)
-    cp = integer(report.get("cp"))
+    cp = integer(fields.get("cp"))
     return None if cp is None else evaluation(cp, color)

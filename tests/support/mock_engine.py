@@ -7,6 +7,7 @@ It is run as a script, with `key=value` arguments:
     once=PATH     only while this file is absent; the fault creates it
     after=N       only once N searches have gone well
     score=TEXT    what follows "score" in its info line
+    doubts=A,B    the moves that it prefers at depths 1, 2 and so on
     pids=PATH     a folder in which to leave its process id
 """
 
@@ -124,6 +125,13 @@ def main():
         elif word == "go":
             searches += 1
             move = min(successors(position))
+            for depth, doubt in enumerate(filter(None, SETTINGS.get("doubts", "").split(",")), 1):
+                is_hub = successors is hub_successors
+                say(
+                    f'info depth={depth} pv="{doubt} 1-32"'
+                    if is_hub
+                    else f"info depth {depth} pv {doubt} 1-32"
+                )
             if successors is hub_successors:
                 say(f"info depth=7 nodes=100 score={SETTINGS.get('score', '0.25')}", f"done move={move}")
             else:

@@ -46,6 +46,7 @@ EXPORT getmove(int board[8][8], int color, double maxtime, char *status, volatil
     puts("{chatter that must not be taken for a reply");
     fflush(stdout);
     if (has("crash")) abort();
+    if (has("hang")) strcpy(status, "depth 3/4 value=12 pv 11-15 22-18 15x22 claims nothing");
     while (has("hang") || (has("dawdle") && !*playnow)) nap();
     while (has("flood")) puts("more");
     if (has("pass")) return UNKNOWN;
