@@ -2,11 +2,12 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ..errors import SettingError, quote
+from ..errors import QUOTED_LENGTH, SettingError
 
 MAX_LINE_LENGTH = 10_000
 FEN_START = re.compile(r"\b[BW]\s{0,3}:\s{0,3}[BW](?=[\s\dK:,]|$)", re.IGNORECASE)
@@ -32,6 +33,8 @@ class Entry(NamedTuple):
     """The other cells, unless a heading says that they hold something else."""
     is_data: bool = False
     """It has figures, and stands under a heading among other cells, so it is no title or footer."""
+    fault: str = ""
+    """Why the line cannot be read, in words that follow its number."""
 
 
 class _Heading(NamedTuple):
@@ -48,7 +51,7 @@ class _Heading(NamedTuple):
             return None
         if self.names[-1] not in (*_COLUMN_NAMES, "") and any(cells[len(self.names) :]):
             if FEN_START.search(line) and self.delimiter == "," and "," not in texts[0]:
-                raise SettingError(f"line {number} has more cells than the heading: put the FEN in quotes")
+                return Entry(number, line, "", fault="has more cells than the heading: put the FEN in quotes")
             return None
         is_data = sum(map(bool, cells)) > 1 and any(map(str.isdigit, texts[0]))
         return Entry(number, _fen_cell(texts[0]), " ".join(texts[1:]), is_data)
@@ -62,8 +65,19 @@ class _Heading(NamedTuple):
 
 def entries(chunks: Iterable[str]) -> Iterator[Entry]:
     """Each line that says something, as soon as it is whole. A `#` starts a remark."""
+    for entry in entries_and_faults(chunks):
+        if entry.fault:
+            raise SettingError(f"line {entry.line} {entry.fault}")
+        yield entry
+
+
+def entries_and_faults(chunks: Iterable[str]) -> Iterator[Entry]:
+    """The same, for a reader that goes on after a line that has a `fault`."""
     heading = None
-    for number, line in _rows(chunks):
+    for number, line, fault in _rows(enumerate(_lines(chunks), 1)):
+        if fault:
+            yield Entry(number, line[:QUOTED_LENGTH], "", fault=fault)
+            continue
         if not line.strip(_PADDING + '"') or line.strip(_PADDING + '"').lower() == "sep=":
             continue
         if named := _heading_in(line, heading):
@@ -84,35 +98,43 @@ def has_heading(head: str) -> bool:
     return False
 
 
-def _rows(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The lines but for remarks, with their numbers. A quoted cell may run over several."""
-    first, row = 0, ""
-    for number, line in enumerate(_lines(chunks), 1):
-        if row:
-            row = _within_limit(f"{row}\n{line}")
-        elif not _REMARK_LINE.match(line.lstrip(_PADDING)):
-            first, row = number, line.lstrip("\ufeff")
-        if row and not ('"' in row and _OPEN_CELL.fullmatch(row) and " # " not in row.partition('"')[0]):
-            yield first, row.replace("\n", " ")
-            row = ""
-    if row:
-        raise SettingError(f"line {first} opens a quote that is never closed")
+def _rows(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
+    """The lines but for remarks, with their numbers and faults. A quoted cell may run over several."""
+    lines = iter(lines)
+    read_ahead: deque[tuple[int, str]] = deque()
+    while numbered := read_ahead.popleft() if read_ahead else next(lines, None):
+        number, row = numbered[0], numbered[1].lstrip("\ufeff")
+        if len(numbered[1]) > MAX_LINE_LENGTH and "#" not in row:
+            yield number, row, f"is over {MAX_LINE_LENGTH:,} characters long"
+        elif not _REMARK_LINE.match(row.lstrip(_PADDING)):
+            further = []
+            while _has_open_quote(row) and len(row) <= MAX_LINE_LENGTH:
+                if not (following := read_ahead.popleft() if read_ahead else next(lines, None)):
+                    break
+                further.append(following)
+                row += f"\n{following[1]}"
+            if _has_open_quote(row):
+                read_ahead.extendleft(reversed(further))
+                yield number, numbered[1], "opens a quote that is never closed"
+            else:
+                yield number, row.replace("\n", " "), ""
+
+
+def _has_open_quote(row: str) -> bool:
+    return bool('"' in row and _OPEN_CELL.fullmatch(row) and " # " not in row.partition('"')[0])
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[str]:
-    unfinished = ""
+    """One that is too long is cut just past the limit, and given at once, as it may never end."""
+    unfinished, is_given = "", False
     for chunk in chain(chunks, ["\n"]):
         *lines, unfinished = (unfinished + chunk).split("\n")
-        yield from map(_within_limit, lines)
-        unfinished = _within_limit(unfinished)
-
-
-def _within_limit(line: str) -> str:
-    if len(line) <= MAX_LINE_LENGTH:
-        return line
-    if "#" not in line[:MAX_LINE_LENGTH] or "\n" in line:
-        raise SettingError(f"the line {quote(line)} is over {MAX_LINE_LENGTH:,} characters long")
-    return line[:MAX_LINE_LENGTH]
+        yield from (line[: MAX_LINE_LENGTH + 1] for line in lines[is_given:])
+        is_given = is_given and not lines
+        if len(unfinished) > MAX_LINE_LENGTH:
+            if not is_given:
+                yield unfinished[: MAX_LINE_LENGTH + 1]
+            unfinished, is_given = "", True
 
 
 def _unheaded(number: int, line: str) -> Entry:

@@ -11,6 +11,7 @@ from ..pdn.prose import is_title, with_prose
 from ..pdn.tokens import RESULT_PATTERN, Kind, Token, tokenize
 
 _REMARK = re.compile(r"(?<!\S)#[^\n{}]*$", re.MULTILINE)
+_COMMENT = re.compile(r"\{[^{}]*\}")
 _PIECE_LIST = re.compile(r"\b[BW]K?\d\d?\b", re.IGNORECASE)  # so that a broken FEN is no title
 _CELL_MARKS = re.compile(r'[",;]')
 _ENDS_IN_STAR = re.compile(r"\d\*\s*$")  # which PDN would take for the mark of an only move
@@ -26,7 +27,7 @@ def is_list(head: str) -> bool:
     if has_heading(head):
         return True
     text = _REMARK.sub("", head)
-    if any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([text])):
+    if has_tags(text):
         return False
     if FEN_START.search(text) or _has_other_columns(head):
         return True
@@ -44,6 +45,16 @@ def is_list(head: str) -> bool:
         return False
     # One number before three or more plies counts the openings, not the moves.
     return all(not any(row[1:]) and (len(row) > 2 or not row[0]) for row in rows.values())
+
+
+def is_fen_list(head: str) -> bool:
+    """Whether a text that may be PDN begins as a list of FENs."""
+    return bool(FEN_START.search(_COMMENT.sub("", head))) and (has_heading(head) or not has_tags(head))
+
+
+def has_tags(text: str) -> bool:
+    is_possible = "[" in text or "/" in text  # which spares a plain list the tokenizer
+    return is_possible and any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([text]))
 
 
 def looks_like_fen(text: str) -> bool:

@@ -16,13 +16,14 @@ def crownhead(*arguments, program=CROWNHEAD, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=PATIENCE, **options)
 
 
-def interruptible(*arguments):
+def interruptible(*arguments, **options):
     """A running command that SIGINT can stop, which background jobs otherwise inherit as ignored."""
     return subprocess.Popen(
         [CROWNHEAD, *map(str, arguments)],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
     )
 
 

@@ -1,11 +1,12 @@
 """The best lines of a position, made exact wherever the tables and the draw rules allow."""
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 from ...engine.analysis import Analysis, Line
-from ...engine.arguments import require_callback
+from ...engine.arguments import require, require_callback, require_list
 from ...engine.board import Board, board_after
 from ...engine.endgame.root_moves import perfect_play, score_of
 from ...engine.endgame.tables import EndgameTables
@@ -20,6 +21,7 @@ from ...engine.settings import HASH_MB, MULTIPV, THREADS
 
 # The most that the search gives a table draw
 _TABLE_DRAW_CP = Margins().draw_edge
+_NODES_A_MB = 32_768  # which fill at most a quarter of it
 
 
 def analyse(
@@ -28,12 +30,57 @@ def analyse(
     limits: Limits,
     *,
     multipv: int = MULTIPV.default,
+    moves: Iterable[Move | str] | None = None,
     threads: int = THREADS.default,
-    hash_mb: int = HASH_MB.default,
+    hash_mb: int | None = None,
     report: Callable[[Analysis], None] | None = None,
 ) -> Analysis:
     """As `Engine.search`, but a move that has a verdict gets its score, and the tables' line."""
-    require_callback("report", report)
+    finder = LineFinder(tables, limits, threads=threads, hash_mb=hash_mb)
+    return finder.analyse(board, multipv=multipv, moves=moves, report=report)
+
+
+class LineFinder:
+    """`analyse` for many positions, with one engine. No answer depends on the positions before it."""
+
+    def __init__(
+        self,
+        tables: EndgameTables | None,
+        limits: Limits,
+        *,
+        threads: int = THREADS.default,
+        hash_mb: int | None = None,
+    ) -> None:
+        require("limits", limits, Limits, "Limits, such as Limits(depth=10)")
+        if hash_mb is None:  # clearing a large hash would take longer than a short search does
+            hash_mb = math.ceil(min(HASH_MB.default, (limits.nodes or math.inf) / _NODES_A_MB))
+        self._tables, self._limits = tables, limits
+        self._engine = Engine(tables=tables, threads=threads, hash_mb=hash_mb)
+
+    def analyse(
+        self,
+        board: Board,
+        *,
+        multipv: int = MULTIPV.default,
+        moves: Iterable[Move | str] | None = None,
+        report: Callable[[Analysis], None] | None = None,
+    ) -> Analysis:
+        require("board", board, Board)
+        require_callback("report", report)
+        require_list("moves", () if moves is None else moves, "moves")
+        chosen = None if moves is None else [*dict.fromkeys(board.copy().push(move) for move in moves)]
+        made_exact = _corrector(board, chosen or board.legal_moves, self._tables)
+        relay = (lambda analysis: report(made_exact(analysis))) if report else None
+        self._engine.new_game()
+        return made_exact(
+            self._engine.search(board, self._limits, multipv=multipv, moves=chosen, report=relay)
+        )
+
+
+def _corrector(
+    board: Board, moves: Sequence[Move], tables: EndgameTables | None
+) -> Callable[[Analysis], Analysis]:
+    """What makes each analysis of these moves exact. It works out a verdict only once."""
     exact_line = cache(lambda move: line_by_verdict(board, move, tables))
 
     @cache
@@ -51,15 +98,13 @@ def analyse(
         if lines[0].score != analysis.score and lines[0].result is not Result.WIN:
             # The best line speaks for the position, so the moves that are not shown must be no better.
             shown = {line.moves[0] for line in lines}
-            others = [exact_line(move) for move in board.legal_moves if move not in shown]
+            others = [exact_line(move) for move in moves if move not in shown]
             lines = _best_first([*lines, *filter(None, others)])[: len(lines)]
             if None in others and lines[0].result is Result.LOSS:
                 lines[0] = replace(lines[0], score=analysis.score)
         return replace(analysis, lines=tuple(map(played_out, lines)))
 
-    engine = Engine(tables=tables, threads=threads, hash_mb=hash_mb)
-    relay = (lambda analysis: report(made_exact(analysis))) if report else None
-    return made_exact(engine.search(board, limits, multipv=multipv, report=relay))
+    return made_exact
 
 
 def line_by_verdict(board: Board, move: Move, tables: EndgameTables | None) -> Line | None:

@@ -56,17 +56,17 @@ def numbered_position(
     elif game is not None or move is not None:
         raise SettingError(f"a game or a move number needs a PDN file, and there is no file {quote(source)}")
     elif source.lstrip()[:1].isdigit() and not FEN_START.search(source):
-        board = _with_moves(Board(), source)
+        board = with_moves(Board(), source)
     else:
         board, first_ply = Board(source), fen_ply(source)
-    return _with_moves(board, moves), first_ply
+    return with_moves(board, moves), first_ply
 
 
 def _names_a_file(text: str) -> bool:
     return os.path.isfile(text) or (text.isprintable() and bool(_FILE_NAME.fullmatch(text)))
 
 
-def _with_moves(board: Board, text: str) -> Board:
+def with_moves(board: Board, text: str) -> Board:
     for played, word in enumerate(_NOT_A_MOVE.sub(" ", text).split()):
         try:
             board.push(word)

@@ -36,6 +36,12 @@ class GivenPosition:
     def board(self) -> engine.Board:
         return self.numbered()[0]
 
+    def is_list(self) -> bool:
+        """Whether the source is a file of FENs, or - for those on standard input."""
+        from ..analysis.lists import names_a_list
+
+        return self.source == "-" or names_a_list(self.source, self.encoding)
+
     def numbered(self) -> tuple[engine.Board, int]:
         """The board, and the `first_ply` that keeps the file's move numbers in a game made from it."""
         from ..analysis.positions import numbered_position

@@ -1,5 +1,6 @@
 from .adjudication import Adjudication as Adjudication, ScoreRule as ScoreRule
 from .players import Player as Player
+from .respondent import Answer as Answer, Respondent as Respondent
 from .runner import run_match as run_match
 from .settings import Match as Match
 from .standings import Standings as Standings

@@ -8,11 +8,10 @@ from typing import IO
 from ....engine.arguments import refuse, require_path
 from ....engine.errors import FenError, SettingError
 from ....engine.notation.fen import STARTING_FEN, format_fen, parse_fen
-from ....engine.notation.lists import FEN_START, entries, has_heading
-from ....engine.openings.rows import looks_like_fen
+from ....engine.notation.lists import entries
+from ....engine.openings.rows import is_fen_list, looks_like_fen
 from ....engine.pdn import Game, PdnError
 from ....engine.pdn.reader import games_in
-from ....engine.pdn.tokens import Kind, tokenize
 from ....engine.runtime.text import EncodingError, text_chunks
 
 MAX_FILE_BYTES = 100_000_000
@@ -40,9 +39,7 @@ def read_problems(
     except EncodingError as error:
         yield Game(error=PdnError(1, 1, str(error)))
         return
-    head = chunks[0] if chunks else ""
-    is_pdn = not has_heading(head) and any(token.kind in (Kind.TAG, Kind.SETUP) for token in tokenize([head]))
-    if is_pdn or not FEN_START.search(head):
+    if not (chunks and is_fen_list(chunks[0])):
         yield from games_in(chunks)
         return
     rows = (entry for entry in entries(chunks) if entry.is_data or looks_like_fen(entry.text))
