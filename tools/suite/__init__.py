@@ -1,0 +1,5 @@
+"""Suites: positions with known answers, on which to test an engine."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
