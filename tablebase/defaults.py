@@ -6,10 +6,11 @@ from contextlib import suppress
 from ..engine.errors import CrownheadError
 from ..engine.runtime.workers import usable_cores
 from .errors import DamagedTableError
-from .folder import default_folder, take_turn
+from .folder import default_folder, holds_egdb, take_turn
 from .growth import Growth, has_begun, is_due, pieces_to_build
 from .indexing.materials import materials_up_to
 from .migration import open_snapshot
+from .opening import open_tables
 from .reader import Tablebase, issue_warning
 
 # The tables that every default folder has, whatever else could be built
@@ -23,6 +24,8 @@ def open_default_tables(
 
     If more than four cannot be built, `warn` is told why, and the tables that are there are returned.
     """
+    if holds_egdb(default_folder()):
+        return open_tables(warn=warn)
     pieces = pieces_to_build()
     tables = open_first_tables(notify, warn)
     if not is_due(tables.folder, tables.materials, pieces):

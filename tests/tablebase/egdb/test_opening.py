@@ -16,6 +16,7 @@ from crownhead.tablebase import (
     Tablebase,
     TablebaseError,
     build_tables,
+    open_default_tables,
     open_tables,
     verify_tables,
 )
@@ -124,9 +125,10 @@ def test_checkerboard_is_told_what_the_folder_holds(database, tmp_path):
     assert reply == (True, f"found Cake's 4-piece database in {database}")
 
 
-def test_an_engine_whose_default_folder_it_is_builds_nothing(database, monkeypatch):
+def test_nothing_is_built_in_it_if_it_is_the_default_folder(database, monkeypatch):
     monkeypatch.setenv("CROWNHEAD_TABLEBASE", str(database))
     monkeypatch.setenv("CROWNHEAD_BUILD_PIECES", "6")
+    assert open_default_tables(warn=print).pieces == 4
     assert uses_tables(loader.EngineLoader(print).engine(Options(hash_mb=1)))
 
 
