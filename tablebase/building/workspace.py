@@ -10,6 +10,9 @@ from ..errors import TablebaseError
 
 T = TypeVar("T")
 
+# Each may have a mapping of its own, and Linux allows a process 65,530 of those.
+MOST_CACHED = 60_000
+
 
 class Workspace:
     def __init__(self, size: int, least_cache: int = 0) -> None:
@@ -62,5 +65,5 @@ class Workspace:
             self._changed.notify()
 
     def _shrink(self) -> None:
-        while self._cached > max(self._unreserved, 0):
+        while self._cached > max(self._unreserved, 0) or len(self._cache) > MOST_CACHED:
             self._cached -= self._cache.popitem(last=False)[1][1]

@@ -38,20 +38,26 @@ def find_steps(armies: Armies) -> Routes:
 
 def adjacencies(legion: Legion, steps_of: Callable[[Cohort], Routes]) -> tuple[Adjacency, Adjacency]:
     """Where the armies of a legion can step to, and where they can have come from."""
-    parts = []
-    for cohort in legion.cohorts:
-        staying = [
+
+    def staying(cohort: Cohort) -> Int64Array:
+        entries = [
             lists.entries + (reached.first_army << INDEX_BITS)
             for reached, lists in steps_of(cohort).items()
             if reached.legion == legion
         ]
-        steps = np.concatenate([np.empty(0, np.int64), *staying])
-        parts.append(_adjacency(steps, cohort.size, backwards=False))
-    if len(parts) == 1:
-        return parts[0], _adjacency(steps, legion.size, backwards=True)
+        return np.concatenate([np.empty(0, np.int64), *entries])
+
+    if len(legion.cohorts) == 1:
+        steps = staying(legion.cohorts[0])
+        return _adjacency(steps, legion.size, backwards=False), _adjacency(steps, legion.size, backwards=True)
     # A legion that is cut has one placement of its men, so only kings step in it, and they can step back.
-    counts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
-    whole = Adjacency(counts.cumsum(dtype=np.int32), np.concatenate([part.armies for part in parts]))
+    starts = np.zeros(legion.size + 1, np.int32)
+    armies = np.empty(legion.size * legion.kings * len(STEPS), np.int32)
+    for cohort in legion.cohorts:
+        part, first = _adjacency(staying(cohort), cohort.size, backwards=False), cohort.first_army
+        armies[starts[first] :][: len(part.armies)] = part.armies
+        starts[first:][: len(part.starts)] = starts[first] + part.starts
+    whole = Adjacency(starts, armies[: starts[-1]])
     return whole, whole
 
 

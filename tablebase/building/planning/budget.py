@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Sequence
+from math import comb
 from pathlib import Path
 
 from ....engine.runtime.memory import available_memory
 from ....engine.runtime.workers import Workers
 from ...errors import TablebaseError
-from ...indexing.cohorts import cohorts_of
+from ...indexing.cohorts import MAN_SQUARES, cohorts_of
 from ...indexing.materials import Material, reachable, smaller_materials
 from ...indexing.slices import row_length
 from ..matrix import DISTANCES
@@ -25,6 +26,8 @@ _WORKSPACE_A_THREAD = 150_000_000
 _HEAP_SLACK = 250_000_000
 # For each piece of each army, its entries in the lists that are cached
 _CACHED_PIECE_BYTES = 80
+# What the index holds for each placement of the men
+_PLACEMENT_BYTES = 36
 # Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
 _RESULT_BYTES = (0.002, 0.016, 0.04, 0.016, 0.002)
 _DISTANCE_BYTES = (0.32, 0.32, 0.06, 0.004, 0.001)
@@ -89,7 +92,7 @@ class MemoryPlan:
         # As a batch is stored, it is held twice more: in records and in LMDB. A knot's last slices may be
         # packed long before their batch is open.
         ahead = max((_knot_bytes(each) for each in large + split), default=0)
-        fixed = BASE_MEMORY + min(unit, _HEAP_SLACK) + 2 * batch + ahead
+        fixed = BASE_MEMORY + _index_bytes(materials) + min(unit, _HEAP_SLACK) + 2 * batch + ahead
         wanted_for_parts = workers.count * tile
         if workers.count > 1:
             wanted_for_parts += max(map(needs.parts_bytes, split), default=0) * (workers.count // 2)
@@ -143,6 +146,13 @@ def _require(needed: int, allowed: int, reason: str) -> int:
             f"these tables need about {size_text(needed)} of memory, and {size_text(allowed)} is {reason}"
         )
     return allowed
+
+
+def _index_bytes(materials: Sequence[Material]) -> int:
+    most = max(each.larger_side for each in materials)
+    return _PLACEMENT_BYTES * sum(
+        comb(MAN_SQUARES, men) for pieces in range(most + 1) for men in range(pieces + 1)
+    )
 
 
 def _batch_bytes(layout: Layout) -> int:

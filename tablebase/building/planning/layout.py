@@ -34,18 +34,18 @@ class Layout(NamedTuple):
 
     @property
     def halves(self) -> list[Knot]:
-        """There are two even if they are alike, so that a sweep never reads what it writes."""
-        return [Knot(self._columns(mover), other) for mover, other in (self.knot, self.knot.twin())]
+        """A knot that is its own twin has one."""
+        return [Knot(self._columns(mover), other) for mover, other in self.knot.both_sides()]
 
     @property
     def tiles(self) -> list[Slice]:
         """The parts of the halves that can be prepared apart."""
-        return [each for half in dict.fromkeys(self.halves) for each in half.slices]
+        return [each for half in self.halves for each in half.slices]
 
     @property
     def matrix_bytes(self) -> int:
-        """Of all that the sweeps work on."""
-        matrices = 3 if self.packing == DISTANCES else 2
+        """Of all that the sweeps work on. A single half needs a second copy of its values."""
+        matrices = (3 if self.packing == DISTANCES else 2) + (self.knot.mover == self.knot.other)
         return matrices * sum(map(self.bytes_of, self.halves))
 
     @property
@@ -54,7 +54,7 @@ class Layout(NamedTuple):
 
     @property
     def is_worth_splitting(self) -> bool:
-        return self.matrix_bytes > SPLIT_BYTES and len(self.knot.slices) > 1
+        return self.matrix_bytes > SPLIT_BYTES
 
     def bytes_of(self, part: Knot | Slice) -> int:
         """Of one matrix."""

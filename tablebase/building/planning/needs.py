@@ -13,15 +13,15 @@ from .layout import Layout
 _UNIT_BYTES = 8_000_000
 # For each piece of each army, its entries in the lists as they are made. Against one piece there are fewer.
 _PIECE_BYTES, _PIECE_BYTES_AGAINST_ONE = 200, 120
-# The same for the steps that stay in a legion
-_STEP_BYTES = 24
+# The same for the steps that stay in a legion, with its mirror images
+_STEP_BYTES = 14
 # With no cache, loading one slice would load the smaller ones again and again.
 _USUAL_LEAST_CACHE = 120_000_000
 
 
 def whole_memory(layout: Layout) -> int:
     """For a unit that solves a knot from start to end."""
-    tile = tile_bytes(layout) if len(layout.tiles) > 2 else 0
+    tile = tile_bytes(layout) if len(layout.knot.slices) > 1 else 0
     return layout.matrix_bytes + _steps(layout.knot) + tile + _working(layout)
 
 

@@ -16,10 +16,12 @@ from ...format.cell_values import Bytes
 from ...indexing.king_sets import MIRRORS, king_sets, mirror_images
 from ...indexing.knots import Knot, knot_of
 from ...indexing.slices import CHUNK, CHUNK_BITS, Slice
-from ..matrix import FLAGS, Matrix, cell_place, full_cell, new_matrix
+from ..matrix import DISTANCES, FLAGS, RESULTS, Matrix, cell_place, full_cell, new_matrix
 from ..moves.routes import Int32Array
 
 _ALL_MIRRORS = (1 << MIRRORS) - 1
+# Where a column's cells lie: a word, over a mirror, over a shift. That of the padding leaves no bits.
+_WORD_SHIFT, _MIRROR_SHIFT, _PADDING = 8, 6, 16
 
 
 class Folding(NamedTuple):
@@ -36,13 +38,15 @@ def folding_of(knot: Knot) -> Folding:
 def unfold(folded: Matrix, slice_: Slice, packing: int, threads: int) -> Matrix:
     """A slice's own matrix, from that of its knot."""
     movers, others = (_representations(each.kings)[each.first_army :][: each.size] for each in slice_)
+    values = new_matrix(len(others), len(movers), packing, cached=True)
     places: Any = movers.astype(np.int64) >> MIRRORS
-    columns = np.column_stack([*cell_place(folded.shape[1], 0, places, packing), _first_mirrors(movers)])
+    words, shifts = cell_place(folded.shape[1], 0, places, packing)
+    columns = np.full(len(values) * CHUNK << packing, _PADDING)
+    columns[: len(movers)] = words << _WORD_SHIFT | _first_mirrors(movers) << _MIRROR_SHIFT | shifts
     images = folding_of(knot_of(slice_)).others
     rows = images[
         _first_mirrors(others)[:, None] ^ np.arange(MIRRORS), others[:, None] >> MIRRORS
     ] * np.int64(CHUNK)
-    values = new_matrix(len(others), len(movers), packing, cached=True)
 
     def gather(strips: Int64Array) -> None:
         _gather(folded.reshape(-1).view(np.uint16), columns, rows, values, strips, packing)
@@ -86,14 +90,24 @@ def _first_mirrors(representations: Int32Array) -> Int64Array:
 def _gather(
     words: Matrix, columns: Int64Array, rows: Int64Array, values: Matrix, strips: Int64Array, packing: int
 ) -> None:
-    """A column has a word, a shift and a mirror. A row has the first word of its image in each mirror."""
-    full, width = full_cell(packing), CHUNK << packing
+    """`rows` has the first word of each row's image in each mirror."""
     for strip in strips:
-        own = columns[strip * width : (strip + 1) * width]
+        own = columns[strip * CHUNK << packing :]
         for row in range(len(rows)):
-            line, images = values[strip, row], rows[row]
-            for place in range(len(own)):
-                word = words[np.uint64(own[place, 0] + images[np.uint64(own[place, 2])])]
-                line[place & CHUNK - 1] |= (word >> own[place, 1] & full) << (
-                    place >> CHUNK_BITS << FLAGS - packing
-                )
+            # Constants here let the compiler unroll the loop over a word's cells.
+            if packing == DISTANCES:
+                _gather_line(words, own, rows[row], values[strip, row], DISTANCES)
+            else:
+                _gather_line(words, own, rows[row], values[strip, row], RESULTS)
+
+
+@inline
+def _gather_line(words: Matrix, columns: Int64Array, images: Int64Array, line: Matrix, packing: int) -> None:
+    for place in range(CHUNK):
+        cells = 0
+        for chunk in range(1 << packing):
+            column = columns[np.uint64(chunk * CHUNK + place)]
+            word = (column >> _WORD_SHIFT) + images[column >> _MIRROR_SHIFT & MIRRORS - 1]
+            cell = np.int64(words[np.uint64(word)]) >> (column & 63) & full_cell(packing)
+            cells |= cell << (chunk << FLAGS - packing)
+        line[place] = cells

@@ -3,7 +3,8 @@
 Every quiet position starts as a draw, and takes the value of its best step again and again until nothing
 changes. A value only ever moves away from a draw, so this ends, and what is left is drawn. The work is done a
 line at a time, and only for the lines that can step to one which has changed. The sides take turns, and a
-sweep writes nothing that it reads, so threads can share out its strips.
+sweep writes nothing that it reads, so threads can share out its strips. A knot that is its own twin has one
+side, which reads a copy of its values from the sweep before.
 """
 
 from collections.abc import Iterator, Sequence
@@ -64,7 +65,7 @@ class Side(NamedTuple):
     @classmethod
     def at_the_start(cls, values: Matrix, leaving: Matrix, packing: int) -> Self:
         best = leaving[:0]
-        if packing == DISTANCES:
+        if packing == DISTANCES and len(leaving):
             best = new_matrix(leaving.shape[1], len(leaving) * CHUNK, DISTANCES)
             for lines, left in zip(best, leaving, strict=True):
                 lines[:] = np.where(left == full_cell(DISTANCES), left, DRAWN)
@@ -75,6 +76,7 @@ class Retrograde:
     """The work on a knot. Between two sweeps, its `arrays` are all that there is to know."""
 
     def __init__(self, sides: Sequence[Side], counts: Int64Array | None = None) -> None:
+        """If the second side is only a copy of the first's values, its `leaving` is empty."""
         self.sides, self._counts = sides, np.zeros(3, np.int64) if counts is None else counts
 
     @classmethod
@@ -102,6 +104,7 @@ class Retrograde:
     ) -> Iterator[None]:
         """Yield after each sweep, until the values are final. Each side has its own graph and folding."""
         counts, (one, two) = self._counts, self.sides
+        turns = 2 if len(two.leaving) else 1
         arguments = [
             (*side, other.values, other.changed, *steps, *origins, folding)
             for side, other, (steps, origins), folding in zip(
@@ -114,11 +117,13 @@ class Retrograde:
         def sweep(parts: Int64Array) -> None:
             turn, part = int(counts[_SWEEPS]), int(parts[0])
             own = stale[part], scratch[part], part, threads
-            outcomes[part] = _sweep(*arguments[turn % 2], *own, turn < 2, packing)
+            outcomes[part] = _sweep(*arguments[turn % turns], *own, turn < turns, packing)
 
         parts = np.arange(threads)
-        while counts[_SWEEPS] < 2 or counts[_LAST_BUSY] == counts[_SWEEPS]:
+        while counts[_SWEEPS] < turns or counts[_LAST_BUSY] == counts[_SWEEPS]:
             share_rows(sweep, parts, threads=threads, least_rows=1)
+            if turns == 1:
+                _copy_changes(one.values, one.changed, two.values, two.changed)
             counts[_SWEEPS] += 1
             if max(outcomes) != _IDLE:
                 counts[_LAST_BUSY] = counts[_SWEEPS]
@@ -190,6 +195,18 @@ def _sweep(
                         store(scratch, 0, difference)
                         _pass_on_results(values, changed, folding, strip, row, scratch)
     return outcome
+
+
+@kernel
+def _copy_changes(values: Matrix, changed: Bytes, copy: Matrix, copy_changed: Bytes) -> None:
+    for strip in range(len(values)):
+        for scanned in range(0, changed.shape[1], _SCAN):
+            found = _take_flags(changed[strip], scanned)
+            while found:
+                row = scanned + trailing_zeros(found)
+                store(copy[strip], row * CHUNK, load(values[strip], row * CHUNK, CHUNK))
+                copy_changed[strip, row] = 1
+                found &= found - 1
 
 
 @inline

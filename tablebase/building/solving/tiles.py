@@ -43,10 +43,11 @@ def prepare_tile(tile: Slice, loader: Loader) -> Tile:
 
 def join_tiles(layout: Layout, take: Callable[[Slice], Tile]) -> Retrograde:
     """`take` is called once for each tile."""
-    first, second = layout.halves
-    one = _join(first, layout.packing, take)
-    two = _join(second, layout.packing, take) if second != first else Tile(*map(_copy, one))
-    sides = (one.values, two.leaving), (two.values, one.leaving)
+    one, *rest = (_join(half, layout.packing, take) for half in layout.halves)
+    if rest:
+        sides = (one.values, rest[0].leaving), (rest[0].values, one.leaving)
+    else:
+        sides = (one.values, one.leaving), (_copy(one.values), one.leaving[:0])
     return Retrograde([Side.at_the_start(*each, layout.packing) for each in sides])
 
 

@@ -33,16 +33,17 @@ def build_with_small_limits(folder, **options):
     return lines
 
 
-@pytest.mark.parametrize(("wdl_only", "large_bytes"), [(True, 70_000), (False, 600_000)])
+@pytest.mark.parametrize(("wdl_only", "large_bytes"), [(True, 60_000), (False, 600_000)])
 def test_cut_legions_give_the_known_values(tmp_path, wdl_only, large_bytes):
     assert build_with_small_limits(tmp_path, pieces=4, wdl_only=wdl_only, threads=3, large_bytes=large_bytes)
 
 
 def test_a_killed_build_goes_on_from_each_kind_of_checkpoint(tmp_path):
-    options = {"materials": ["KKvKK"], "wdl_only": True, "threads": 1, "large_bytes": 70_000}
+    options = {"materials": ["KKvKK"], "wdl_only": True, "threads": 1, "large_bytes": 60_000}
     whole = build_with_small_limits(tmp_path / "whole", **options)
-    tile, slice_ = whole[0], whole[-2]
-    assert (tile[:10], slice_[:11]) == ("tile_KKvKK", "slice_KKvKK")
+    tile, slice_ = (
+        next(name for name in whole if name.startswith(f"{kind}_KKvKK")) for kind in ("tile", "slice")
+    )
     written = [
         name
         for last in (tile, "sweeps", slice_)
@@ -111,7 +112,7 @@ def test_a_build_of_other_tables_leaves_the_checkpoints(interrupted, tmp_path):
 @pytest.mark.parametrize(("threads", "splits"), [(1, False), (4, True)])
 def test_a_small_knot_is_split_only_for_idle_workers(tables, tmp_path, monkeypatch, threads, splits):
     made = []
-    monkeypatch.setattr(layout.Layout, "is_worth_splitting", True)
+    monkeypatch.setattr(layout, "SPLIT_BYTES", 0)
     monkeypatch.setattr(
         schedule, "SplitKnot", lambda *given: made.append(given) or splitting.SplitKnot(*given)
     )

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from crownhead.tablebase import Tablebase, TablebaseError, build_tables
-from crownhead.tablebase.building.workspace import Workspace
+from crownhead.tablebase.building.workspace import MOST_CACHED, Workspace
 from support.commands import CROWNHEAD, PATIENCE
 from support.endings import records
 
@@ -53,6 +53,13 @@ def test_the_cache_gives_way_to_a_unit_and_drops_the_least_recently_used():
         use("a", "c")
     use("b")
     assert made == ["a", "b", "c", "b"]
+
+
+def test_the_cache_holds_no_more_entries_than_a_process_can_map():
+    workspace, made = Workspace(10**12), []
+    for key in [*range(MOST_CACHED + 1), 1, 0]:
+        workspace.cached(key, lambda key=key: made.append(key), lambda _: 1)
+    assert made[-2:] == [MOST_CACHED, 0]
 
 
 @pytest.mark.slow
