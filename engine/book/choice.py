@@ -18,8 +18,8 @@ from .reader import Book, BookMove, promise_of, score_in
 TRUSTED_EFFORT = 1.5
 # A check passes over a move that trails by this much in the book, or by more if the book's effort is smaller.
 REFUTED_MARGIN = 8
-# However wide the margin, variety never takes the engine below this score.
-LEAST_SCORE_FOR_VARIETY = -25
+# However wide the margin, variety never takes the engine to where it would lose more games in a thousand.
+MOST_LOSSES_FOR_VARIETY = 500
 # For each point of the margin, the promise that makes a move e times as likely
 PROMISE_SCALE = 0.004
 # The rows that the men of both sides have behind them at the start, and about how many a captured man takes.
@@ -50,7 +50,7 @@ class Chooser:
         if not moves or moves[0].score.cp != score_in(self.book, board):
             return None
         best = moves[0]
-        equals = [move for move in moves if move.score.cp >= self._least_score(best.score.cp)]
+        equals = [move for move in moves if self._is_equal(move, best, len(board.pieces()))]
         if best.score.cp > 0:
             equals = [move for move in equals if not _allows_repetition(board, move.move)]
             if not any(move.score.cp == best.score.cp for move in equals):
@@ -62,8 +62,10 @@ class Chooser:
         left = [move for move in board.legal_moves if move not in refuted]
         return Choice(best, left if len(left) > 1 else None)
 
-    def _least_score(self, best: int) -> int:
-        return max(best - self.margin, min(best - BOOK_MARGIN.default, LEAST_SCORE_FOR_VARIETY))
+    def _is_equal(self, move: BookMove, best: BookMove, pieces: int) -> bool:
+        is_safe = move.score.chances(pieces).loss <= MOST_LOSSES_FOR_VARIETY
+        margin = self.margin if is_safe else min(self.margin, BOOK_MARGIN.default)
+        return best.score.cp - move.score.cp <= margin
 
     def _pick(self, board: Board, moves: list[BookMove]) -> BookMove:
         """By chance, but mostly a move that leads to traps, and leaves the opponent few ways to go right."""

@@ -10,23 +10,17 @@ from typing import NamedTuple
 from ...engine import proof
 from ...engine.analysis import Line
 from ...engine.board import Board, board_after, position_of
-from ...engine.book.reader import score_before
+from ...engine.book.reader import Book, score_before
 from ...engine.endgame.tables import EndgameTables
 from ...engine.engine import Engine
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
-from ...engine.score import Score
+from ...engine.score import Chances, Score
 from .lines import corrected, line_by_verdict
-from .review import Judgement, Review, is_better
+from .review import CLEAR, CLEAR_IN_AN_ENDING, LOST, Judgement, Review, is_better
 
-# A side that trails by this much is held to be lost.
-LOST = 45
-# A win that the game did not bear out needs more, most of all in an ending, where a man may not be enough.
-CLEAR_WIN, CLEAR_WIN_IN_AN_ENDING = 80, 200
-# Nor is the last position of a game held to be lost for less than this, if it is an ending.
-LOST_IN_AN_ENDING = 95
 # An ending has at most so many pieces more than the tables. The solver is tried there.
 PIECES_BEYOND_TABLES = 4
 PROOF_NODES = 1_000_000
@@ -34,13 +28,19 @@ PROOF_MEMORY_MB = 128
 MOST_LINE_PLIES = 60
 
 _PLIES_A_DOUBLING = 1.5
+_MOST_QUIET_BOOK_PLIES = 3
 
 
 class Opinion(NamedTuple):
-    """A line, and what its first move leads to for the side that plays it."""
+    """A line, and what its first move leads to for the side that plays it. `pieces` are there before it."""
 
     line: Line
     result: Result
+    pieces: int
+
+    @property
+    def chances(self) -> Chances:
+        return self.line.chances(self.pieces)
 
     @property
     def cp(self) -> int:
@@ -49,29 +49,45 @@ class Opinion(NamedTuple):
     def before(self, move: Move) -> Opinion:
         """The same for the move that led here."""
         score = Score(score_before(self.cp), self.line.score.color.opponent)
-        return Opinion(Line(score, (move, *self.line.moves[:MOST_LINE_PLIES])), self.result.opposite)
+        line = Line(score, (move, *self.line.moves[:MOST_LINE_PLIES]))
+        return Opinion(line, self.result.opposite, self.pieces + len(move.captures))
 
 
 class Analyst:
-    """An `effort` is a multiple of `limits`. `pause` is called before each search."""
+    """An `effort` is a multiple of `limits`. `pause` is called before each search.
+
+    The `book` answers in place of any search that would visit fewer positions than it has.
+    """
 
     def __init__(
-        self, engine: Engine, tables: EndgameTables | None, limits: Limits, pause: Callable[[], None]
+        self,
+        engine: Engine,
+        tables: EndgameTables | None,
+        limits: Limits,
+        pause: Callable[[], None],
+        book: Book | None = None,
     ) -> None:
-        self._engine, self._tables, self._limits, self._pause = engine, tables, limits, pause
+        self._engine, self._tables, self._limits, self._pause, self._book = engine, tables, limits, pause, book
 
     def best_of(self, board: Board, moves: Sequence[Move], effort: float = 1) -> Opinion:
         self._pause()
-        line = self._engine.search(board, _scaled(self._limits, effort), moves=moves).lines[0]
+        limits = _scaled(self._limits, effort)
+        line = self._book_line(board, moves, limits) or self._search(board, moves, limits)
         later = board_after(board, line.moves[0])
         if board.outcome() or later.outcome():
             line = corrected(line, line_by_verdict(board, line.moves[0], None))
+        return self.opinion_of(board, line)
+
+    def opinion_of(self, board: Board, line: Line) -> Opinion:
+        pieces = position_of(board).piece_count
         if line.result:
-            return Opinion(line, line.result)
-        if reply := self._lookup(later):  # the likely result, where the draw rules may yet have a say
-            return Opinion(replace(line, is_drawn=reply.result is Result.DRAW), reply.result.opposite)
-        is_won = line.score.cp >= self.clear_win(board)
-        return Opinion(line, Result.WIN if is_won else Result.LOSS if line.score.cp <= -LOST else Result.DRAW)
+            return Opinion(line, line.result, pieces)
+        # The likely result, where the draw rules may yet have a say
+        if reply := self._lookup(board_after(board, line.moves[0])):
+            return Opinion(replace(line, is_drawn=reply.result is Result.DRAW), reply.result.opposite, pieces)
+        win, _, loss = line.chances(pieces)
+        result = Result.WIN if win >= self.clear_win(board) else Result.LOSS if loss >= LOST else Result.DRAW
+        return Opinion(line, result, pieces)
 
     def with_verdict(self, board: Board, opinion: Opinion) -> Opinion:
         """The same move, after more effort to prove its result than a search can spare."""
@@ -79,10 +95,10 @@ class Analyst:
             return opinion
         self._pause()
         line = corrected(opinion.line, line_by_verdict(board, opinion.line.moves[0], self._tables))
-        return Opinion(line, line.result or opinion.result)
+        return opinion._replace(line=line, result=line.result or opinion.result)
 
     def clear_win(self, board: Board) -> int:
-        return CLEAR_WIN_IN_AN_ENDING if self.is_ending(board) else CLEAR_WIN
+        return CLEAR_IN_AN_ENDING if self.is_ending(board) else CLEAR
 
     def is_ending(self, board: Board) -> bool:
         table_pieces = 0 if self._tables is None else self._tables.pieces
@@ -127,6 +143,26 @@ class Analyst:
             result=at_most,
             best_result=likely,
         )
+
+    def _search(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line:
+        return self._engine.search(board, limits, moves=moves).lines[0]
+
+    def _book_line(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line | None:
+        # The book knows nothing of the count or of repetition.
+        if self._book is None or limits.nodes is None or board.quiet_plies > _MOST_QUIET_BOOK_PLIES:
+            return None
+        listed = self._book.moves(board)
+        found = [each for each in listed if each.move in moves]
+        if not found or found[0].score.is_decisive:
+            return None
+        best, leaves = found[0], [each for each in listed if len(each.line) == 1]
+        # Of the moves that are not listed, all that is known is that none beats the leaf.
+        if len(found) < len(moves) and (not leaves or leaves[0].score.cp > best.score.cp):
+            return None
+        # One move is enough to hold a position, but it is lost only if each has had its effort.
+        is_lost = best.score.chances(len(board.pieces())).loss >= LOST
+        nodes = min(each.nodes for each in found) if is_lost else best.nodes
+        return Line(best.score, best.line) if nodes >= limits.nodes else None
 
     def _solve(self, board: Board) -> proof.Solution:
         self._pause()

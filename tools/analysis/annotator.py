@@ -59,23 +59,26 @@ def annotate_game(
         if progress:
             progress(done, total)
 
-    def review_line(line: list[Turn], report: Callable[[int, Review], None] | None) -> deque[Review]:
+    def review_line(line: list[Turn], replaced: Review | None) -> deque[Review]:
         nonlocal done
         reviews: deque[Review] = deque()
-        for review in walk_back(line, analyst):
+        for review in walk_back(line, analyst, replaced):
             reviews.appendleft(review)
             done += 1
-            if report:
+            if report and line is turns:
                 report(len(line) + 1 - len(reviews), review)
         return reviews
 
     engine = engine or Engine(tables=tables, hash_mb=HASH_MB)
     engine.new_game()  # so that the reviews do not depend on what this engine looked at before
-    analyst = Analyst(engine, tables, limits, tell_progress)
-    reviews, faults = review_line(turns, report), []
+    analyst = Analyst(engine, tables, limits, tell_progress, book)
+    reviews, faults = review_line(turns, None), []
+    reviewed = {id(node): review for node, review in zip(game.moves, reviews, strict=True)}
     for branch in branches:
         moves = branch.lead
-        for node, review in zip(branch.nodes, review_line(branch.turns, None), strict=True):
+        found = review_line(branch.turns, reviewed[id(branch.replaced)])
+        for node, review in zip(branch.nodes, found, strict=True):
+            reviewed[id(node)] = review
             moves = *moves, node.move
             if review.judgement:
                 note_fault(node, review)

@@ -9,7 +9,7 @@ from ...engine.rules.pieces import Color
 from ...engine.score import Score
 from .annotated_game import AnnotatedGame
 from .notes import MARKS, score_text
-from .review import Judgement, Review, outlook
+from .review import Judgement, Review
 
 _WIDTH, _HEIGHT = 760, 320
 _LEFT, _RIGHT, _TOP, _BOTTOM = 84, 740, 44, 276
@@ -54,8 +54,13 @@ def score_chart(annotated: AnnotatedGame) -> str:
     )
 
 
+def rise(score: Score) -> float:
+    """Where a graph puts a score: from -1 where White wins, to 1 where Black does."""
+    return math.tanh(score.pov(Color.BLACK).cp / 100)
+
+
 def _height(score: Score) -> float:
-    return _MIDDLE - (_MIDDLE - _TOP) * outlook(score.pov(Color.BLACK))
+    return _MIDDLE - (_MIDDLE - _TOP) * rise(score)
 
 
 def _axes(plies: int, step: float) -> Iterator[str]:

@@ -13,16 +13,16 @@ from ...engine.pdn.game import Game, Node
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
-from .analyst import LOST, LOST_IN_AN_ENDING, Analyst, Opinion
-from .review import Judgement, Review, is_better, judge
+from .analyst import Analyst, Opinion
+from .review import CLEAR, LOST, Judgement, Review, is_better, judge
 
 # The shorter and the longer searches, as multiples of the usual one
 GLANCE, SECOND_LOOK, CONFIRMING, LAST_LOOK = 1 / 8, 6, 18, 36
-# These are given even to a rival that seems lost, if it is within so much of holding.
-DOUBTS = {SECOND_LOOK: 30, LAST_LOOK: 8}
+# These are given even to a rival that seems lost, unless it would lose so many games in a thousand.
+DOUBTS = {SECOND_LOOK: CLEAR, LAST_LOOK: 860}
 MOST_LAST_LOOKS = 4
-# The last move of a line gets the longer searches unless its score is as level as this.
-LEVEL = 15
+# The last move of a line gets the longer searches unless neither side would win more games than this.
+LEVEL = 150
 # No draw rule looks back further than this, so a board need not carry all of a very long game.
 PLIES_REMEMBERED = 100
 
@@ -52,17 +52,40 @@ def turns_from(board: Board, line: Sequence[Node]) -> list[Turn]:
     return turns
 
 
-def walk_back(turns: Sequence[Turn], analyst: Analyst) -> Iterator[Review]:
-    """A review of each turn, the last first. How the game was scored has no part in it."""
+def walk_back(turns: Sequence[Turn], analyst: Analyst, replaced: Review | None = None) -> Iterator[Review]:
+    """A review of each turn, the last first. How the game was scored has no part in it.
+
+    A variation has the review of the move that it `replaced`, which knows what that led to.
+    """
     walk, later = _Walk(analyst), None
     for turn in reversed(turns):
         if later and turn.goes_on and not analyst.knows(turn.board, turn.move):
             played = later.before(turn.move)
         else:
             played = walk.last_move(turn)
-        review = walk.review(turn, played)
-        later = Opinion(review.best, review.best_result or played.result)
+        review = walk.review(turn, played, replaced if turn is turns[0] else None)
+        later = played._replace(line=review.best, result=review.best_result or played.result)
         yield review
+
+
+def without_doubt(analyst: Analyst, board: Board, played: Opinion, rival: Opinion) -> Review | None:
+    """The review of a move that no longer search could change, as the tables or the rules have spoken."""
+    if analyst.covers(board) and is_better(rival.result, played.result):
+        played, rival = analyst.with_verdict(board, played), analyst.with_verdict(board, rival)
+    is_worse = is_better(rival.result, played.result)
+    if is_worse and played.line.result and rival.line.result:
+        return _review(played, rival, Judgement.BLUNDER, throws_away=rival.result)
+    if analyst.covers(board):
+        return _review(played, rival, Judgement.BLUNDER if is_worse else None)
+    return None
+
+
+def weighed(played: Opinion, rival: Opinion) -> Review:
+    """The review of a move by its chances. One that changes the result is at least a mistake."""
+    if not is_better(rival.result, played.result):
+        return _review(played, rival, _costs(played, rival))
+    is_gross = judge(played.chances, rival.chances) is Judgement.BLUNDER
+    return _review(played, rival, Judgement.BLUNDER if is_gross else Judgement.MISTAKE)
 
 
 class _Walk:
@@ -76,40 +99,34 @@ class _Walk:
             played = analyst.best_of(board, [move], effort)
             if analyst.knows(board, move):
                 return played
-            if not LEVEL < abs(played.cp) < analyst.clear_win(board):
+            decided = max(played.chances.win, played.chances.loss)
+            if not LEVEL < decided < analyst.clear_win(board):
                 break
-        is_decided = abs(played.cp) >= (LOST_IN_AN_ENDING if analyst.is_ending(board) else LOST)
-        if is_decided and analyst.is_ending(board) and abs(played.cp) < analyst.clear_win(board):
+        is_decided = decided >= (CLEAR if analyst.is_ending(board) else LOST)
+        if is_decided and analyst.is_ending(board) and decided < analyst.clear_win(board):
             behind = board.turn if played.cp < 0 else board.turn.opponent
             is_decided = not analyst.holds_the_draw(board_after(board, move), behind)
         if is_decided:
-            return Opinion(played.line, Result.WIN if played.cp > 0 else Result.LOSS)
-        return Opinion(played.line, Result.DRAW)
+            return played._replace(result=Result.WIN if played.cp > 0 else Result.LOSS)
+        return played._replace(result=Result.DRAW)
 
-    def review(self, turn: Turn, played: Opinion) -> Review:
+    def review(self, turn: Turn, played: Opinion, replaced: Review | None) -> Review:
         analyst, (board, move, _) = self._analyst, turn
         others = [other for other in board.legal_moves if other != move]
         if not others:
-            return _review(board, played, played)
+            return _review(played, played)
         # No rival can do better than a move that wins.
         rival = analyst.best_of(board, others, GLANCE if played.result is Result.WIN else 1)
-        if analyst.covers(board) and is_better(rival.result, played.result):
-            played, rival = analyst.with_verdict(board, played), analyst.with_verdict(board, rival)
-        if played.line.result and rival.line.result and is_better(rival.result, played.result):
-            return _review(board, played, rival, Judgement.BLUNDER, throws_away=rival.result)
-        if analyst.covers(board):
-            return _review(
-                board, played, rival, Judgement.BLUNDER if is_better(rival.result, played.result) else None
-            )
+        if settled := without_doubt(analyst, board, played, rival):
+            return settled
         was_in_doubt = _may_turn(played, rival, DOUBTS[SECOND_LOOK]) or _costs(played, rival)
         if was_in_doubt:
             played, rival = self._look_again(turn, played, others)
-        judgement = _costs(played, rival)
-        if is_better(rival.result, played.result):
-            fall = judge(played.line.score, rival.line.score)
-            judgement = Judgement.BLUNDER if fall is Judgement.BLUNDER else Judgement.MISTAKE
-        review = _review(board, played, rival, judgement)
-        is_telling = judgement or (was_in_doubt and played.line.score.is_decisive)
+        known = replaced and replaced.best.moves[0] != move and replaced.best_result
+        if replaced and known and is_better(known, rival.result):
+            rival = rival._replace(line=replaced.best, result=known)
+        review = weighed(played, rival)
+        is_telling = review.judgement or (was_in_doubt and played.line.score.is_decisive)
         return analyst.with_proof(review, board) if is_telling and analyst.is_ending(board) else review
 
     def _look_again(self, turn: Turn, played: Opinion, others: list[Move]) -> tuple[Opinion, Opinion]:
@@ -121,10 +138,10 @@ class _Walk:
         for effort in (SECOND_LOOK, CONFIRMING):
             if _costs(played, rival):
                 direct = analyst.best_of(turn.board, [turn.move], effort)
-                played = Opinion(direct.line, played.result) if direct.cp > played.cp else played
+                played = played._replace(line=direct.line) if direct.cp > played.cp else played
         if _costs(played, rival):
             deeper = analyst.best_of(turn.board, others, CONFIRMING)
-            rival = Opinion(deeper.line, rival.result) if deeper.cp < rival.cp else rival
+            rival = rival._replace(line=deeper.line) if deeper.cp < rival.cp else rival
         return played, rival
 
     def _efforts(self) -> Iterator[int]:
@@ -142,19 +159,18 @@ def _may_turn(played: Opinion, rival: Opinion, doubt: int) -> bool:
     if rival.line.score.is_decisive:
         return False
     return is_better(rival.result, played.result) or (
-        played.result is Result.LOSS and rival.cp > -LOST - doubt
+        played.result is Result.LOSS and rival.chances.loss < doubt
     )
 
 
 def _costs(played: Opinion, rival: Opinion) -> Judgement | None:
     """The mark for a move that keeps the draw, but makes it harder. A won or lost game has no such marks."""
     if played.result is rival.result is Result.DRAW:
-        return judge(played.line.score, rival.line.score)
+        return judge(played.chances, rival.chances)
     return None
 
 
 def _review(
-    board: Board,
     played: Opinion,
     rival: Opinion,
     judgement: Judgement | None = None,
@@ -164,8 +180,7 @@ def _review(
         played.result is rival.result and rival.cp <= played.cp
     )
     best, line = played if is_worse else rival, played.line
-    pieces = len(board.pieces())
-    chances = line.chances(pieces), best.line.chances(pieces)
+    chances = played.chances, best.chances
     return Review(
         line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result, *chances
     )

@@ -1,6 +1,5 @@
 """The review of one move of a game."""
 
-import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,8 +15,12 @@ class Judgement(StrEnum):
     BLUNDER = "blunder"
 
 
-# How far a move must lower its maker's `outlook`. From an even position these are 20, 37 and 62 hundredths.
-_LEAST_FALL = {Judgement.BLUNDER: 0.55, Judgement.MISTAKE: 0.35, Judgement.INACCURACY: 0.2}
+# A side is held to be lost once it would lose so many games in a thousand.
+LOST = 750
+# A win that no later play bears out needs so many, and in an ending, where a man may not be enough, more.
+CLEAR, CLEAR_IN_AN_ENDING = 980, 999
+# How far a move must lower its maker's `outlook`
+_LEAST_FALL = {Judgement.BLUNDER: 0.7, Judgement.MISTAKE: 0.5, Judgement.INACCURACY: 0.3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +53,12 @@ class Review:
         return self.result is Result.DRAW and self.best_result is Result.WIN
 
 
-def outlook(score: Score) -> float:
-    """From -1 to 1. A man matters less to a side that is already far ahead or behind."""
-    return math.tanh(score.cp / 100)
+def outlook(chances: Chances) -> float:
+    """The share of games that are won, less the share that are lost."""
+    return (chances.win - chances.loss) / 1000
 
 
-def judge(played: Score, best: Score) -> Judgement | None:
+def judge(played: Chances, best: Chances) -> Judgement | None:
     fall = outlook(best) - outlook(played)
     return next((judgement for judgement, least in _LEAST_FALL.items() if fall >= least), None)
 

@@ -10,11 +10,12 @@ from .notes import is_our_line
 
 
 class Variation(NamedTuple):
-    """`lead` is the game's moves before it."""
+    """`lead` is the game's moves before it, and `replaced` the move that it stands in for."""
 
     lead: tuple[Move, ...]
     nodes: list[Node]
     turns: list[Turn]
+    replaced: Node | None = None
 
 
 def variations_of(game: Game, turns: Sequence[Turn]) -> Iterator[Variation]:
@@ -33,7 +34,7 @@ def _branches(game: Game, trunk: Variation) -> Iterator[Variation]:
     for index, (node, turn) in enumerate(zip(trunk.nodes, trunk.turns, strict=True)):
         for line in _authors_lines(game, node):
             lead = *trunk.lead, *(earlier.move for earlier in trunk.nodes[:index])
-            yield (branch := Variation(lead, line, turns_from(turn.board, line)))
+            yield (branch := Variation(lead, line, turns_from(turn.board, line), node))
             yield from _branches(game, branch)
 
 

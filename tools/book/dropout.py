@@ -27,8 +27,6 @@ USUAL_ERRORS = (1.2, 3.5)
 ERROR_POWER = 4
 # What is left of a line's worth after each ply
 PLY_DISCOUNT = 0.96
-# Games are decided where one side leads by about this much, give or take the spread.
-CRITICAL_LEAD, CRITICAL_SPREAD = 45, 28
 # A move with little promise keeps this much of its chance, or no new trap would be found behind it.
 LEAST_APPEAL = 0.1
 _PROMISE_SPREAD = PROMISE_STEPS * PROMISE_SCALE * EQUAL_MARGIN
@@ -46,12 +44,6 @@ def leaf_chances(
     arrivals, chances = np.column_stack([weights, weights]), np.zeros(len(order))
     _spread(links, order, scores, leaf_scores, promises, arrivals, chances)
     return chances
-
-
-def stakes(scores: Int64Array) -> Floats:
-    """How much it matters if a score is wrong: little in a level position, and less in a hopeless one."""
-    distance: Floats = (np.abs(scores) - CRITICAL_LEAD) / CRITICAL_SPREAD
-    return 1 / (1 + distance * distance)
 
 
 @inline

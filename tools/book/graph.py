@@ -16,7 +16,7 @@ from .dropout import leaf_chances
 from .links import children_first, link
 from .minimax import NO_LEAF, back_up_effort, back_up_scores
 from .roots import Roots
-from .traps import back_up_promises, has_trap
+from .traps import back_up_promises, has_trap, leaf_results
 
 _ABSENT = -1
 
@@ -75,7 +75,7 @@ class Graph:
     def settle(self) -> None:
         entries = self._take_in_fresh()
         positions = positions_of(entries)
-        self.pieces = np.bitwise_count(positions[:, 0] | positions[:, 1])
+        self.pieces = np.bitwise_count(positions[:, 0] | positions[:, 1]).astype(np.int64)
         links = link(
             positions, *(add_ghosts(entries[move].astype(np.int64)) for move in ("leaf", "tempting"))
         )
@@ -93,10 +93,10 @@ class Graph:
         nodes = np.array([valuer.nodes for valuer in self.valuers], float)[entries["valuer"]]
         efforts, plies = back_up_effort(links, order, scores, nodes * (links.legal_moves > 1))
         entries["effort"] = np.round(EFFORT_STEPS * np.log2(np.maximum(efforts, 1)))
-        pressures = entries["pressure"].astype(np.int64)
-        promises = back_up_promises(links, order, scores, leaf_scores, pressures, nodes, efforts)
+        results = leaf_results(leaf_scores, entries["pressure"].astype(np.int64), self.pieces)
+        promises = back_up_promises(links, order, scores, leaf_scores, results, nodes, efforts)
         entries["promise"] = promises
-        self.untried_traps = np.flatnonzero(has_trap(links, scores) & (entries["tempting"] == 0))
+        self.untried_traps = np.flatnonzero(has_trap(links, scores, self.pieces) & (entries["tempting"] == 0))
         self.chances = leaf_chances(links, order, scores, leaf_scores, promises, weights)
         self.main_line_plies = float(np.average(plies, weights=weights)) if weights.any() else 0.0
 

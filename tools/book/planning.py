@@ -13,7 +13,7 @@ from ...engine.book.file import Valuer
 from ...engine.book.keys import footprint, position_at, successor_keys
 from ...engine.rules.move import Move
 from ...engine.score import MAX_EVALUATION
-from .dropout import stakes
+from .chances import stakes
 from .graph import Graph
 from .minimax import Floats
 from .searching import Question
@@ -52,7 +52,7 @@ class Planner:
                 yield Job([Question(key, list(successor_keys(position_at(key))))], 0, tries_trap=True)
         scores = graph.entries["leaf_score"].astype(np.int64)
         is_open = (np.abs(scores) <= MAX_EVALUATION) & (graph.pieces > self._valuer.table_pieces)
-        for row in self._round(graph.chances * stakes(scores) * is_open, least):
+        for row in self._round(graph.chances * stakes(scores, graph.pieces) * is_open, least):
             key, leaf = graph.key_at(row), graph.entries["leaf"][row]
             successors = successor_keys(position_at(key)).items()
             yield from self._job(
@@ -63,7 +63,7 @@ class Planner:
         """A round of the likeliest leaves that a weaker engine, or less effort, has valued."""
         graph = self._graph
         outdone = np.array([_outdoes(self._valuer, valuer) for valuer in graph.valuers])
-        priorities = graph.chances * stakes(graph.entries["leaf_score"].astype(np.int64))
+        priorities = graph.chances * stakes(graph.entries["leaf_score"].astype(np.int64), graph.pieces)
         for row in self._round(priorities * outdone[graph.entries["valuer"]], least):
             yield from self._job(graph.key_at(row), None)
 

@@ -11,9 +11,9 @@ from ...engine.openings import Opening, deck
 from ...engine.openings.three_move import BARRED
 from ...engine.rules.pieces import Color
 from ...engine.score import Score
+from ..analysis.review import LOST
 from .graph import positions_of
 from .links import link
-from .minimax import LOSING_DEFICIT
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +30,8 @@ class BallotScore:
 
     @property
     def loser(self) -> Color | None:
-        if abs(self.score.cp) < LOSING_DEFICIT:
-            return None
-        return Color.BLACK if self.score.cp < 0 else Color.WHITE
+        win, _, loss = self.score.chances(len(self.opening.board().pieces()))
+        return Color.BLACK if loss >= LOST else Color.WHITE if win >= LOST else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,30 +14,38 @@ from ...engine.book.file import PROMISE_STEPS
 from ...engine.book.reader import score_before
 from ...engine.runtime.jit import Int64Array, inline, kernel
 from ...engine.settings import BOOK_MARGIN
+from .chances import shares
 from .links import NO_ROW, Links
-from .minimax import LOSING_DEFICIT, NO_LEAF, Floats
+from .minimax import NO_LEAF, Floats
 
-# A move is a trap if the book has followed it, and found that it costs this much.
-TRAP_ERROR = 15
-# A side that trails by this much has already gone wrong.
-MOST_DEFICIT = 20
+# A move is a trap if the book has followed it, and found that it lowers the wins less the losses this much.
+TRAP_FALL = 0.2
+# A side that would lose this share of its games has already gone wrong.
+MOST_LOSSES = 0.3
 # How often the opponent plays the move that tempted a plain search
 TEMPTED = 0.5
 # Otherwise a move is likelier for the effort that it drew, to this power, and less likely for its error.
 EFFORT_POWER = 0.75
-# A lead wins more often as it grows, by this power, until the other side is held to have lost.
-LEAD_POWER = 1.5
 # In games played on from level leaves, each point of pressure won about this share more.
 WINS_A_POINT = 0.003
 # The book chooses among the moves that are this close to its best.
 EQUAL_MARGIN = BOOK_MARGIN.default
 
 
-def has_trap(links: Links, scores: Int64Array) -> NDArray[np.bool_]:
+def has_trap(links: Links, scores: Int64Array, pieces: Int64Array) -> NDArray[np.bool_]:
     """For each position, whether its mover has a game to lose and a trap to lose it in."""
     parents = np.repeat(np.arange(len(scores)), np.diff(links.starts))
-    traps = parents[scores[parents] + scores[links.children] >= TRAP_ERROR]
-    return (np.bincount(traps, minlength=len(scores)) > 0) & (scores > -MOST_DEFICIT)
+    win, _, loss = shares(scores, pieces)
+    later_win, _, later_loss = shares(-scores[links.children], pieces[parents])
+    traps = parents[(win - loss)[parents] - (later_win - later_loss) >= TRAP_FALL]
+    return (np.bincount(traps, minlength=len(scores)) > 0) & (loss < MOST_LOSSES)
+
+
+def leaf_results(leaf_scores: Int64Array, pressures: Int64Array, pieces: Int64Array) -> Floats:
+    """The share of games that are won from each leaf, less the share that are lost."""
+    win, _, loss = shares(leaf_scores, pieces)
+    results: Floats = win - loss + (1 - np.abs(win - loss)) * WINS_A_POINT * pressures
+    return results
 
 
 def back_up_promises(
@@ -45,21 +53,14 @@ def back_up_promises(
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
-    pressures: Int64Array,
+    results: Floats,
     nodes: Floats,
     efforts: Floats,
 ) -> Floats:
     """In the file's steps. `nodes` went into each position's leaf, and `efforts` into all below it."""
     on_move, promises = np.zeros((2, len(order)))
-    _expect(links, order, scores, leaf_scores, pressures, nodes, efforts, on_move, promises)
+    _expect(links, order, scores, leaf_scores, results, nodes, efforts, on_move, promises)
     return np.round(PROMISE_STEPS * promises)
-
-
-@inline
-def _result(score: int, pressure: int) -> float:
-    """The share of games that are won from a leaf, less the share that are lost."""
-    decided = math.pow(min(abs(score) / LOSING_DEFICIT, 1.0), LEAD_POWER)
-    return math.copysign(decided, score) + (1 - decided) * WINS_A_POINT * pressure
 
 
 @inline
@@ -73,7 +74,7 @@ def _expect(
     order: Int64Array,
     scores: Int64Array,
     leaf_scores: Int64Array,
-    pressures: Int64Array,
+    results: Floats,
     nodes: Floats,
     efforts: Floats,
     on_move: Floats,
@@ -86,7 +87,7 @@ def _expect(
     for row in order:
         best, odds, expected = -1.0, 0.0, 0.0
         if leaf_scores[row] != NO_LEAF:
-            error, result = scores[row] - leaf_scores[row], _result(leaf_scores[row], pressures[row])
+            error, result = scores[row] - leaf_scores[row], results[row]
             best = result if error <= EQUAL_MARGIN else best
             odds = _odds(nodes[row], error)
             expected = -odds * result

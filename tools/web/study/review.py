@@ -3,8 +3,8 @@
 from ....engine import Color
 from ....tablebase import Tablebase
 from ...analysis import annotate_game
+from ...analysis.chart import rise
 from ...analysis.notes import MARKS, judgement_text, summary_text
-from ...analysis.review import outlook
 from ..errors import RefusalError
 from ..jobs import Progress
 from ..views import Json, chances_view, score_view
@@ -25,7 +25,7 @@ def review(tree: Tree, tables: Tablebase | None, progress: Progress) -> Json:
         score = judged.score.pov(Color.BLACK)
         chances = judged.chances and chances_view(judged.chances, judged.score.color)
         moves.append(
-            {"id": step.id, "height": round(outlook(score), 3), "chances": chances, **score_view(score)}
+            {"id": step.id, "height": round(rise(score), 3), "chances": chances, **score_view(score)}
         )
         if judged.judgement:
             moves[-1]["fault"] = {
