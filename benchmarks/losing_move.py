@@ -12,14 +12,15 @@ from pathlib import Path
 
 import click
 
-from crownhead.engine import Analysis, Board, Color, Engine, Limits, Move
+from crownhead.engine import Analysis, Board, Color, Engine, Limits, Move, Score
+from crownhead.engine.book import Book
 from crownhead.engine.pdn import Game, read_games
 from crownhead.tablebase import Tablebase, open_default_tables
 from crownhead.tools.analysis import AnnotatedGame, annotate_game
 from crownhead.tools.analysis.annotator import DEFAULT_LIMITS
+from crownhead.tools.analysis.review import LOST
 
 SHORT = DEFAULT_LIMITS.nodes or 0
-LOST_CP = 45
 # The judge stops early only at a score that is beyond doubt: so large, after so many nodes.
 BEYOND_DOUBT = {150: SHORT, 90: 10 * SHORT}
 # A move is sound if it keeps the result and costs less than this.
@@ -30,7 +31,8 @@ LOSERS = {"1-0": Color.WHITE, "0-1": Color.BLACK}
 class Judge:
     """Its scores are kept in a file, a line each, so that no search is made twice."""
 
-    def __init__(self, tables: Tablebase, nodes: int, answers: Path) -> None:
+    def __init__(self, tables: Tablebase, nodes: int, answers: Path, *, stops_early: bool = True) -> None:
+        self.tables, self._stops_early = tables, stops_early
         self._engine, self._nodes, self._answers = Engine(tables=tables), nodes, answers
         self._name = f"{nodes} nodes, {tables.pieces} pieces"
         answers.touch()
@@ -51,35 +53,38 @@ class Judge:
 
         self._engine.new_game()
         limits = Limits(nodes=self._nodes)
-        search = self._engine.start(Board(board.fen()), limits, moves=moves or None, report=stop_if_sure)
+        report = stop_if_sure if self._stops_early else None
+        search = self._engine.start(Board(board.fen()), limits, moves=moves or None, report=report)
         return search.result().score.cp
 
     def losing_ply(self, game: Game) -> int | None:
         """The loser's last turn at which another move holds, if the game ends in a lost position."""
         board, loser = game.end(), LOSERS[game.result]
-        if self.score(board, []) * (1 if board.turn is loser else -1) > -LOST_CP:
+        if _result(self.score(board, []), board) != (-1 if board.turn is loser else 1):
             return None
         while board.move_stack:
-            others = _others(board, board.pop())
-            if board.turn is loser and others and self.score(board, others) > -LOST_CP:
+            others = others_than(board, board.pop())
+            if board.turn is loser and others and _result(self.score(board, others), board) >= 0:
                 return len(board.move_stack) + 1
         return None
 
     def finds_sound(self, game: Game, ply: int) -> bool:
         board = Game(game.tags, game.moves[:ply]).end()
         move = board.pop()
-        played, other = self.score(board, [move]), self.score(board, _others(board, move))
-        if _result(played) != _result(other):
+        played, other = self.score(board, [move]), self.score(board, others_than(board, move))
+        result = _result(played, board)
+        if result != _result(other, board):
             return played > other
-        return _result(played) == 1 or (_result(played) == 0 and other - played < SOUND_CP)
+        return result == 1 or (result == 0 and other - played < SOUND_CP)
 
 
-def _others(board: Board, move: Move) -> list[Move]:
+def others_than(board: Board, move: Move) -> list[Move]:
     return [other for other in board.legal_moves if other != move]
 
 
-def _result(cp: int) -> int:
-    return (cp >= LOST_CP) - (cp <= -LOST_CP)
+def _result(cp: int, board: Board) -> int:
+    win, _, loss = Score(cp, board.turn).chances(len(board.pieces()))
+    return (win >= LOST) - (loss >= LOST)
 
 
 def decisive_games(path: Path, count: int, first: int) -> list[tuple[int, Game]]:
@@ -112,10 +117,10 @@ def main(
 ) -> None:
     own_tables = Tablebase(tables) if tables else open_default_tables()
     judge = Judge(Tablebase(judge_tables) if judge_tables else own_tables, 100 * SHORT, answers)
-    agreed, marked, sound, seconds = 0, 0, 0, []
+    book, agreed, marked, sound, seconds = Book(), 0, 0, 0, []
     for number, game in decisive_games(path, count, first):
         started = time.process_time()
-        annotated = annotate_game(game, own_tables)
+        annotated = annotate_game(game, own_tables, book=book)
         seconds.append(time.process_time() - started)
         ours, judged = annotated.losing_move and annotated.losing_move.ply, judge.losing_ply(game)
         wrong = [ply for ply in _marks(annotated) if ply != judged and judge.finds_sound(game, ply)]

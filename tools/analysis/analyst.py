@@ -67,7 +67,13 @@ class Analyst:
         pause: Callable[[], None],
         book: Book | None = None,
     ) -> None:
-        self._engine, self._tables, self._limits, self._pause, self._book = engine, tables, limits, pause, book
+        self._engine, self._tables, self._limits, self._pause, self._book = (
+            engine,
+            tables,
+            limits,
+            pause,
+            book,
+        )
 
     def best_of(self, board: Board, moves: Sequence[Move], effort: float = 1) -> Opinion:
         self._pause()

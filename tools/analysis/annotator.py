@@ -76,11 +76,13 @@ def annotate_game(
     reviewed = {id(node): review for node, review in zip(game.moves, reviews, strict=True)}
     for branch in branches:
         moves = branch.lead
-        found = review_line(branch.turns, reviewed[id(branch.replaced)])
-        for node, review in zip(branch.nodes, found, strict=True):
+        replaced = reviewed[id(branch.replaced)]
+        for node, review in zip(branch.nodes, review_line(branch.turns, replaced), strict=True):
             reviewed[id(node)] = review
             moves = *moves, node.move
-            if review.judgement:
+            # A variation repeats a move where it goes on past the end of its line.
+            is_told = replaced.judgement and moves == (*branch.lead, replaced.move)
+            if review.judgement and not is_told:
                 note_fault(node, review)
                 faults.append(VariationFault(moves, review))
     tell_progress()

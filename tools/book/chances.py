@@ -32,4 +32,5 @@ def stakes(scores: Int64Array, pieces: Int64Array) -> Floats:
 def _table() -> Floats:
     scores = [Score(cp, Color.BLACK) for cp in range(-_GREATEST_LEAD, _GREATEST_LEAD + 1)]
     chances = [[score.chances(pieces) for score in scores] for pieces in range(2 * MAX_PIECES + 1)]
-    return np.moveaxis(np.array(chances) / 1000, -1, 0)
+    table: Floats = np.moveaxis(np.array(chances) / 1000, -1, 0)
+    return table

@@ -38,7 +38,8 @@ def has_trap(links: Links, scores: Int64Array, pieces: Int64Array) -> NDArray[np
     win, _, loss = shares(scores, pieces)
     later_win, _, later_loss = shares(-scores[links.children], pieces[parents])
     traps = parents[(win - loss)[parents] - (later_win - later_loss) >= TRAP_FALL]
-    return (np.bincount(traps, minlength=len(scores)) > 0) & (loss < MOST_LOSSES)
+    found: NDArray[np.bool_] = (np.bincount(traps, minlength=len(scores)) > 0) & (loss < MOST_LOSSES)
+    return found
 
 
 def leaf_results(leaf_scores: Int64Array, pressures: Int64Array, pieces: Int64Array) -> Floats:

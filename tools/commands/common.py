@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from ... import tablebase
-from ...engine.errors import SettingError
+from ...engine import pdn
+from ...engine.errors import SettingError, printable
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
@@ -18,11 +19,29 @@ from ...engine.runtime.files import FilePath, check_outputs
 from ...tablebase.folder import DATA_FILE, named_folder, table_files
 from ..reporting.output import notify
 
+_MOST_LISTED_FAULTS = 10
+
 
 def open_tables(folder: Path | None) -> tablebase.Tablebase:
     if folder is None:
         return tablebase.open_default_tables(notify, warn=notify)
     return tablebase.open_tables(folder, warn=notify)
+
+
+def games_in(files: Iterable[Path], encoding: str | None, warn: Callable[[str], None]) -> Iterator[pdn.Game]:
+    """A game with a fault counts as far as that. A file with no moves at all is refused."""
+    for file in files:
+        faults, has_moves = [], False
+        for game in pdn.read_games(file, encoding=encoding):
+            faults += [printable(f"{file}, {game.error}")] if game.error else []
+            has_moves |= bool(game.moves)
+            yield game
+        if not has_moves:
+            raise click.ClickException(faults[0] if faults else f"{file} has no moves")
+        for fault in faults[:_MOST_LISTED_FAULTS]:
+            warn(f"{fault}; the rest of that game is left out")
+        if faults[_MOST_LISTED_FAULTS:]:
+            warn(f"{file} has {len(faults):,} games with a fault, which `crownhead pdn check` lists")
 
 
 class Refusal(click.ClickException):

@@ -41,6 +41,17 @@ def setting_option(flag: str, setting: Setting, text: str | None = None) -> Call
     return click.option(flag, type=bounds, default=setting.default, show_default=True, help=text)
 
 
+def side_option(text: str, *, required: bool = False) -> Callable[[Any], Any]:
+    return click.option(
+        "--side", type=click.Choice(Color, case_sensitive=False), required=required, help=text
+    )
+
+
+def nodes_option(default: int) -> Callable[[Any], Any]:
+    text = "Positions for the usual search."
+    return click.option("--nodes", type=click.IntRange(1), default=default, show_default=True, help=text)
+
+
 def _parse_size(text: str) -> int:
     if not (match := _SIZE.fullmatch(text.strip())):
         raise SettingError(f"{quote(text)} is not a size: write it as 800MB or 3GB")

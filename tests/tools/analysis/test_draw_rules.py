@@ -3,23 +3,19 @@
 import pytest
 
 from crownhead.engine import Board, Limits, Line, Result, Score, Value, move_verdict, verdict
-from crownhead.engine.pdn import Game, format_game, parse_games, read_games
+from crownhead.engine.book import Book
+from crownhead.engine.pdn import Game, format_game, parse_games
 from crownhead.engine.proof import result_in_game, solve
 from crownhead.engine.proof.solver import secured_in_game
 from crownhead.tools.analysis import analyse, annotate_game
 from crownhead.tools.analysis.lines import corrected
 from crownhead.tools.analysis.notes import summary_text
-from support.cases import CASES
+from support.cases import CASES, case
 from support.commands import crownhead, crownhead_json
 from support.positions import FIRST_POSITION
 
 QUICK = Limits(nodes=5000)
 NEARLY_OUT = CASES / "count-nearly-out.pdn"
-
-
-def case(name):
-    (game,) = read_games(CASES / name)
-    return game
 
 
 def test_the_verdict_has_the_tables_distance_only_while_it_holds(tables, wdl_tables):
@@ -99,6 +95,12 @@ def test_bad_moves_in_variations_are_marked_once(tables):
     assert "3. 8-12?" in summary_text(annotated)
     text = format_game(annotated.game)
     assert format_game(annotate_game(parse_games(text)[0], tables, limits).game) == text
+
+
+def test_the_book_knows_that_a_gambit_is_sound_where_a_short_search_does_not(tables):
+    (game,) = parse_games("1. 10-14 22-18 2. 12-16 24-20 3. 8-12 *")
+    losing = annotate_game(game, tables, QUICK, book=Book()).losing_move
+    assert (str(losing.move), str(losing.better)) == ("8-12", "16-19")
 
 
 def test_a_move_that_may_win_is_not_proved_to_draw(tables):

@@ -2,11 +2,13 @@ from itertools import islice
 
 import pytest
 
-from crownhead.engine import Board, Engine, Limits, Result
+from crownhead.engine import Board, Color, Engine, Limits, Line, Result, Score
 from crownhead.engine.pdn import Game, parse_games, read_games
 from crownhead.tools.analysis import annotate, annotate_game
+from crownhead.tools.analysis.analyst import Analyst
 from crownhead.tools.analysis.fields import review_json
 from crownhead.tools.analysis.notes import summary_text
+from crownhead.tools.analysis.review import LOST
 from support.positions import FIRST_POSITION_DRAWN
 
 QUICK = Limits(nodes=5000)
@@ -62,6 +64,17 @@ def test_a_sound_draw_and_a_loss_on_time_have_none(tables):
 
 def test_a_book_draw_with_a_man_down_has_none(tables):
     assert reviewed('[FEN "B:WK22,K23:B13,K14,K15"] 1. 14-17 23-26 1/2-1/2', tables).losing_move is None
+
+
+def test_the_same_deficit_loses_on_a_full_board_and_not_on_an_emptier_one():
+    analyst = Analyst(Engine(), None, QUICK, list)
+    full, emptier = Board(), Board("B:W28-32:B1-5")
+    cp = next(cp for cp in range(0, -200, -1) if Score(cp, Color.BLACK).chances(24).loss >= LOST)
+    results = [
+        analyst.opinion_of(board, Line(Score(cp, Color.BLACK), board.legal_moves[:1])).result
+        for board in (full, emptier)
+    ]
+    assert results == [Result.LOSS, Result.DRAW]
 
 
 def test_a_drawn_game_names_a_win_that_was_missed(tables):
