@@ -55,7 +55,7 @@ def create_app(
         *play_routes(lobby, games),
         *drill_routes(lobby, tables),
         *position_routes(EnginePool(MAX_ANALYSES, tables), tables, book, analysis_seconds),
-        *study_routes(room, lobby, tables),
+        *study_routes(room, lobby, tables, book),
         *edit_routes(room, receipts),
         *file_routes(room),
         *owner_routes(room, owners_key),

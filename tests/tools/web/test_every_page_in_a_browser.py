@@ -14,6 +14,7 @@ from support.browser import (
     confirm,
     listed_moves,
     load_file,
+    play,
     play_all,
     start_game,
 )
@@ -89,6 +90,15 @@ def tour(page, server):
     button(page, "Try again from here").click()
     yield "second try", ["#second-try"]
     button(page, "Cancel").click()
+    choose_panel("Prepare")
+    page.get_by_label("Whose repertoire this is").select_option("white")
+    button(page, "Check").click()
+    yield "check", [*playing, "#check", "#checked", "#findings li:first-child"]
+    button(page, "Practise").click()
+    expect(page.locator("#practice-headline")).to_have_text("Your move")
+    play(page, "21-17")
+    yield "practice", ["#board", "#practice.astray .card"]
+    button(page, "Stop").click()
     choose_panel("More")
     button(page, "Studies").click()
     yield "studies", ["#study-list li"]

@@ -1,6 +1,7 @@
 import pytest
 
-from crownhead.engine.pdn import parse_games
+from crownhead.engine.pdn import format_game, parse_games
+from support.cases import case
 from support.web import FIRST_POSITION, Server, Student, job_result, refusal, steps_of
 
 ANNOTATED = """[Event "Caf\u00e9"]
@@ -131,6 +132,30 @@ def test_a_review_is_kept_with_its_study_and_saved_in_its_pdn(student):
 
 
 @pytest.mark.slow
+def test_a_review_marks_the_variations_too_and_keeps_their_comments(student):
+    study = student.load(f'[FEN "{FIRST_POSITION}"] 1. 23-27 (1. 19-16 {{Mine.}} 12x19x26) *')["study"]
+    review = job_result(student.post(f"/studies/{study['id']}/review"))
+    assert [(each["id"], each["fault"] and each["fault"]["mark"]) for each in review["variations"]] == [
+        (2, "??"),
+        (3, None),
+    ]
+    [[slip, _]] = moves_in(student, study)[0].variations
+    assert (slip.nags, slip.comment.split()[:4]) == ([4], ["Mine.", "Blunder:", "19-16", "loses;"])
+
+
+def test_a_check_names_the_steps_that_are_faulty_or_lack_an_answer(server, student):
+    study = student.load(format_game(case("repertoire.pdn")))["study"]
+    moves, path = (
+        {step["id"]: step["move"] for step in study["tree"]["steps"]},
+        f"/studies/{study['id']}/check",
+    )
+    found = job_result(student.post(path, side="black"))
+    assert [moves[fault["id"]] for fault in found["faults"]] == ["8-12", "6-10"]
+    assert moves[found["gaps"][0]["id"]] == "10-14" and "22-17" in found["gaps"][0]["replies"]
+    assert refusal(student.post(path, side="red"))[0] == 400
+    assert refusal(Student(server).post(path, side="black"))[0] == 410
+
+
 def test_studies_files_and_their_undo_outlive_a_killed_server(tmp_path):
     with Server(tmp_path / "games.sqlite") as server:
         student = Student(server)

@@ -11,14 +11,17 @@ from .tree_pdn import game_of
 
 
 def study_pdn(study: Study) -> str:
-    game, review = game_of(study.tree), study.present_review
-    for node, judged in zip(game.moves, review["moves"] if review else (), strict=False):
-        if fault := judged.get("fault"):
-            if (glyph := GLYPHS[fault["mark"]]) not in node.nags:
-                node.nags.append(glyph)
-            if fault["judgement"] not in node.comment:
-                node.comment = f"{node.comment}\n\n{fault['judgement']}".lstrip()
-    return format_game(game)
+    tree, review = study.tree.model_copy(deep=True), study.present_review or {}
+    faults = {
+        each["id"]: each.get("fault") for part in ("moves", "variations") for each in review.get(part, ())
+    }
+    for step in tree.steps:
+        if fault := faults.get(step.id):
+            if (glyph := GLYPHS[fault["mark"]]) not in step.nags:
+                step.nags.append(glyph)
+            if not any(fault["judgement"] in comment for comment in step.comments):
+                step.comments.append(fault["judgement"])
+    return format_game(game_of(tree))
 
 
 def studies_of(store: StudyStore, browsers: Iterable[Browser]) -> Iterator[Study]:

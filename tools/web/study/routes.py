@@ -1,13 +1,15 @@
-"""The routes that open, list, review and write out studies."""
+"""The routes that open, list, judge and write out studies."""
 
 from functools import partial
+from typing import Literal
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from ....engine import Board, DrawRules, pdn
+from ....engine import Board, Color, DrawRules, pdn
+from ....engine.book import Book
 from ....engine.notation.fen import STARTING_FEN
 from ....tablebase import Tablebase
 from ..jobs import Jobs
@@ -18,7 +20,7 @@ from ..storage.browsers import Browser
 from ..tokens import new_id
 from ..views import Json
 from .export import study_pdn
-from .review import review
+from .review import check, review
 from .room import Room
 from .study import Study
 from .tree import Tree
@@ -38,7 +40,11 @@ class Origin(Message):
     """Without the browser's notes on that game, if it has any."""
 
 
-def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None) -> list[BaseRoute]:
+class Check(Message):
+    side: Literal["black", "white"]
+
+
+def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None, book: Book | None) -> list[BaseRoute]:
     reviews, studies = Jobs(MAX_REVIEWS, "reviews"), room.studies
 
     async def original_of(origin: Origin, browser: Browser) -> Tree | None:
@@ -76,7 +82,12 @@ def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None) -> list[Bas
             return found
 
         study = room.study(request)
-        return reviews.start(partial(review, study.tree, tables), keep)
+        return reviews.start(partial(review, study.tree, tables, book), keep)
+
+    async def start_check(request: Request) -> Response:
+        """This stores nothing, as its searches are kept and another check is quick."""
+        side = Color[(await Check.read(request)).side.upper()]
+        return reviews.start(partial(check, room.study(request).tree, side, tables, book), dict)
 
     return [
         Route("/studies", listing),
@@ -85,4 +96,5 @@ def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None) -> list[Bas
         Route("/studies/{id}", show),
         Route("/studies/{id}/pdn", write_pdn),
         Route("/studies/{id}/review", start_review, methods=["POST"]),
+        Route("/studies/{id}/check", start_check, methods=["POST"]),
     ]

@@ -17,10 +17,12 @@ import { wireLoader } from "./files/loader.js";
 import { showBookMoves } from "./panels/book-moves.js";
 import { EnginePanel } from "./panels/engine-panel.js";
 import { showPlayedMoves } from "./panels/played-moves.js";
+import { RepertoirePanel } from "./panels/repertoire-panel.js";
 import { ReviewPanel, marksOf } from "./panels/review-panel.js";
 import { showTableMoves } from "./panels/table-moves.js";
 import { showPanel, wireTabs } from "./panels/tabs.js";
 import { seatIn } from "./play/seats.js";
+import { Practice } from "./practice/practice.js";
 import { showSaving } from "./saving/status.js";
 import { addressOf, studyAt } from "./study/address.js";
 import { Editor } from "./study/editor.js";
@@ -33,7 +35,7 @@ import { showVersions } from "./study/versions.js";
 const STEP_ID_BYTES = 6;
 
 const board = new Board(byId("board"));
-const entry = new MoveEntry(board, (move) => play(move));
+const entry = new MoveEntry(board, (move) => (practice.isOpen ? practice.play(move) : play(move)));
 const latestStudy = latestOnly();
 const answers = new Map(); // what the server has said of this study's positions
 let study, node;
@@ -44,7 +46,7 @@ let arrows = { pointed: null, best: null };
 
 function pointAt(moves) {
   arrows = { ...arrows, ...moves };
-  board.pointAlong((arrows.pointed ?? arrows.best)?.path);
+  if (!practice.isOpen) board.pointAlong((arrows.pointed ?? arrows.best)?.path);
 }
 
 const listener = {
@@ -53,6 +55,7 @@ const listener = {
   onBest: (best) => pointAt({ best }),
 };
 const subject = () => answer && { position: answer, place: study.tree.place(node), otherRules: study.view.other_rules };
+const marks = () => new Map([...marksOf(study), ...repertoire.marks]);
 const fenOnShow = () => fenOf(study.tree.position(node));
 
 function visit(id) {
@@ -60,7 +63,8 @@ function visit(id) {
   for (let gone = node; !study.tree.node(id); gone = gone?.parent) id = gone?.id ?? 0;
   node = study.tree.node(id);
   enableSteps({ back: node.parent !== null, forward: node.children.length > 0 });
-  notation.show(study, node, marksOf(study));
+  repertoire.show(study, node);
+  notation.show(study, node, marks());
   review.show(study, node);
   showVersions(study, versions);
   byId("gone").hidden = !study.isGone;
@@ -85,7 +89,7 @@ const askAbout = reporting(async (place) => {
 
 /** The board does not wait for the server. Only the entry of a move does. */
 function showPosition() {
-  if (editor.isOpen) return;
+  if (editor.isOpen || practice.isOpen) return;
   entry.offer(study.tree.position(node), answer?.legal ?? []);
   pointAt({ pointed: null });
   engine.analyse(subject());
@@ -119,16 +123,17 @@ function showAddress() {
   if (!isMoving && !isShown) history.replaceState({ below: board.below }, "", address);
 }
 
-const play = reporting(({ text }) => {
-  // A row may be clicked again before its position has given way to the next.
-  if (!answer) return;
-  let id = childBy(node, text)?.id;
+// A row may be clicked again before its position has given way to the next.
+const play = reporting(({ text }) => answer && playAfter(node, text));
+
+function playAfter(parent, text) {
+  let id = childBy(parent, text)?.id;
   if (!id) {
     id = parseInt(randomHex(STEP_ID_BYTES), 16) + 1;
-    study.change("move", { at: node.id, move: text, step: id }, { words: `The move ${text}` });
+    study.change("move", { at: parent.id, move: text, step: id }, { words: `The move ${text}` });
   }
   visit(id);
-});
+}
 
 /** `choose` picks the id of the move to show from the tree. The last study's address stays until this one has come. */
 async function enter(opening, choose = () => 0, { keepsLast = false } = {}) {
@@ -143,6 +148,7 @@ async function enter(opening, choose = () => 0, { keepsLast = false } = {}) {
   }
   if (keepsLast && opened !== study) history.pushState(null, "");
   study?.close();
+  practice.close();
   answers.clear();
   [study, node, asked, isMoving] = [opened, null, null, false];
   const first = choose(study.tree);
@@ -207,6 +213,19 @@ const enableSteps = addControls(byId("controls"), board, steps, () => study && (
 const engine = new EnginePanel(listener);
 const notation = new Notation(visit);
 const review = new ReviewPanel(visit);
+const practice = new Practice(board, entry, (id) => {
+  asked = null; // so that the board is drawn again
+  visit(id);
+});
+const repertoire = new RepertoirePanel({
+  onChoose: visit,
+  onReply: reporting(playAfter),
+  onChecked: () => visit(node.id),
+  onPractise(side) {
+    practice.open(study.tree, node, side, marks());
+    engine.analyse(null);
+  },
+});
 const editor = new Editor(board, { onDone: setUp, onClose: showPosition });
 const finder = new GameFinder({
   onGame: (origin, ply) => goTo(Study.begin(origin), (tree) => tree.mainLine()[ply - 1]?.id ?? 0),

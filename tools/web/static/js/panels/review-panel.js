@@ -1,4 +1,4 @@
-// The review of a study's main line: a graph of the score, the losing move, and a second try at it.
+// The review of a study: a graph of the main line's score, the losing move and other faults, and a second try.
 
 import { moveNumber } from "../board/move-list.js";
 import { byId, drawing } from "../common/dom.js";
@@ -12,8 +12,15 @@ const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
 
 const reviewOf = (study) => study.findings.review;
 
-export function marksOf(study) {
-  return new Map(reviewOf(study)?.moves.flatMap(({ id, fault }) => (fault ? [[id, fault.mark]] : [])));
+const faultsOf = (study) => {
+  const { moves = [], variations = [] } = reviewOf(study) ?? {};
+  return [...moves, ...variations].filter(({ id, fault }) => fault && study.tree.node(id));
+};
+
+export const marksOf = (study) => new Map(faultsOf(study).map(({ id, fault }) => [id, fault.mark]));
+
+function hasOtherVariations({ moves, variations = [] }, tree) {
+  return moves.length + variations.length !== tree.record.steps.length || variations.some(({ id }) => !tree.node(id));
 }
 
 export class ReviewPanel {
@@ -24,16 +31,16 @@ export class ReviewPanel {
 
   constructor(onChoose) {
     this.#onChoose = onChoose;
-    byId("review").onclick = reporting(() => this.start());
+    byId("review").onclick = byId("review-again").onclick = reporting(() => this.start());
   }
 
   async start() {
     const study = this.#study;
-    this.#isRunning = byId("review").disabled = true;
+    this.#isRunning = byId("review").disabled = byId("review-again").disabled = true;
     try {
       await this.#progress.during("Reviewing", (options) => study.review(options));
     } finally {
-      this.#isRunning = byId("review").disabled = false;
+      this.#isRunning = byId("review").disabled = byId("review-again").disabled = false;
     }
     const losing = reviewOf(study)?.losing;
     if (losing && study === this.#study) this.#onChoose(losing);
@@ -50,9 +57,11 @@ export class ReviewPanel {
     if (!review) return;
     const graph = this.#graph(review, study.tree, node);
     redraw(byId("graph"), () => byId("graph").replaceChildren(graph));
-    // The move on show speaks for itself if it is a fault. Elsewhere the game's losing move does.
-    const own = review.moves.find(({ id, fault }) => fault && id === node.id && id !== review.losing);
-    const shown = own ?? review.moves.find(({ id }) => id === review.losing);
+    // The move on show speaks for itself if it is a fault. Elsewhere the game's losing move does, or a variation's.
+    const faults = faultsOf(study);
+    const own = faults.find(({ id }) => id === node.id && id !== review.losing);
+    const shown = own ?? faults.find(({ id }) => id === review.losing) ?? faults.find((each) => !review.moves.includes(each));
+    byId("review-again").hidden = !hasOtherVariations(review, study.tree);
     byId("judgement").textContent = own ? own.fault.judgement : review.summary;
     const chances = review.moves.find(({ id }) => id === node.id)?.chances;
     byId("reviewed-chances").textContent = chances ? `After ${node.move}: ${chanceWords(chances)}` : "";

@@ -129,6 +129,12 @@ export class Study {
     if (await job(`${this.#path}/review`, {}, { ...options, token: browserToken() })) await this.refresh();
   }
 
+  /** As the repertoire of a `side`. It gives null if it is cancelled. */
+  async check(side, options) {
+    await this.#deliver();
+    return job(`${this.#path}/check`, { side }, { ...options, token: browserToken() });
+  }
+
   async pdn() {
     await this.#deliver();
     return get(`${this.#path}/pdn`, browserToken());
