@@ -9,9 +9,9 @@ from ..engine.errors import SettingError
 from ..engine.runtime.workers import open_workers
 from .building.coordinator import Plan, add_tables
 from .building.stored import StoredTables
-from .folder import DATA_FILE, Folder, folder_path
+from .folder import Folder, folder_path
 from .indexing.materials import MAX_TABLE_PIECES, Material, materials_up_to, needed_for
-from .migration import convert_in_place
+from .migration import NEW_FOLDER, convert_in_place
 from .store.snapshot import FORMAT_VERSION, Snapshot
 from .store.writer import prepare, sole_writer
 
@@ -87,7 +87,7 @@ def estimate_build(
     path, wanted = folder_path(folder), _wanted(pieces, per_side, materials)
     memory = None if memory is None else whole_number("memory", memory)
     if Snapshot(path).version < FORMAT_VERSION:
-        path /= f"{DATA_FILE}.converting"  # old tables are solved again
+        path /= NEW_FOLDER  # old tables are solved again
     with open_workers(threads, scheduler) as workers:
         if not (stored := StoredTables(path, wanted, not wdl_only)).unfinished:
             return BuildEstimate()

@@ -1,34 +1,25 @@
-"""Tables of format 1, which nothing else reads. They are solved again when they are first opened.
+"""Tables of older formats, which nothing else reads. They are solved again when they are first opened.
 
 The new file grows beside the old one, resumes after a kill like any build, and takes its place only when it
-is whole. For a folder that cannot be written, it stays in the cache. docs/tablebase-format.md has the layout.
+is whole. For a folder that cannot be written, it stays in the cache.
 """
 
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from math import prod
 from pathlib import Path
-
-import numpy as np
 
 from ..engine.runtime.files import cache_folder
 from ..engine.runtime.workers import open_workers
 from .background import Background
 from .errors import DamagedTableError, TablebaseError
 from .folder import DATA_FILE, can_write, take_turn
-from .format.records import DISTANCE_RECORD, RESULT_RECORD, strip_checksum
-from .format.table import ENTRY, Blocks, damage
-from .indexing.materials import MAN_ROWS, ROW_SQUARES, Material, needed_for
+from .indexing.materials import needed_for
+from .store.old_formats import OldTables, old_tables, require_sound
 from .store.snapshot import FORMAT_VERSION, Snapshot
 
-_NEW_FOLDER = f"{DATA_FILE}.converting"
-_HEADER_RECORD = b"H"
-_BYTES_BEFORE_SLICES = 51
-_RECORD_BLOCKS = 256
+NEW_FOLDER = f"{DATA_FILE}.converting"
 
-# The header of each old table. Its first byte counts the layers: the results, and perhaps the distances.
-_Headers = dict[Material, bytes]
 _Notify = Callable[[str], None]
 
 
@@ -37,22 +28,23 @@ def open_snapshot(
 ) -> Snapshot:
     """A folder's tables in the present format. Old ones that are damaged are refused."""
     snapshot = Snapshot(folder, probing=probing)
-    if (headers := _old_headers(snapshot)) is None:
+    if (old := old_tables(snapshot)) is None:
         return snapshot
     del snapshot  # Windows cannot replace a file that is mapped
     from .store.writer import replace_with, sole_writer  # a reader of today's tables does without LMDB
 
-    new_folder = _new_folder(folder, headers)
-    in_place = new_folder == folder / _NEW_FOLDER
+    new_folder = _new_folder(folder, old)
+    in_place = new_folder == folder / NEW_FOLDER
 
     def is_needed() -> bool:
-        return _is_old(folder) if in_place else not _has_all(new_folder, headers)
+        return _is_old(folder) if in_place else not _has_all(new_folder, old)
 
     def convert() -> None:
         with sole_writer(folder if in_place else new_folder, False, notify):
-            if is_needed() and not _has_all(new_folder, headers):
-                _require_sound(Snapshot(folder), headers)
-                _solve(folder, headers, new_folder, notify, threads)
+            if is_needed() and not _has_all(new_folder, old):
+                _check_disk(old, new_folder)
+                require_sound(Snapshot(folder), old.version)
+                _solve(folder, old, new_folder, notify, threads)
             if in_place and is_needed():
                 with suppress(TablebaseError):  # a program has the old file open: a later start tries again
                     replace_with(folder, new_folder)
@@ -64,20 +56,21 @@ def open_snapshot(
 def convert_in_place(
     folder: Path, notify: _Notify, threads: int | None, scheduler: str | None, memory: int | None
 ) -> None:
-    """For a builder, which holds the folder. This repairs every table whose header is sound."""
-    if (headers := _old_headers(Snapshot(folder))) is not None:
+    """For a builder, which holds the folder. This repairs every table that it can still tell was whole."""
+    if (old := old_tables(Snapshot(folder))) is not None:
         from .store.writer import replace_with
 
-        _solve(folder, headers, folder / _NEW_FOLDER, notify, threads, scheduler, memory)
-        replace_with(folder, folder / _NEW_FOLDER)
+        _check_disk(old, folder / NEW_FOLDER)
+        _solve(folder, old, folder / NEW_FOLDER, notify, threads, scheduler, memory)
+        replace_with(folder, folder / NEW_FOLDER)
 
 
 def pieces_to_convert(folder: Path) -> int:
     """The most pieces in any table that opening a folder would have to solve again, or else 0."""
-    headers = _old_headers(Snapshot(folder, probing=True))
-    if not headers or _has_all(_new_folder(folder, headers), headers):
+    old = old_tables(Snapshot(folder, probing=True))
+    if not old or _has_all(_new_folder(folder, old), old):
         return 0
-    return max(material.pieces for material in headers)
+    return max((material.pieces for material in old.materials), default=0)
 
 
 def convert_in_background(folder: Path) -> Background:
@@ -88,54 +81,40 @@ def _convert(folder: Path, threads: int | None) -> None:
     open_snapshot(folder, lambda message: None, threads=threads)
 
 
-def _old_headers(snapshot: Snapshot) -> _Headers | None:
-    """The sound ones, or None if the file is not old. They tell that even if its format record is lost."""
-    keys = (key for key in snapshot.records if key.startswith(_HEADER_RECORD))
-    headers = {
-        Material(*key[1:]): body
-        for key in keys
-        if (body := strip_checksum(key, snapshot.records[key].tobytes()))
-    }
-    return headers if headers or snapshot.version < FORMAT_VERSION else None
-
-
 def _is_old(folder: Path) -> bool:
-    return _old_headers(Snapshot(folder, probing=True)) is not None
+    return old_tables(Snapshot(folder, probing=True)) is not None
 
 
-def _new_folder(folder: Path, headers: _Headers) -> Path:
+def _new_folder(folder: Path, old: OldTables) -> Path:
     if can_write(folder):
-        return folder / _NEW_FOLDER
-    return cache_folder() / "tables" / hashlib.sha256(b"".join(headers.values())).hexdigest()[:16]
+        return folder / NEW_FOLDER
+    return cache_folder() / "tables" / hashlib.sha256(repr(old).encode()).hexdigest()[:16]
 
 
-def _has_all(new_folder: Path, headers: _Headers) -> bool:
+def _has_all(new_folder: Path, old: OldTables) -> bool:
     snapshot = Snapshot(new_folder, probing=True)
     with suppress(DamagedTableError):
-        has_each = (snapshot.has_table(material, header[0] > 1) for material, header in headers.items())
-        return snapshot.exists and not snapshot.faults and all(has_each)
+        has_each = (snapshot.has_table(each, each in old.with_distances) for each in old.materials)
+        return (
+            snapshot.exists and snapshot.version == FORMAT_VERSION and not snapshot.faults and all(has_each)
+        )
     return False
 
 
-def _require_sound(snapshot: Snapshot, headers: _Headers) -> None:
-    if snapshot.faults:
-        raise snapshot.damage(snapshot.faults[0])
-    for material in {*snapshot.materials, *headers}:
-        if material not in headers:
-            raise damage(material, "its header fails its checksum")
-        header, records = headers[material], snapshot.records_of(material)
-        slices = prod(MAN_ROWS - (men - 1) // ROW_SQUARES if men else 1 for men in material[::2])
-        layers = np.frombuffer(header, ENTRY, offset=_BYTES_BEFORE_SLICES + slices).reshape(header[0], -1)
-        for kind, entries in zip((RESULT_RECORD, DISTANCE_RECORD), layers, strict=False):
-            for number, first in enumerate(range(0, len(entries), _RECORD_BLOCKS)):
-                if (data := records.get(kind + bytes(material) + number.to_bytes(4, "big"))) is None:
-                    raise damage(material, "a record is missing")
-                list(Blocks(data, entries[first : first + _RECORD_BLOCKS]).checked(material))
+def _check_disk(old: OldTables, new_folder: Path) -> None:
+    """For all that is still to be solved. The old file keeps its room until the end."""
+    from .building.planning.budget import check_disk, checkpoint_bytes, tables_bytes
+
+    with_distances, everything = needed_for(old.with_distances), needed_for(old.materials)
+    needed = sum(tables_bytes(material, material in with_distances) for material in everything)
+    needed += max(checkpoint_bytes(with_distances, True), checkpoint_bytes(everything, False))
+    stored = sum(map(len, Snapshot(new_folder).records.values()))
+    check_disk(new_folder if new_folder.exists() else new_folder.parent, needed - stored)
 
 
 def _solve(
     folder: Path,
-    headers: _Headers,
+    old: OldTables,
     new_folder: Path,
     notify: _Notify,
     threads: int | None,
@@ -145,9 +124,12 @@ def _solve(
     from .building.coordinator import add_tables
     from .store.writer import prepare
 
-    notify(f"converting the tables in {folder} from format 1 to {FORMAT_VERSION}, which happens once")
+    notify(
+        f"converting the tables in {folder} from format {old.version} to {FORMAT_VERSION}, which happens once"
+    )
+    if Snapshot(new_folder).version < FORMAT_VERSION:  # an earlier release began a conversion of its own
+        (new_folder / DATA_FILE).unlink()
     prepare(new_folder, notify)
-    for distances in (True, False):
-        wanted = needed_for(material for material, header in headers.items() if (header[0] > 1) == distances)
+    for distances, materials in ((True, old.with_distances), (False, old.materials)):
         with open_workers(threads, scheduler) as workers:  # their cache goes with them
-            add_tables(new_folder, wanted, distances, workers, memory)
+            add_tables(new_folder, needed_for(materials), distances, workers, memory)

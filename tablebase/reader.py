@@ -26,9 +26,11 @@ from .folder import Folder, default_folder, folder_path
 from .format.table import Table, damage
 from .indexing.materials import MAX_TABLE_PIECES, Material, material_of, reachable
 from .migration import open_snapshot
-from .probing.directory import Directory
+from .probing.directory import SEARCH_SLOTS, Directory, Probe
 from .probing.games import BatchProbe
 from .probing.values import decode_value, read_value
+
+_SLOW_DISTANCE_PIECES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +130,7 @@ class Tablebase:
         """
         from .probing import batch  # only those who use it wait for it to compile
 
-        answer = batch.probe_all(self._directory, checked_positions(black, white, kings, turn))
+        answer = batch.probe_all(Probe(self._directory), checked_positions(black, white, kings, turn))
         if isinstance(answer, Position):
             self._value(answer)  # raises the error that says why
             raise DamagedTableError(f"the block that holds {format_fen(answer)} fails its checksum")
@@ -147,14 +149,14 @@ class Tablebase:
 
     def open_probe(self) -> CompiledProbe:
         """The search's way in."""
-        return self._directory
+        return Probe(self._directory, SEARCH_SLOTS)
 
     def report_damage(self) -> None:
         """Warn of a damaged block that a search has had to pass over, once for each table."""
-        if cell := self._directory.damaged_cell:
-            material, once = self._directory.place(cell)[0].material, object()
-            if self._reported.setdefault(material, once) is once:  # whichever thread comes first
-                self._warn(f"{self._damage(cell)}; until then, searches do without that block")
+        if table := self._directory.damaged_table:
+            once = object()
+            if self._reported.setdefault(table.material, once) is once:  # whichever thread comes first
+                self._warn(f"{self._damage(table)}; until then, searches do without that block")
 
     def close(self) -> None:
         """Let go of the file. Afterwards no position is covered."""
@@ -184,18 +186,20 @@ class Tablebase:
         self._reported: dict[Material, object] = {}
 
     def _value(self, position: Position) -> Value:
-        directory = self._directory  # which must outlive the call, even if another thread closes the tables
-        value = read_value(directory.context, np.empty(RESOLVE_MOVES, np.int64), *position)
+        probe = Probe(
+            self._directory
+        )  # which must outlive the call, even if another thread closes the tables
+        value = read_value(probe.context, np.empty(RESOLVE_MOVES, np.int64), *position)
         if value == DAMAGED:
-            raise self._damage(directory.damaged_cell)
+            raise self._damage(probe.directory.damaged_table)
         if value == UNKNOWN:
             raise self._missing(material_of(position))
         return decode_value(value)
 
-    def _damage(self, cell: int) -> DamagedTableError:
-        table, block, _ = self._directory.place(cell)
+    def _damage(self, table: Table | None) -> DamagedTableError:
+        assert table is not None
         command = self._command(f"--material {table.material}", wdl_only=table.distances is None)
-        return damage(table.material, f"block {block} fails its checksum", command)
+        return damage(table.material, "a block fails its checksum", command)
 
     def _missing(self, material: Material) -> MissingTableError:
         if material in self._tables:  # a repair has left out one that it leads to
@@ -204,8 +208,8 @@ class Tablebase:
         if pieces > MAX_TABLE_PIECES:
             remedy = f"it has {pieces} pieces, and `crownhead tb build` goes up to {MAX_TABLE_PIECES}"
         else:
-            # Distances would take far longer for eight pieces, or where the smaller tables lack theirs.
-            wdl_only = pieces == MAX_TABLE_PIECES or any(
+            # Distances would take far longer for many pieces, or where the smaller tables lack theirs.
+            wdl_only = pieces >= _SLOW_DISTANCE_PIECES or any(
                 self._tables[each].distances is None for each in reachable(material) & self._tables.keys()
             )
             like_it = f"--pieces {pieces}" + f" --per-side {side}" * (side < pieces - 1)
@@ -235,8 +239,8 @@ def _preference(value: Value) -> tuple[int, float]:
 
 
 def _stats(table: Table) -> TableStats:
-    wins, losses, draws, longest, example = table.stats
-    wdl_bytes, *distance_bytes = (int(layer.entries["size"].sum()) for layer in table.layers)
+    wins, losses, draws, longest, example, _ = table.stats
+    wdl_bytes, *distance_bytes = (layer.size for layer in table.layers)
     return TableStats(
         table.material,
         wins + losses + draws,

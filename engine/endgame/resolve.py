@@ -13,15 +13,16 @@ from ..rules.squares import MAX_PIECES
 from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, pointer
 from ..runtime.jit import inline, typed_kernel
-from .tables import PROBE_DRAW, PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN
+from .tables import PROBE_DRAW, PROBE_LOSS, PROBE_SLOW, PROBE_UNKNOWN, PROBE_WIN
 
 # The int64s of scratch space that the resolver needs.
 RESOLVE_MOVES = 2 * MAX_PIECES * MAX_MOVES
 
 # A win in n plies is MATE - n, and a loss is n - MATE.
 MATE = 10_000
-# A probe that has distances gives that value for a loss. It may also say why it does not know.
-PROBE_DAMAGED = PROBE_UNKNOWN + 1
+# A probe that has distances gives that value for a loss. It may also say why it does not know,
+# or that the position is one whose moves must be searched.
+PROBE_DAMAGED, PROBE_UNSTORED = PROBE_SLOW + 1, PROBE_SLOW + 2
 LOSS, DRAW = PROBE_LOSS, PROBE_DRAW
 WIN, UNKNOWN, DAMAGED = MATE + PROBE_WIN, MATE + PROBE_UNKNOWN, MATE + PROBE_DAMAGED
 # What is wanted: the result alone, its distance too if it is a loss, or its distance in any case.
@@ -50,7 +51,7 @@ def resolve_value(
     if not captures and other and can_step(own, other, kings, side):
         answer = call_address(probe, context, own, other, kings, side)
         # No table stores the distance of a win. It follows from the quickest loss that a move leads to.
-        if answer != PROBE_WIN or wanted != DISTANCE:
+        if answer != PROBE_UNSTORED and (answer != PROBE_WIN or wanted != DISTANCE):
             return answer + MATE if answer > PROBE_DRAW else answer
     of_replies = RESULT if wanted == RESULT else DISTANCE if captures else DISTANCE_OF_LOSS
     count = generate_moves(own, other, kings, side, pointer(moves, np.int64), 0)

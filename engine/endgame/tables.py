@@ -15,6 +15,8 @@ PROBE_LOSS = -1
 PROBE_DRAW = 0
 PROBE_WIN = 1
 PROBE_UNKNOWN = 2
+# Only `quick_function` says this.
+PROBE_SLOW = 3
 
 
 class CompiledProbe(Protocol):
@@ -29,8 +31,12 @@ class CompiledProbe(Protocol):
         """
 
     @property
+    def quick_function(self) -> int:
+        """The same, but it says `PROBE_SLOW` where the answer takes real work, or may wait for the disk."""
+
+    @property
     def context(self) -> int:
-        """The first argument for that function."""
+        """The first argument for those functions."""
 
 
 class EndgameTables(Protocol):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import TablebaseError
 from ..format.records import (
     DISTANCE_RECORD,
@@ -18,11 +20,15 @@ from ..indexing.slices import Slice
 from ..store.snapshot import Snapshot
 from ..store.writer import add_records
 
+# Reading the file again takes time for each of its records, so new ones stay in memory until that pays.
+_HELD_BYTES_A_RECORD = 1024
+
 
 class StoredTables:
     def __init__(self, folder: Path, materials: Sequence[Material], distances: bool) -> None:
         """The build is of `materials` and their swaps."""
         self._snapshot, self._distances = Snapshot(folder), distances
+        self._held = 0
         self.unfinished = [
             material
             for material in materials
@@ -60,8 +66,13 @@ class StoredTables:
             for material in {each.material for each in solved}
         )
         folder = self._snapshot.folder
-        add_records(folder, dict(write_record(kind, slices) for kind, slices in groups if slices))
-        self._snapshot = Snapshot(folder)
+        records = dict(write_record(kind, slices) for kind, slices in groups if slices)
+        add_records(folder, records)
+        self._held += sum(map(len, records.values()))
+        if self._held < _HELD_BYTES_A_RECORD * len(self._snapshot.records):
+            self._snapshot.note({key: np.frombuffer(value, np.uint8) for key, value in records.items()})
+            return
+        self._snapshot, self._held = Snapshot(folder), 0
         if self._snapshot.faults:
             raise TablebaseError(
                 f"the tables in {folder} were changed during the build: {self._snapshot.faults[0]}"

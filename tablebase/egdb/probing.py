@@ -75,6 +75,7 @@ class EgdbProbe:
         state["squares"] = self._squares.ctypes.data
         self.context: int = self._states.ctypes.data
         self.function: int = probe.address
+        self.quick_function = self.function
 
     def result(self, position: Position) -> int:
         """One of the `PROBE_` constants, for any position."""

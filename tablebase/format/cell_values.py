@@ -1,4 +1,4 @@
-"""A block of cells in memory: one int16 for each position.
+"""A cell in memory, where distances are known: one int16 for each position.
 
 The better a position is for the player who moved into it, the greater its cell. So the best move is the one
 to the greatest cell.
@@ -12,20 +12,8 @@ from numpy.typing import NDArray
 Cells: TypeAlias = NDArray[np.int16]
 Bytes: TypeAlias = NDArray[np.uint8]
 
-BLOCK_BITS = 18
-BLOCK_CELLS = 1 << BLOCK_BITS
-
-# Nothing is stored where the mover has a capture, or where two pieces share a square.
-UNSTORED = 0
 # Below DRAWN a cell is the plies of the mover's win. Above it, a cell is LOST less the plies of the loss.
 DRAWN = 1023
 LOST = 2 * DRAWN
 # The distances of wins are not stored. An unpacked win is this, until it is found from its moves.
 WIN_WITHOUT_DISTANCE = DRAWN - 2
-
-# Kernels take this many cells at a time, and so may go that far past the end of a block.
-SCAN = 64
-
-
-def new_block() -> Cells:
-    return np.empty(BLOCK_CELLS + SCAN, np.int16)

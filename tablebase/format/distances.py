@@ -1,126 +1,156 @@
-"""Blocks of the distances of losses, in moves. A block lists runs, each by how it differs from the last."""
+"""Patches of the distances of losses, in moves. A patch lists the cells that their neighbours do not predict.
+
+Its cells are in order down one column after another, since the winner's pieces matter less than the loser's.
+"""
 
 import numpy as np
 
-from ...engine.runtime.intrinsics import pointer, trailing_zeros
-from ...engine.runtime.jit import Int64Array, inline, kernel
-from ...engine.runtime.simd import above, lane_bits, load
-from .cell_values import DRAWN, LOST, SCAN, UNSTORED, Bytes, Cells
-from .coded_lines import (
-    Runs,
-    Scratch,
-    best_order,
-    close_block,
-    code,
-    fill,
-    find_line,
-    line_end,
-    open_block,
-    peek,
-    read_number,
-    settings_of,
-    skip_to,
-    width_of,
-    write_bits,
+from ...engine.runtime.intrinsics import leading_zeros, natural, pointer, shift_right, trailing_zeros
+from ...engine.runtime.jit import Int64Array, Record, inline, subroutine
+from ...engine.runtime.simd import store, zeros
+from .blocks import BLOCK_PATCHES, CODED, DRAFT, byte_at, close_block
+from .cell_values import DRAWN, Cells
+
+SIDE_BITS = 4
+SIDE = 1 << SIDE_BITS
+CELLS = SIDE * SIDE
+# A block's settings are the orders of its two codes: for the gaps between listed cells, and for their errors.
+_GAP, _ERROR, SETTINGS = range(3)
+NOT_STORED = -1
+_ORDERS, _WIDTHS = 8, 16
+_LONGEST_PREFIX = 1 << _WIDTHS
+
+# A block that is being packed. Its listed cells are noted until the orders are known.
+DISTANCES_DRAFT = np.dtype(
+    [
+        *DRAFT,
+        ("moves", np.int16, CELLS),
+        ("noted", np.int64, BLOCK_PATCHES + 1),
+        ("widths", np.int64, (SETTINGS, _WIDTHS)),
+        ("settings", np.uint8, 8),
+        ("notes", np.int16, (BLOCK_PATCHES * CELLS + 1, SETTINGS)),
+    ]
 )
 
-LINE_BYTES = 128
-_LINE_BITS = 8 * LINE_BYTES
-_START, _MOVES = range(2)
-# The first run of a line differs from this.
-_BEFORE_A_LINE = -1
+
+@subroutine
+def decode_moves(moves: Cells, entry: int, settings: int, address: int, size: int) -> None:
+    """Fill a patch from what `find_patch` gives. Cells that store nothing get any value."""
+    store(moves, 0, zeros(np.int16, CELLS) + entry * (entry < CODED))
+    if entry < CODED:
+        return
+    orders, bit, cell = pointer(settings, np.uint8), 0, -1
+    gap_order, error_order = orders[_GAP] & _ORDERS - 1, orders[_ERROR] & _ORDERS - 1
+    while True:
+        word = _peek(address, size, bit)
+        gap, gap_bits = _read_number(word, gap_order)
+        cell += gap + 1
+        if cell >= CELLS:
+            break
+        error, error_bits = _read_number(word >> gap_bits, error_order)
+        moves[natural(cell)] = ((error >> 1) + 1) * (1 - 2 * (error & 1))
+        bit += gap_bits + error_bits
+    for first in range(0, CELLS, SIDE):
+        before = corner = 0
+        for cell in range(first, first + SIDE):
+            beside = moves[natural(cell - SIDE)] if first else 0
+            before, corner = _predicted(before, beside, corner) + moves[natural(cell)], beside
+            moves[natural(cell)] = before
 
 
 @inline
-def loss_plies_at(address: int, size: int, cell: int) -> int:
-    """The plies of a cell that is a loss."""
-    (lines, ends), settings = open_block(address, size, LINE_BYTES), settings_of(address, size)
-    if lines == 0:
-        return 0
-    line, cell = find_line(ends, lines, cell)
-    bit, moves = 0, _BEFORE_A_LINE
-    while cell >= 0 and bit < _LINE_BITS:
-        length, moves, bit = _read_run(address + line * LINE_BYTES, bit, moves, settings)
-        cell -= length
-    return _plies(moves)
+def plies_at(moves: Cells, row: int, column: int) -> int:
+    return int(2 * moves[natural(column * SIDE + row)] & DRAWN)
 
 
-@kernel
-def unpack_distances(address: int, size: int, cells: Cells, count: int) -> None:
-    """Fill `count` cells as if each were a loss."""
-    (lines, ends), settings = open_block(address, size, LINE_BYTES), settings_of(address, size)
-    cell = 0
-    for line in range(lines):
-        bit, moves, end = 0, _BEFORE_A_LINE, min(line_end(ends, line), count)
-        while cell < end and bit < _LINE_BITS:
-            length, moves, bit = _read_run(address + line * LINE_BYTES, bit, moves, settings)
-            cell = fill(cells, cell, min(cell + length, end), LOST - _plies(moves))
-    fill(cells, cell, count, LOST)
+@subroutine
+def note_moves(draft: Record, number: int) -> None:
+    """Add the draft's `moves` to its block. A cell that is NOT_STORED becomes what is predicted."""
+    draft.noted[0] = draft.ends[0] = draft.entries[number] = 0
+    moves, count, listed = draft.moves, draft.noted[number], -1
+    for first in range(0, CELLS, SIDE):
+        before = corner = 0
+        for cell in range(first, first + SIDE):
+            beside = moves[natural(cell - SIDE)] if first else 0
+            predicted, stored = _predicted(before, beside, corner), moves[natural(cell)]
+            before, corner = predicted if stored == NOT_STORED else stored, beside
+            moves[natural(cell)], note = before, draft.notes[natural(count)]
+            note[_GAP], note[_ERROR] = (
+                cell - listed - 1,
+                2 * abs(before - predicted) - 2 + (before < predicted),
+            )
+            listed, count = listed if before == predicted else cell, count + (before != predicted)
+    draft.noted[number + 1] = count
 
 
-def pack_distances(cells: Cells, count: int, scratch: Scratch) -> bytes:
-    cells[count : count + SCAN] = UNSTORED
-    scratch.widths.fill(0)
-    size = _pack(cells, count, scratch.runs, scratch.widths, scratch.ends, scratch.block)
-    return scratch.block[:size].tobytes()
-
-
-@inline
-def _plies(moves: int) -> int:
-    return 2 * moves & DRAWN
-
-
-@inline
-def _read_run(line_address: int, bit: int, moves: int, settings: int) -> tuple[int, int, int]:
-    """A run's length, its moves, and the next bit to read."""
-    orders = pointer(settings, np.uint8)
-    extra, used = read_number(peek(line_address, bit), orders[0] & 15)
-    change, also_used = read_number(peek(line_address, bit + used), orders[1] & 15)
-    return extra + 1, moves + ((change >> 1) + 1) * (1 - 2 * (change & 1)), bit + used + also_used
-
-
-@inline
-def _change(before: int, after: int) -> int:
-    """0, 1, 2, 3 ... stand for +1, -1, +2, -2 ..."""
-    return 2 * abs(after - before) - 2 + (after < before)
-
-
-@kernel
-def _pack(cells: Cells, count: int, runs: Runs, widths: Int64Array, ends: Runs, block: Bytes) -> int:
-    found, last = _find_runs(cells, count, runs), _BEFORE_A_LINE
-    for run in range(found):
-        widths[0, width_of(runs[run + 1, _START] - runs[run, _START] - 1)] += 1
-        widths[1, width_of(_change(last, runs[run, _MOVES]))] += 1
-        last = runs[run, _MOVES]
-    length_order, change_order = best_order(widths[0]), best_order(widths[1])
-
-    address, bit, pending, line, last = np.int64(block.ctypes.data), 0, 0, 0, _BEFORE_A_LINE
-    for run in range(found):
-        end, moves = runs[run + 1, _START], runs[run, _MOVES]
-        extra, extra_bits = code(end - runs[run, _START] - 1, length_order)
-        change, change_bits = code(_change(last, moves), change_order)
-        if bit + extra_bits + change_bits > (line + 1) * _LINE_BITS:
-            line += 1
-            bit, pending = skip_to(int(address), bit, line * _LINE_BITS)
-            change, change_bits = code(_change(_BEFORE_A_LINE, moves), change_order)
-        bit, pending = write_bits(int(address), bit, pending, extra, extra_bits)
-        bit, pending = write_bits(int(address), bit, pending, change, change_bits)
-        ends[line], last = end, moves
-    return close_block(int(address), bit, ends, line + (found > 0), length_order | change_order << 8)
+@subroutine
+def close_distances(draft: Record, patches: int) -> int:
+    """Code the patches that have been noted, and return the size of the block."""
+    notes, widths, orders = draft.notes, draft.widths, draft.settings
+    for code in range(SETTINGS):
+        store(widths[code], 0, zeros(np.int64, _WIDTHS))
+        for place in range(draft.noted[patches]):
+            widths[code, natural(63 - leading_zeros(2 * notes[place, code] + 1))] += 1
+        orders[code] = _best_order(widths[code])
+    for number in range(patches):
+        address, bit, pending = int(np.int64(draft.codes.ctypes.data)) + draft.ends[number], 0, 0
+        for place in range(draft.noted[number], draft.noted[number + 1]):
+            gap, gap_bits = _code(notes[natural(place), _GAP], orders[_GAP])
+            error, error_bits = _code(notes[natural(place), _ERROR], orders[_ERROR])
+            word, length = pending | (gap | error << gap_bits) << (bit & 7), gap_bits + error_bits
+            pointer(address + (bit >> 3), np.int64)[0] = word
+            bit, pending = bit + length, word >> ((bit & 7) + length & ~7)
+        draft.ends[number + 1] = draft.ends[number] + (bit + 7 >> 3)
+    return close_block(draft, patches, int(np.int64(orders.ctypes.data)), SETTINGS)
 
 
 @inline
-def _find_runs(cells: Cells, count: int, runs: Runs) -> int:
-    """Write each run's start and moves, then the end of the last. A run passes over all but losses."""
-    found, last = 0, _BEFORE_A_LINE
-    for first in range(0, count, SCAN):
-        lost = lane_bits(above(load(cells, first, SCAN), DRAWN))
-        while lost:
-            cell = first + trailing_zeros(lost)
-            moves = LOST - cells[np.uint64(cell)] >> 1
-            runs[np.uint64(found), _START], runs[np.uint64(found), _MOVES] = cell, moves
-            found += moves != last
-            last = moves
-            lost &= lost - 1
-    runs[0, _START], runs[found, _START] = 0, count
-    return found
+def _predicted(before: int, beside: int, corner: int) -> int:
+    """The median of two neighbours and of the plane through all three."""
+    return max(min(before, beside), min(max(before, beside), before + beside - corner))
+
+
+@inline
+def _peek(address: int, size: int, bit: int) -> int:
+    """At least 57 bits."""
+    first, word = bit >> 3, 0
+    if first + 8 <= size:
+        word = pointer(address + first, np.int64)[0]
+    else:
+        for byte in range(size - first):
+            word |= byte_at(address, size, first + byte) << 8 * byte
+    return shift_right(word, bit & 7)
+
+
+@inline
+def _read_number(word: int, order: int) -> tuple[int, int]:
+    """The number at the low end of a word, in an exponential Golomb code, and the bits that it took."""
+    zeros = trailing_zeros(word | _LONGEST_PREFIX)
+    width = zeros + order
+    return (word >> zeros + 1 & (1 << width) - 1) + (1 << width) - (1 << order), zeros + 1 + width
+
+
+@inline
+def _code(number: int, order: int) -> tuple[int, int]:
+    """A number's code, lowest bit first, and its length."""
+    shifted = number + (1 << order)
+    width = 63 - leading_zeros(shifted)
+    zeros = width - order
+    return ((shifted - (1 << width)) << 1 | 1) << zeros, zeros + 1 + width
+
+
+@inline
+def _best_order(widths: Int64Array) -> int:
+    """The order of code that suits numbers with these counts of each width."""
+    best, fewest = 0, 1 << 62
+    for order in range(_ORDERS):
+        bits = 0
+        for width in range(_WIDTHS):
+            if width <= order:
+                bits += widths[width] * (order + 1) << _WIDTHS
+            else:
+                # Adding 1 << order makes some of the numbers a bit wider.
+                bits += widths[width] * ((2 * width - order - 1 << _WIDTHS) + (4 << _WIDTHS + order - width))
+        if bits < fewest:
+            best, fewest = order, bits
+    return best

@@ -7,18 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.runtime.jit import Int64Array
 from ..indexing.materials import Material
 from ..indexing.slices import Slice, slices_of
 from .cell_values import Bytes
-from .coded_lines import TRAILER_BYTES
 from .stats import STATS, Stats, total
-from .table import ENTRY, Blocks, Layer, PackedSlice, Table, damage, first_blocks, slice_number
+from .table import ENTRY, Layer, PackedSlice, Record, Table, block_counts, damage, slice_number
 
 RESULT_RECORD, DISTANCE_RECORD = b"R", b"D"
 # The size of the head with its checksum, and the number of slices
-_SIZES = struct.Struct("<IH")
-_SLICE_NUMBER = np.dtype("<u2")
+_SIZES = struct.Struct("<II")
+_SLICE_NUMBER = np.dtype("<u4")
 _CHECKSUM_BYTES = 4
 
 
@@ -27,16 +25,10 @@ class SolvedSlice(NamedTuple):
     stats: Stats
 
 
-class Record(NamedTuple):
-    stats: Stats
-    block_numbers: Int64Array
-    blocks: Blocks
-
-
 def write_record(kind: bytes, slices: Mapping[Slice, SolvedSlice]) -> tuple[bytes, bytes]:
     """The key and the value that store one layer of some slices of one table."""
     chosen = sorted(slices)
-    key = kind + bytes(chosen[0].material) + slice_number(chosen[0]).to_bytes(2, "big")
+    key = kind + bytes(chosen[0].material) + slice_number(chosen[0]).to_bytes(4, "big")
     stats = total([slices[each].stats for each in chosen])
     if kind == RESULT_RECORD:  # the same bytes whether or not the distances were known
         stats = stats._replace(longest_win=0, example=None)
@@ -56,16 +48,21 @@ def read_record(material: Material, key: bytes, value: Bytes) -> Record:
         raise damage(material, "the head of a record fails its checksum")
     try:
         numbers = np.frombuffer(head, _SLICE_NUMBER, _SIZES.unpack_from(head)[1], _SIZES.size + STATS.size)
-        entries = np.frombuffer(head, ENTRY, offset=_SIZES.size + STATS.size + numbers.nbytes)
-        starts, ends = first_blocks(material)[numbers], first_blocks(material)[numbers + 1]
+        listed = _SIZES.size + STATS.size + numbers.nbytes
+        entries = value[listed : len(head)].view(ENTRY)
+        counts = block_counts(material, key.startswith(DISTANCE_RECORD))[numbers]
     except (ValueError, IndexError, struct.error):
         raise damage(material, "a record lists slices that the table does not have") from None
-    counts = ends - starts
-    sizes = entries["size"]
-    if counts.sum() != len(sizes) or sizes.sum() != len(value) - size or (sizes < TRAILER_BYTES).any():
-        raise damage(material, "a record has the wrong length")
-    block_numbers = np.arange(len(entries)) + np.repeat(ends - counts.cumsum(), counts)
-    return Record(Stats.from_bytes(head[_SIZES.size :]), block_numbers, Blocks(value[size:], entries))
+    firsts, ends = np.append(0, counts.cumsum()), entries["end"].astype(np.int64)
+    if firsts[-1] == len(ends):
+        sizes, starts = np.diff(ends, prepend=0), firsts[:-1][counts > 0]
+        sizes[starts] = ends[starts]
+        if (sizes > 0).all() and sizes.sum() == len(value) - size:
+            offsets = np.append(0, sizes.cumsum())[firsts]
+            return Record(
+                Stats.from_bytes(head[_SIZES.size :]), numbers, firsts, offsets, entries, value[size:]
+            )
+    raise damage(material, "a record has the wrong length")
 
 
 def read_table(material: Material, stored: Mapping[bytes, Bytes]) -> Table:
@@ -74,15 +71,14 @@ def read_table(material: Material, stored: Mapping[bytes, Bytes]) -> Table:
         [read_record(material, key, value) for key, value in stored.items() if key.startswith(kind)]
         for kind in (RESULT_RECORD, DISTANCE_RECORD)
     )
-    count = int(first_blocks(material)[-1])
-    layers = [Layer(count, [record[1:] for record in records]) for records in (results, distances)]
+    layers = [Layer(len(block_counts(material, False)), records) for records in (results, distances)]
     stats = total([record.stats for record in (distances if layers[1].is_whole else results)])
     return Table(material, stats, layers[0], layers[1])
 
 
 def lacking_slices(table: Table, layer: int) -> set[Slice]:
-    sizes = table.layers[layer].entries["size"][first_blocks(table.material)[:-1]].tolist()
-    return {each for each, size in zip(slices_of(table.material), sizes, strict=True) if not size}
+    has = table.layers[layer].has_slices.tolist()
+    return {each for each, is_stored in zip(slices_of(table.material), has, strict=True) if not is_stored}
 
 
 def add_checksum(key: bytes, body: bytes) -> bytes:

@@ -4,41 +4,47 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ...engine.runtime.jit import Int64Array
 from ..errors import DamagedTableError
-from ..indexing.cohorts import cohorts_of
+from ..indexing.cohorts import Legion, cohorts_of
+from ..indexing.knots import Knot
 from ..indexing.materials import Material
-from ..indexing.slices import Slice, row_length
-from .cell_values import BLOCK_CELLS, Bytes
+from ..indexing.slices import Slice
+from . import distances as distance_patches, threats
+from .blocks import BLOCK_PATCHES
+from .cell_values import Bytes
 from .stats import Stats
 
-# How a record lists a block
-ENTRY = np.dtype([("size", "<u4"), ("checksum", "<u4")])
+# How a record lists a block. Its end is counted from the start of its slice's first block.
+ENTRY = np.dtype([("end", "<u4"), ("checksum", "<u4")])
+# Where each side has so many pieces, results are stored for only one side to move.
+ONE_SIDED_PIECES = 3
 
 
 class Blocks(NamedTuple):
-    """Blocks end to end, and an `ENTRY` for each."""
+    """Those of one slice end to end, and an `ENTRY` for each."""
 
     data: Bytes
     entries: np.ndarray
 
     @classmethod
     def of(cls, blocks: Sequence[bytes]) -> Self:
-        entries = np.array([(len(block), zlib.crc32(block)) for block in blocks], ENTRY)
+        entries = np.array([*zip(accumulate(map(len, blocks)), map(zlib.crc32, blocks), strict=True)], ENTRY)
         return cls(np.frombuffer(b"".join(blocks), np.uint8), entries)
 
     def checked(self, material: Material) -> Iterator[tuple[int, int]]:
         """The address and the size of each block, once it has passed its checksum."""
         start, address = 0, self.data.ctypes.data
-        for size, checksum in self.entries.tolist():
-            if zlib.crc32(self.data[start : start + size].data) != checksum:
+        for end, checksum in self.entries.tolist():
+            if zlib.crc32(self.data[start:end].data) != checksum:
                 raise damage(material, "a block fails its checksum")
-            yield address + start, size
-            start += size
+            yield address + start, end - start
+            start = end
 
 
 class PackedSlice(NamedTuple):
@@ -46,36 +52,54 @@ class PackedSlice(NamedTuple):
     distances: Blocks | None
 
 
+class Record(NamedTuple):
+    """For each slice, and then for the end, `firsts` has a place in `entries`, and `offsets` in `data`."""
+
+    stats: Stats
+    slice_numbers: np.ndarray
+    firsts: Int64Array
+    offsets: Int64Array
+    entries: np.ndarray
+    data: Bytes
+
+    def blocks(self, place: int) -> Blocks:
+        data = self.data[self.offsets[place] : self.offsets[place + 1]]
+        return Blocks(data, self.entries[self.firsts[place] : self.firsts[place + 1]])
+
+    def check(self, material: Material) -> None:
+        for place in np.flatnonzero(np.diff(self.firsts)).tolist():
+            list(self.blocks(place).checked(material))
+
+
 class Layer:
-    """The results, or the distances, of one table. A table that is being built lacks some blocks."""
+    """The results, or the distances, of one table. A table that is being built lacks some slices."""
 
-    def __init__(self, blocks: int, records: Sequence[tuple[Int64Array, Blocks]]) -> None:
-        """Each record comes with the numbers of its blocks."""
-        self._records = [record.data for _, record in records]
-        self.entries = np.zeros(blocks, ENTRY)
-        self._record_numbers, self._offsets = np.zeros((2, blocks), np.int64)
-        for place, (numbers, record) in enumerate(records):
-            sizes = record.entries["size"].astype(np.int64)
-            self.entries[numbers], self._record_numbers[numbers] = record.entries, place
-            self._offsets[numbers] = sizes.cumsum() - sizes
-
-    def __len__(self) -> int:
-        return len(self.entries)
+    def __init__(self, slices: int, records: Sequence[Record]) -> None:
+        self._records = records
+        self._record_numbers, self._places = np.full((2, slices), -1, np.int32)
+        for number, record in enumerate(records):
+            self._record_numbers[record.slice_numbers] = number
+            self._places[record.slice_numbers] = np.arange(len(record.slice_numbers))
+        self.has_slices = self._record_numbers >= 0
+        self.is_whole = bool(self.has_slices.all())
 
     @property
-    def is_whole(self) -> bool:
-        return bool(self.entries["size"].all())
+    def size(self) -> int:
+        """The bytes of its blocks."""
+        return sum(len(record.data) for record in self._records)
 
     def addresses(self) -> Int64Array:
-        starts = np.array([record.ctypes.data for record in self._records], np.int64)
-        return starts[self._record_numbers] + self._offsets
+        """Two rows: where each slice's blocks are, and where their entries are."""
+        found = np.zeros((2, len(self._places)), np.int64)
+        for record in self._records:
+            found[0, record.slice_numbers] = record.data.ctypes.data + record.offsets[:-1]
+            found[1, record.slice_numbers] = record.entries.ctypes.data + ENTRY.itemsize * record.firsts[:-1]
+        return found
 
-    def blocks(self, first: int, end: int) -> Blocks:
-        """They must lie together, as those of a slice do."""
-        entries, record = self.entries[first:end], self._records[self._record_numbers[first]]
-        return Blocks(
-            record[self._offsets[first] : self._offsets[end - 1] + int(entries["size"][-1])], entries
-        )
+    def blocks(self, slice_number: int) -> Blocks:
+        if not self.has_slices[slice_number]:
+            raise KeyError(slice_number)
+        return self._records[int(self._record_numbers[slice_number])].blocks(self._places[slice_number])
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,10 +114,8 @@ class Table:
         return [self.results] if self.distances is None else [self.results, self.distances]
 
     def packed(self, slice_: Slice, distances: bool) -> PackedSlice:
-        number = slice_number(slice_)
-        span = first_blocks(self.material)[number : number + 2].tolist()
-        layer = self.distances if distances else None
-        return PackedSlice(self.results.blocks(*span), None if layer is None else layer.blocks(*span))
+        number, layer = slice_number(slice_), self.distances if distances else None
+        return PackedSlice(self.results.blocks(number), None if layer is None else layer.blocks(number))
 
 
 def damage(material: Material, what: str, command: str = "crownhead tb build") -> DamagedTableError:
@@ -104,19 +126,42 @@ def slice_number(slice_: Slice) -> int:
     return slice_.mover.number * len(cohorts_of(*slice_.other[:2])) + slice_.other.number
 
 
-@cache
-def slice_cells(material: Material) -> Int64Array:
-    lengths = [row_length(cohort) for cohort in cohorts_of(*material[:2])]
-    return np.outer(lengths, [cohort.size for cohort in cohorts_of(*material[2:])]).reshape(-1)
+def has_results(knot: Knot) -> bool:
+    """Whether a knot's results are stored. If they are not, those of every knot that a step leads to are.
+
+    For a step never lowers an army's standing, and after it the side that stands lower is to move.
+    """
+    return not is_one_sided(knot.material) or _standing(knot.mover) <= _standing(knot.other)
+
+
+def is_one_sided(material: Material) -> bool:
+    return material.pieces - material.larger_side >= ONE_SIDED_PIECES
+
+
+def patch_counts(material: Material, side: int) -> Int64Array:
+    """For each slice, how many patches with such a side cover it."""
+    return np.outer(*(-(-cohort_sizes(*kind) // side) for kind in (material[:2], material[2:]))).reshape(-1)
 
 
 @cache
-def first_blocks(material: Material) -> Int64Array:
-    """The first block of each slice, and then the number of blocks."""
-    return np.append(0, (-(-slice_cells(material) // BLOCK_CELLS)).cumsum())
+def block_counts(material: Material, distances: bool) -> Int64Array:
+    """For each slice, how many blocks it has of results, or of distances."""
+    counts = -(-patch_counts(material, distance_patches.SIDE if distances else threats.SIDE) // BLOCK_PATCHES)
+    if distances or not is_one_sided(material):
+        return counts
+    return counts * np.less_equal.outer(_standings(*material[:2]), _standings(*material[2:])).reshape(-1)
 
 
-def cells_in_block(material: Material, block: int) -> int:
-    starts = first_blocks(material)
-    number = int(np.searchsorted(starts, block, "right")) - 1
-    return int(min(BLOCK_CELLS, slice_cells(material)[number] - (block - starts[number]) * BLOCK_CELLS))
+@cache
+def cohort_sizes(men: int, kings: int) -> Int64Array:
+    return np.array([cohort.size for cohort in cohorts_of(men, kings)])
+
+
+@cache
+def _standings(men: int, kings: int) -> Int64Array:
+    return np.array([_standing(cohort.legion) for cohort in cohorts_of(men, kings)])
+
+
+def _standing(legion: Legion) -> int:
+    """More pieces count first, then more kings, and then men that are further advanced."""
+    return (legion.men + legion.kings << 32) + (legion.kings << 24) - legion.number

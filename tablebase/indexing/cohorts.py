@@ -22,8 +22,8 @@ MAN_SQUARES = MAN_ROWS * ROW_SQUARES
 # By the number of pieces, as powers of two: the armies in a legion, unless one placement of the men has more,
 # and the most in a cohort. Larger ones would need more memory and leave less to do in parallel; smaller ones
 # would cost more in Python.
-LEGION_BITS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 15, 6: 18, 7: 21, 8: 18, 9: 18}
-COHORT_BITS = {1: 13, 2: 13, 3: 13, 4: 16, 5: 18, 6: 20, 7: 22, 8: 18, 9: 18}
+LEGION_BITS = {1: 10, 2: 10, 3: 10, 4: 10, 5: 14, 6: 16, 7: 17, 8: 18, 9: 18}
+COHORT_BITS = {1: 13, 2: 13, 3: 13, 4: 13, 5: 14, 6: 16, 7: 17, 8: 18, 9: 18}
 # The number of a legion that is in no table. Of the armies with only kings, it has one for all its images.
 REPRESENTATIVES = -1
 

@@ -42,9 +42,3 @@ def row_length(mover: Cohort) -> int:
 def slices_of(material: Material) -> list[Slice]:
     """In the order that their blocks are numbered."""
     return [Slice(mover, other) for mover in cohorts_of(*material[:2]) for other in cohorts_of(*material[2:])]
-
-
-def slice_pairs(material: Material) -> list[Slice]:
-    """One slice of each pair of twins in a material and its swap."""
-    symmetric = material == material.swapped()
-    return [each for each in slices_of(material) if not symmetric or each.mover >= each.other]

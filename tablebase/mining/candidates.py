@@ -15,7 +15,7 @@ _SQUARE_BITS = np.array([1 << bit_index(square) for square in SQUARES])
 
 
 def every_position(material: Material) -> Iterator[tuple[Int64Array, float]]:
-    """A slice at a time, so that they need few blocks. Each batch comes with its share of the whole."""
+    """A slice at a time, so that they need few pages. Each batch comes with its share of the whole."""
     near, far = cohorts_of(*material[:2]), cohorts_of(*material[2:])
     whole = sum(cohort.size for cohort in near) * sum(cohort.size for cohort in far)
     opponents = [np.array(armies_of(cohort)) for cohort in far]

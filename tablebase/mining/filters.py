@@ -15,7 +15,7 @@ from ..verifying.successors import DISTANCE, RESULT, plies_of
 # The words of the criteria. RESULTS has a bit for each result that will do.
 RESULTS, USES_DISTANCES, LEAST_PLIES, MOST_PLIES, ONLY_MOVE, ZUGZWANG, NO_CAPTURES, LEAST_MOVES = range(8)
 NEXT, KEPT, CRITERIA_WORDS = range(8, 11)
-# A test answers one of these, or else a negative number that asks for a block to be unpacked.
+# A test answers one of these, or else a negative number that asks for a page.
 _FAILS, _PASSES = 0, 1
 
 

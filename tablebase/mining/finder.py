@@ -27,7 +27,7 @@ from ..errors import MissingTableError
 from ..format.cell_values import DRAWN
 from ..format.results import DRAW, LOSS, WIN
 from ..indexing.materials import LARGE_TABLE_PIECES, Material, reachable
-from ..probing.directory import Directory
+from ..probing.directory import Probe
 from ..reader import Tablebase
 from ..verifying.cells import CellSource
 from . import filters
@@ -36,7 +36,7 @@ from .filters import keep_matches, probe_moves, result_of
 
 MAX_SAMPLE = 1_000_000
 _RESULTS = {LOSS: Result.LOSS, DRAW: Result.DRAW, WIN: Result.WIN}
-_HELD_BLOCKS = 1024  # half a gigabyte, for each thread
+_HELD_PAGES = 1024  # half a gigabyte, for each thread
 _MOST_THREADS, _BATCHES_AHEAD = 4, 8
 # Drawing at random gives way to a scan after one draw for so many positions, which is a fraction of its time.
 _CELLS_A_DRAW = 32
@@ -128,8 +128,8 @@ class Miner:
         self, tables: Tablebase, material: Material, criteria: Int64Array, progress: _Progress
     ) -> None:
         self._material, self._criteria, self._progress = material, criteria, progress
-        self._directory = cast(Directory, tables.open_probe())
         distances = {each.material: each.has_distances for each in tables.stats()}
+        self._directory = cast(Probe, tables.open_probe()).directory
         for each in [material, *sorted(reachable(material))]:
             if each not in distances:
                 tables.probe(board_at(_position_with(each)))  # raises the error that says how to build it
@@ -139,16 +139,16 @@ class Miner:
                 f"the table {material} has no distances: build it again with `crownhead tb build`, "
                 "without --wdl-only"
             )
-        self._describing = self._source(self._has_distances, unpacks=False)
+        self._describing = self._source(self._has_distances, remembers=False)
         self._probed = np.empty((MAX_MOVES + 1, 2), np.int64)
 
     def scan(self) -> Iterator[Int64Array]:
-        """The captures of a large table reach more blocks than could be held, so it is read in place."""
-        unpacks, sources = self._material.pieces < LARGE_TABLE_PIECES, threading.local()
+        """The captures of a large table reach more pages than could be held, so it is read in place."""
+        remembers, sources = self._material.pieces < LARGE_TABLE_PIECES, threading.local()
 
         def work(batch: Int64Array, share: float) -> tuple[Int64Array, float]:
             if not hasattr(sources, "own"):
-                sources.own = self._source(self._criteria[filters.USES_DISTANCES], unpacks)
+                sources.own = self._source(self._criteria[filters.USES_DISTANCES], remembers)
             return self._matches(sources.own, batch), share
 
         done, total = 0.0, self._material.positions
@@ -164,7 +164,7 @@ class Miner:
         """Draw until enough fit. If few do, scan all and keep those with the lowest random keys."""
         rng, source = (
             np.random.PCG64(seed),
-            self._source(self._criteria[filters.USES_DISTANCES], unpacks=False),
+            self._source(self._criteria[filters.USES_DISTANCES], remembers=False),
         )
         drawn: dict[tuple[int, ...], None] = {}
         for _ in range(0, self._material.positions // _CELLS_A_DRAW, DRAWS_AT_ONCE):
@@ -194,8 +194,8 @@ class Miner:
         plies = 0 if not keys else keys[0][0] if self._has_distances and result != DRAW else None
         return FoundPosition(format_fen(position), _RESULTS[result], plies, tuple(move for _, move in keys))
 
-    def _source(self, distances: object, unpacks: bool) -> CellSource:
-        return CellSource(self._directory, Workspace(0), bool(distances), _HELD_BLOCKS, unpacks=unpacks)
+    def _source(self, distances: object, remembers: bool) -> CellSource:
+        return CellSource(self._directory, Workspace(0), bool(distances), _HELD_PAGES, remembers=remembers)
 
     def _matches(self, source: CellSource, candidates: Int64Array) -> Int64Array:
         criteria = self._criteria.copy()

@@ -8,18 +8,17 @@ from ...engine.endgame.tables import PROBE_UNKNOWN, CompiledProbe
 from ...engine.notation.bitboards import add_ghosts
 from ...engine.rules.position import Position
 from ...engine.runtime.jit import Int64Array, inline, kernel
-from ..format.cell_values import BLOCK_BITS
-from .compiled import cell_number
+from .context import PATCH_BITS, cell_number
 from .values import is_covered
 
 
 def probe_all(probe: CompiledProbe, positions: Int64Array) -> NDArray[np.int8] | Position:
     """The results, or else a position that could not be read."""
     flat = positions.reshape(4, -1)
-    # Most of a probe's time goes in waiting for memory, so positions in the same block are taken together.
-    blocks = np.empty(flat.shape[1], np.uint16)
-    _find_blocks(probe.context, flat, blocks)
-    order = np.argsort(blocks, kind="stable")
+    # Most of a probe's time goes in decoding, so positions in the same patch are taken together.
+    patches = np.empty(flat.shape[1], np.uint16)
+    _find_patches(probe.context, flat, patches)
+    order = np.argsort(patches, kind="stable")
     flat = flat.take(order, axis=1)
     found, moves = np.empty(len(order), np.int8), np.empty(RESOLVE_MOVES, np.int64)
     done = _probe_all(probe.function, probe.context, moves.ctypes.data, flat, found)
@@ -39,11 +38,11 @@ def _position(positions: Int64Array, index: int) -> tuple[int, int, int, int]:
 
 
 @kernel
-def _find_blocks(context: int, positions: Int64Array, blocks: NDArray[np.uint16]) -> None:
-    """Only the low bits of each block's number, which sort fastest and group them well enough."""
-    for index in range(len(blocks)):
+def _find_patches(context: int, positions: Int64Array, patches: NDArray[np.uint16]) -> None:
+    """Only the low bits of each patch's number, which sort fastest and are what chooses its slot."""
+    for index in range(len(patches)):
         own, other, kings, side = _position(positions, index)
-        blocks[index] = cell_number(context, own, other, kings, side) >> BLOCK_BITS
+        patches[index] = cell_number(context, own, other, kings, side) >> PATCH_BITS
 
 
 @kernel

@@ -1,72 +1,128 @@
-"""Where every block lies, in the form that compiled code reads."""
+"""Where every slice lies, in the form that compiled code reads, and each thread's way in."""
 
+import mmap
 from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...engine.runtime.jit import Int64Array
-from ..format.cell_values import BLOCK_CELLS
-from ..format.table import Layer, Table, first_blocks
+from ..format.results import PATCH
+from ..format.table import Table, block_counts, cohort_sizes, patch_counts
+from ..format.threats import SIDE
 from ..indexing.army_index import KINDS, army_index
-from ..indexing.cohorts import cohorts_of
-from ..indexing.slices import row_length
-from . import compiled
-from .compiled import BLOCK_WORDS, HIGH_SHIFT
+from . import compiled, patches
+from .armies import cohort_addresses
+from .context import CACHES, CONTEXT, FUNCTIONS, PATCH_BITS, SLICE, SLICE_SHIFT, TABLE_SHIFT, table_number
+
+# Each slice's cells are numbered from a multiple of 2 to this power. Cell 0 belongs to no table.
+PAGE_BITS = 18
+_PAGE_PATCHES = 1 << PAGE_BITS - PATCH_BITS
+# The patches that a probe keeps: enough for a search, and for any positions of five pieces
+SEARCH_SLOTS, LOOKUP_SLOTS = 1 << 14, 1 << 16
 
 
 class Directory:
-    """It is the engine's `CompiledProbe`, and threads may share one."""
+    """Threads may share it."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self._tables = list(tables)
-        self._first_blocks: list[int] = np.cumsum([1, *(len(table.results) for table in tables)]).tolist()
-        self.blocks = self._first_blocks[-1]
         self.pieces = max((table.material.pieces for table in tables), default=0)
-        self._arrays = self._index()
-        self._arrays[compiled.RESULT_BLOCKS] = self._list_blocks([table.results for table in tables])
-        self._arrays[compiled.DISTANCE_BLOCKS] = self._list_blocks([table.distances for table in tables])
-        self._arrays[compiled.RECENT_ANSWERS] = np.zeros(1 << compiled.RECENT_BITS, np.int64)
-        self._context = np.zeros(compiled.CONTEXT_WORDS, np.int64)
-        self._context[compiled.PIECES] = self.pieces
-        self._context[compiled.DISTANCE_PROBE] = compiled.probe_distance.address
-        for word, array in self._arrays.items():
-            self._context[word] = array.ctypes.data
-        self.context: int = self._context.ctypes.data
-        self.function: int = compiled.probe.address
+        self._first_patches, self._blocks = [_PAGE_PATCHES], 0
+        words, layers = np.zeros((2, KINDS * KINDS), np.int64)
+        slice_words, slices, count = [np.zeros(1, np.int64)], [np.zeros(1, SLICE)], 1
+        for table in tables:
+            number, others = table_number(*table.material), len(cohort_sizes(*table.material[2:]))
+            words[number], layers[number] = count << TABLE_SHIFT | others, len(table.layers)
+            slice_words.append(self._number_patches(table))
+            slices.append(self._list_slices(table))
+            count += len(slices[-1])
+        self.pages = self._first_patches[-1] // _PAGE_PATCHES
+        self._shared = {
+            "tables": words,
+            "layers": layers,
+            "slice_words": np.concatenate(slice_words),
+            "slices": np.concatenate([each.view(np.int64) for each in slices]),
+            "army_index": army_index(max((table.material.larger_side for table in tables), default=0)),
+            "checks": np.zeros(self._blocks, np.uint8),
+            "damaged": np.zeros(1, np.int64),
+        }
+        # The memory of probes that have been let go, with what they had decoded
+        self._spare: dict[int, list[_Memory]] = {SEARCH_SLOTS: [], LOOKUP_SLOTS: []}
 
-    def place(self, number: int) -> tuple[Table, int, int]:
-        """The table, the block in it and the cell in that, of a cell's number."""
-        block, cell = divmod(number, BLOCK_CELLS)
-        table = bisect_right(self._first_blocks, block) - 1
-        return self._tables[table], block - self._first_blocks[table], cell
+    def table_at(self, cell: int) -> Table:
+        return self._tables[bisect_right(self._first_patches, cell >> PATCH_BITS) - 1]
 
     @property
-    def damaged_cell(self) -> int:
-        """The last that could not be read, or 0."""
-        return int(self._context[compiled.DAMAGED_CELL])
+    def damaged_table(self) -> Table | None:
+        """The last that could not be read."""
+        cell = int(self._shared["damaged"][0])
+        return self.table_at(cell) if cell else None
 
-    def _index(self) -> dict[int, Int64Array]:
-        (tables, layers), slices, count = np.zeros((2, KINDS * KINDS), np.int64), [np.zeros(0, np.int64)], 0
-        for table, first in zip(self._tables, self._first_blocks, strict=False):
-            material, number = table.material, compiled.table_number(*table.material)
-            others = len(cohorts_of(*material[2:]))
-            tables[number], layers[number] = count << HIGH_SHIFT | others, len(table.layers)
-            lengths = np.repeat([row_length(cohort) for cohort in cohorts_of(*material[:2])], others)
-            slices.append(first + first_blocks(material)[:-1] << HIGH_SHIFT | lengths)
-            count += len(lengths)
-        armies = army_index(max((table.material.larger_side for table in self._tables), default=0))
-        return {
-            compiled.TABLES: tables,
-            compiled.LAYERS: layers,
-            compiled.SLICES: np.concatenate(slices),
-            compiled.ARMY_INDEX: armies,
-        }
+    def take_memory(self, slots: int) -> "_Memory":
+        try:
+            return self._spare[slots].pop()
+        except IndexError:
+            needed = 1 << self._first_patches[-1].bit_length()
+            return _Memory(self._shared, self.pieces, min(slots, needed))
 
-    def _list_blocks(self, layers: Sequence[Layer | None]) -> Int64Array:
-        blocks = np.zeros((self.blocks, BLOCK_WORDS), np.int64)
-        for layer, first in zip(layers, self._first_blocks, strict=False):
-            if layer is not None:
-                columns = layer.addresses(), layer.entries["size"], layer.entries["checksum"]
-                blocks[first : first + len(layer)] = np.column_stack(columns)
-        return blocks
+    def give_back(self, memory: "_Memory", slots: int) -> None:
+        self._spare[slots].append(memory)
+
+    def _number_patches(self, table: Table) -> Int64Array:
+        counts = -(-patch_counts(table.material, SIDE) // _PAGE_PATCHES) * _PAGE_PATCHES
+        firsts = self._first_patches[-1] + counts.cumsum() - counts
+        self._first_patches.append(self._first_patches[-1] + int(counts.sum()))
+        bands = np.resize(-(-cohort_sizes(*table.material[2:]) // SIDE), len(counts))
+        words: Int64Array = firsts << SLICE_SHIFT | bands << 1 | (block_counts(table.material, False) == 0)
+        return words
+
+    def _list_slices(self, table: Table) -> np.ndarray:
+        movers, others = cohort_addresses(*table.material[:2]), cohort_addresses(*table.material[2:])
+        slices = np.zeros(len(movers) * len(others), SLICE)
+        slices["mover"], slices["other"] = movers.repeat(len(others)), np.tile(others, len(movers))
+        for number, layer in enumerate(table.layers):
+            counts = block_counts(table.material, number > 0)
+            slices["layers"][:, number].T[:] = *layer.addresses(), self._blocks + counts.cumsum() - counts
+            self._blocks += int(counts.sum())
+        return slices
+
+
+class _Memory:
+    """A context and its caches. Pages that are never written take no memory."""
+
+    def __init__(self, shared: dict[str, np.ndarray], pieces: int, slots: int) -> None:
+        sizes = (
+            CONTEXT.itemsize,
+            8 * slots,
+            PATCH.itemsize * slots,
+            8 * slots,
+            patches.DISTANCES_BYTES * slots,
+        )
+        starts = np.cumsum([0, *sizes, 8 << compiled.FOUND_BITS]).tolist()
+        self._pages = np.frombuffer(mmap.mmap(-1, starts[-1], access=mmap.ACCESS_COPY), np.uint8)
+        self.context: int = self._pages.ctypes.data
+        state = self._pages[: CONTEXT.itemsize].view(CONTEXT)[0]
+        state["pieces"], state["last_slot"] = pieces, slots - 1
+        for name, array in shared.items():
+            state[name] = array.ctypes.data
+        for name, start in zip(CACHES, starts[1:], strict=False):
+            state[name] = self.context + start
+        for name in FUNCTIONS:
+            state[name] = getattr(patches if name.startswith("read") else compiled, name).address
+
+
+class Probe:
+    """The engine's `CompiledProbe`, for one thread at a time."""
+
+    function: int = compiled.probe.address
+    quick_function: int = compiled.probe_quickly.address
+
+    def __init__(self, directory: Directory, slots: int = LOOKUP_SLOTS) -> None:
+        self.directory, self._slots = directory, slots
+        self._memory = directory.take_memory(slots)
+        self.context = self._memory.context
+
+    def __del__(self) -> None:
+        if hasattr(self, "_memory"):
+            self.directory.give_back(self._memory, self._slots)

@@ -18,7 +18,8 @@ from ...engine.runtime.jit import Int64Array, kernel
 from ...engine.runtime.workers.rows import share_rows
 from ..batch_values import BatchValues
 from ..errors import DamagedTableError
-from .directory import Directory
+from ..format.table import Table
+from .directory import Directory, Probe
 from .values import read_value
 
 Values: TypeAlias = NDArray[np.int16]
@@ -28,10 +29,10 @@ _PROBES_A_THREAD = 512
 
 
 class BatchProbe:
-    """`damage` makes the error for a cell that cannot be read."""
+    """`damage` makes the error for a table that cannot be read."""
 
     def __init__(
-        self, directory: Directory, damage: Callable[[int], DamagedTableError], batch: BoardBatch
+        self, directory: Directory, damage: Callable[[Table | None], DamagedTableError], batch: BoardBatch
     ) -> None:
         require("batch", batch, BoardBatch)
         self._directory, self._damage = directory, damage
@@ -53,10 +54,10 @@ class BatchProbe:
 
     def _read(self, positions: Int64Array) -> Values:
         values = np.empty(len(positions), np.int16)
-        read = partial(_read_rows, self._directory.context)
+        read = partial(_read_rows, self._directory)
         share_rows(read, positions, values, threads=self._threads, least_rows=_PROBES_A_THREAD)
         if (values == DAMAGED).any():
-            raise self._damage(self._directory.damaged_cell)
+            raise self._damage(self._directory.damaged_table)
         return values
 
 
@@ -66,8 +67,9 @@ def _decoded(values: Values) -> BatchValues:
     return BatchValues((np.sign(values) * covered).astype(np.int8), plies, covered)
 
 
-def _read_rows(context: int, positions: Int64Array, values: Values) -> None:
-    _read_values(context, np.empty(RESOLVE_MOVES, np.int64), positions, values)
+def _read_rows(directory: Directory, positions: Int64Array, values: Values) -> None:
+    probe = Probe(directory)
+    _read_values(probe.context, np.empty(RESOLVE_MOVES, np.int64), positions, values)
 
 
 @kernel

@@ -2,15 +2,14 @@
 
 from functools import cache
 
-import numpy as np
 from numba import int64
 
 from ...engine.endgame.resolve import DISTANCE, MATE, RESULT, UNKNOWN, has_distance, resolve_value
 from ...engine.rules.movegen import has_move
 from ...engine.rules.outcome import Result, Value
-from ...engine.runtime.intrinsics import pointer
+from ...engine.runtime.intrinsics import record_at
 from ...engine.runtime.jit import Int64Array, inline, typed_kernel
-from .compiled import DISTANCE_PROBE, layers_of
+from .context import CONTEXT, layers_of
 
 
 @inline
@@ -25,7 +24,7 @@ def read_value(context: int, moves: Int64Array, own: int, other: int, kings: int
     if not is_covered(context, own, other, kings, side):
         return UNKNOWN
     wanted = RESULT if layers_of(context, own, other, kings) == 1 else DISTANCE
-    probe = pointer(context, np.int64)[DISTANCE_PROBE]
+    probe = record_at(context, CONTEXT).probe_distance
     return resolve_value(probe, context, int64(moves.ctypes.data), own, other, kings, side, wanted)
 
 

@@ -22,7 +22,7 @@ def check_records(snapshot: Snapshot) -> Checked:
     for material in snapshot.materials:
         for key, value in snapshot.records_of(material).items():
             try:
-                list(read_record(material, key, value).blocks.checked(material))
+                read_record(material, key, value).check(material)
                 sound.append(key)
             except DamagedTableError as error:
                 faults[material] = str(error)

@@ -3,6 +3,7 @@
 import mmap
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ..format.table import Table
 from ..indexing.materials import MAX_TABLE_PIECES, Material, in_order
 from .lmdb_pages import Walk, is_other_lmdb, read_metas
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FORMAT_KEY = b"format"
 _MAGIC = b"Crownhead tablebase\0"
 _TABLE_KEY = re.compile(rb"[%b]([\0-\x0c]{4})" % (RESULT_RECORD + DISTANCE_RECORD))
@@ -48,13 +49,18 @@ class Snapshot:
             raise TablebaseError(f"cannot read the tables in {folder}: {error.strerror}") from error
         self._by_material: dict[Material, dict[bytes, Bytes]] = {}
         self._tables: dict[Material, Table] = {}
-        for key, value in self.records.items():
-            if material := _material_in(key):
-                self._by_material.setdefault(material, {})[key] = value
+        self.note(self.records)
         # Those that have any record. A build that was interrupted leaves some of them unfinished.
         self.materials = in_order(self._by_material)
         if self.exists:
             self._check_format()
+
+    def note(self, records: Mapping[bytes, Bytes]) -> None:
+        """Add to the tables, as a builder does with what it has just stored."""
+        for key, value in records.items():
+            if material := _material_in(key):
+                self._by_material.setdefault(material, {})[key] = value
+                self._tables.pop(material, None)
 
     def table(self, material: Material) -> Table:
         """As much of a table as is stored."""
@@ -119,7 +125,7 @@ class Snapshot:
                     f"the tables in {self.folder} are in format {self.version}, which is newer than this "
                     f"release reads ({FORMAT_VERSION}): upgrade Crownhead"
                 )
-            if self.version == FORMAT_VERSION and rules != RULES.encode():
+            if self.version > 1 and rules != RULES.encode():
                 named = quote(rules.decode(errors="replace"))
                 raise TablebaseError(f"the tables in {self.folder} are for the rules {named}, not {RULES!r}")
         elif self._looks_like_ours() or (self.faults and not self.records):

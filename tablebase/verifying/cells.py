@@ -1,30 +1,34 @@
-"""The stored cells as the verifier reads them: in place for a sample, or from blocks that it has unpacked."""
+"""The cells as the verifier reads them: by probing, and for a whole table into pages that remember them."""
 
 from collections.abc import Callable, Container
 
 import numpy as np
 
-from ...engine.rules.movegen import MAX_MOVES
-from ...engine.runtime.intrinsics import pointer
-from ...engine.runtime.jit import inline, kernel
+from ...engine.endgame.resolve import MATE
+from ...engine.endgame.tables import PROBE_DRAW, PROBE_LOSS, PROBE_WIN
+from ...engine.rules.movegen import MAX_MOVES, can_capture
+from ...engine.runtime.intrinsics import call_address, pointer, record_at
+from ...engine.runtime.jit import inline
 from ..building.workspace import Workspace
-from ..format.cell_values import BLOCK_BITS, BLOCK_CELLS, DRAWN, LOST, Cells, new_block
-from ..format.distances import unpack_distances
-from ..format.results import DRAW, LOSS, unpack_results
-from ..format.table import Table, cells_in_block
+from ..format.cell_values import DRAWN, Cells
+from ..format.table import damage
 from ..indexing.materials import MAX_TABLE_PIECES, Material
-from ..probing.compiled import RESULT_BITS, UNREADABLE, cell_number, read_cell, read_loss
-from ..probing.directory import Directory
+from ..probing.context import CONTEXT, cell_number
+from ..probing.directory import PAGE_BITS, Directory, Probe
 
+_PAGE_CELLS = 1 << PAGE_BITS
+PAGE_BYTES = 2 * _PAGE_CELLS
 # The low bits count the plies until the loser has no move: odd for a win, even for a loss, or DRAWN.
 PLIES = DRAWN
-# A cell that was read from a block means something only if the mover turns out to have no capture,
-UNPACKED = 1 << 14
+# A cell of a page is 0 until it is read. As it is stored, it means something only if there is no capture,
+AS_STORED = 1 << 14
 # and if it is a win, its distance has still to be found from its moves.
 LACKS_DISTANCE = 1 << 13
 
 # What a step returns when it has finished, or has only paused so that it can be stopped
 DONE, PAUSED = 0, 1
+# A negative answer asks for a page. Page 0 belongs to no table, and stands for damage.
+_DAMAGED = ~0
 
 _CONTEXT, _ADDRESSES, _DISTANCES, _IN_PLACE = range(4)
 # Each capture removes a piece, and at most one quiet move comes between two of them.
@@ -32,9 +36,9 @@ _MOVE_STACK = 2 * MAX_TABLE_PIECES * MAX_MOVES
 
 
 class CellSource:
-    """One unit's way to the cells. It holds every block of the materials that it `keeps`, and some others.
+    """One unit's way to the cells. It holds every page of the materials that it `keeps`, and some others.
 
-    If it keeps none, it reads in place, unless it is told that it `unpacks`.
+    If it keeps none, it reads in place, unless it is told that it `remembers`.
     """
 
     def __init__(
@@ -44,79 +48,79 @@ class CellSource:
         distances: bool,
         most_held: int,
         keeps: Container[Material] = (),
-        unpacks: bool = False,
+        remembers: bool = False,
     ) -> None:
         self._directory, self._workspace, self._keeps = directory, workspace, keeps
         self.distances, self._most_held = distances, most_held
         self._kept: list[Cells] = []
         self._held: dict[int, Cells] = {}
-        self._addresses = np.zeros(directory.blocks, np.int64)
-        in_place = not (keeps or unpacks)
+        self._addresses = np.zeros(directory.pages, np.int64)
+        self._probe = Probe(directory)
+        in_place = not (keeps or remembers)
         self._words = np.array(
-            [directory.context, self._addresses.ctypes.data, distances, in_place], np.int64
+            [self._probe.context, self._addresses.ctypes.data, distances, in_place], np.int64
         )
 
     def run(self, step: Callable[..., int], *arguments: object) -> None:
-        """Call `step(source, moves, *arguments)`, unpacking the blocks that it asks for, until it is done."""
+        """Call `step(source, moves, *arguments)`, with the pages that it asks for, until it is done."""
         moves = np.empty(_MOVE_STACK, np.int64)
         while (answer := step(self._words.ctypes.data, moves.ctypes.data, *arguments)) != DONE:
             self._workspace.check_open()
+            if answer == _DAMAGED:
+                assert self._directory.damaged_table is not None
+                raise damage(self._directory.damaged_table.material, "a block fails its checksum")
             if answer != PAUSED:
                 self._fetch(~answer)
 
     def _fetch(self, number: int) -> None:
-        table, block, _ = self._directory.place(number << BLOCK_BITS)
-        cells = self._workspace.cached(
-            (number, self.distances), lambda: self._unpack(table, block), lambda made: made.nbytes
-        )
+        is_kept = self._directory.table_at(number << PAGE_BITS).material in self._keeps
+        if is_kept and not self.distances:  # no other thread may write over the marks of a trace
+            cells = _new_page()
+        else:
+            cells = self._workspace.cached((number, self.distances), _new_page, lambda made: made.nbytes)
         if len(self._held) == self._most_held:
             self._addresses[list(self._held)] = 0
             self._held.clear()
-        if table.material in self._keeps:
+        if is_kept:
             self._kept.append(cells)
         else:
             self._held[number] = cells
         self._addresses[number] = cells.ctypes.data
 
-    def _unpack(self, table: Table, block: int) -> Cells:
-        material, count = table.material, cells_in_block(table.material, block)
-        results, losses = new_block(), new_block()
-        unpack_results(*next(table.results.blocks(block, block + 1).checked(material)), results, count)
-        if not self.distances or table.distances is None:
-            losses[:count] = LOST
-        else:
-            unpack_distances(*next(table.distances.blocks(block, block + 1).checked(material)), losses, count)
-        cells = np.empty(count, np.int16)
-        _merge(results, losses, self.distances, cells)
-        return cells
+
+def _new_page() -> Cells:
+    return np.zeros(_PAGE_CELLS, np.int16)
 
 
 @inline
 def find_cell(source: int, own: int, other: int, kings: int, side: int) -> tuple[int, int]:
-    """A position's cell, and its address if it has one. A negative cell asks for a block to be unpacked."""
+    """A position's cell, and its address if it has one. A negative cell asks for a page."""
     words = pointer(source, np.int64)
+    if words[_IN_PLACE]:
+        return _read(source, own, other, kings, side), 0
     number = cell_number(words[_CONTEXT], own, other, kings, side)
-    unpacked = pointer(words[_ADDRESSES], np.int64)[number >> BLOCK_BITS]
-    if unpacked:
-        address = unpacked + 2 * (number & BLOCK_CELLS - 1)
-        return pointer(address, np.int16)[0] + 0, address
-    if not words[_IN_PLACE]:
-        return ~(number >> BLOCK_BITS), 0
-    result = read_cell(words[_CONTEXT], own, other, kings, side) & (1 << RESULT_BITS) - 1
-    plies = read_loss(words[_CONTEXT], number) if result == LOSS and words[_DISTANCES] else 0
-    if result == UNREADABLE or plies < 0:
-        return ~(number >> BLOCK_BITS), 0  # which fails with the reason
-    return UNPACKED | (plies if result == LOSS else DRAWN if result == DRAW else _win(words[_DISTANCES])), 0
+    page = pointer(words[_ADDRESSES], np.int64)[number >> PAGE_BITS]
+    if not page:
+        return ~(number >> PAGE_BITS), 0
+    address = page + 2 * (number & _PAGE_CELLS - 1)
+    cell = int(np.int64(pointer(address, np.int16)[0]))
+    if cell == 0:
+        cell = _read(source, own, other, kings, side)
+        pointer(address, np.int16)[0] = max(cell, 0)
+    return cell, address
 
 
 @inline
-def _win(distances: int) -> int:
-    return 1 | LACKS_DISTANCE * distances
-
-
-@kernel
-def _merge(results: Cells, losses: Cells, distances: bool, cells: Cells) -> None:
-    for index in range(len(cells)):
-        result = results[index]
-        lost, drawn = LOST - losses[index], DRAWN if result == DRAWN else _win(distances)
-        cells[index] = UNPACKED | (lost if result > DRAWN else drawn)
+def _read(source: int, own: int, other: int, kings: int, side: int) -> int:
+    if can_capture(own, other, kings, side):
+        return AS_STORED
+    context, distances = pointer(source, np.int64)[_CONTEXT], pointer(source, np.int64)[_DISTANCES]
+    state = record_at(context, CONTEXT)
+    answer = call_address(
+        state.probe_distance if distances else state.probe, context, own, other, kings, side
+    )
+    if answer > PROBE_WIN:
+        return _DAMAGED
+    if answer <= PROBE_LOSS:
+        return AS_STORED | (answer + MATE if distances else 0)
+    return AS_STORED | (DRAWN if answer == PROBE_DRAW else 1 | LACKS_DISTANCE * int(distances))

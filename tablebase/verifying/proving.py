@@ -5,20 +5,20 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from ...engine.runtime.workers import Workers, first_finished
-from ..building.planning.batches import nearby_slices
+from ..building.planning.batches import nearby_knots
 from ..building.planning.budget import BASE_MEMORY, allowance
 from ..building.workspace import Workspace
-from ..format.cell_values import BLOCK_CELLS
+from ..format.blocks import patches_along
 from ..format.table import Table
+from ..format.threats import SIDE
+from ..indexing.knots import Knot, knots_of
 from ..indexing.materials import Material, one_of_each_pair, reachable
-from ..indexing.slices import Slice, slice_pairs
 from ..probing.directory import Directory
-from .cells import CellSource
-from .successors import Finding, prove_pair, prove_sample
+from .cells import PAGE_BYTES, CellSource
+from .successors import Finding, prove_knot, prove_sample
 
 # Far more than any one position needs
-LEAST_HELD_BLOCKS = 512
-_BLOCK_BYTES = 2 * BLOCK_CELLS
+LEAST_HELD_PAGES = 512
 _CACHE_BYTES = 2_000_000_000
 # Few enough for a unit to end within seconds of a Ctrl-C
 _SAMPLED_AT_ONCE = 20_000
@@ -36,34 +36,34 @@ def prove_tables(
     """Prove `sample` positions of each table, or else all."""
     directory = Directory(list(tables.values()))
     with_distances = {each for each in tables if all(tables[later].distances for later in reachable(each))}
-    pairs = [] if sample else [pair for each in one_of_each_pair(tables) for pair in slice_pairs(each)]
-    own = max(map(_own_bytes, pairs), default=0)
-    least = min(LEAST_HELD_BLOCKS, directory.blocks) * _BLOCK_BYTES
+    knots = [] if sample else [knot for each in one_of_each_pair(tables) for knot in knots_of(each)]
+    own = max(map(_own_bytes, knots), default=0)
+    least = min(LEAST_HELD_PAGES, directory.pages) * PAGE_BYTES
     room = allowance(memory, workers, BASE_MEMORY + own + least) - BASE_MEMORY
-    # The moves of one row can reach all over another slice.
-    held = min(least + 2 * max((2 * pair.cells for pair in pairs), default=0), room - own)
+    # The moves of one row can reach all over another knot.
+    held = min(least + 2 * max(map(_knot_bytes, knots), default=0), room - own)
     largest = own + held
     workspace = workers.keep(Workspace, room if memory else min(room, largest + _CACHE_BYTES))
 
-    def whole_pair(pair: Slice) -> _Findings:
-        with workspace.room_for(held + _own_bytes(pair)):
+    def whole_knot(knot: Knot) -> _Findings:
+        with workspace.room_for(held + _own_bytes(knot)):
             source = CellSource(
                 directory,
                 workspace,
-                pair.material in with_distances,
-                held // _BLOCK_BYTES,
-                pair.material.both_sides(),
+                knot.material in with_distances,
+                held // PAGE_BYTES,
+                knot.material.both_sides(),
             )
-            return [(each.material, finding) for each, finding in prove_pair(pair, source).items()]
+            return [(each.material, finding) for each, finding in prove_knot(knot, source).items()]
 
     def some_of(material: Material, count: int, seed: int) -> _Findings:
         with workspace.room_for(held):
-            source = CellSource(directory, workspace, material in with_distances, held // _BLOCK_BYTES)
+            source = CellSource(directory, workspace, material in with_distances, held // PAGE_BYTES)
             return [(material, prove_sample(material, count, seed, source))]
 
     done, positions = 0, sum(sample or each.positions for each in tables)
     progress(done, positions)
-    units = [workers.submit(whole_pair, pair) for pair in pairs] + [
+    units = [workers.submit(whole_knot, knot) for knot in knots] + [
         workers.submit(some_of, each, min(left, _SAMPLED_AT_ONCE), random.getrandbits(63))
         for left in range(sample or 0, 0, -_SAMPLED_AT_ONCE)
         for each in tables
@@ -78,7 +78,11 @@ def prove_tables(
     return findings
 
 
-def _own_bytes(pair: Slice) -> int:
-    """Of the slices of its own material that the proof of a pair reads."""
-    slices, own = {*pair.both_sides(), *nearby_slices(pair, distances=True)}, pair.material.both_sides()
-    return sum(2 * each.cells for each in slices if each.material in own)
+def _own_bytes(knot: Knot) -> int:
+    """Of the knots of its own material that the proof of a knot reads."""
+    knots, own = {*knot.both_sides(), *nearby_knots(knot, distances=True)}, knot.material.both_sides()
+    return sum(_knot_bytes(each) for each in knots if each.material in own)
+
+
+def _knot_bytes(knot: Knot) -> int:
+    return 2 * SIDE * SIDE * patches_along(knot.mover.size, SIDE) * patches_along(knot.other.size, SIDE)

@@ -22,9 +22,10 @@ from ...engine.runtime.rng import random_below
 from ..format.cell_values import DRAWN
 from ..format.stats import Stats
 from ..indexing.cohorts import armies_of
+from ..indexing.knots import Knot
 from ..indexing.materials import Material
 from ..indexing.slices import Slice
-from .cells import DONE, LACKS_DISTANCE, PAUSED, PLIES, UNPACKED, CellSource, find_cell
+from .cells import AS_STORED, DONE, LACKS_DISTANCE, PAUSED, PLIES, CellSource, find_cell
 
 # What `plies_of` is asked for: the stored result, that with its distance, or what the moves imply.
 RESULT, DISTANCE, _IMPLIED = range(3)
@@ -50,12 +51,12 @@ def prove_sample(material: Material, count: int, seed: int, source: CellSource) 
     return _finding(report, source.distances)
 
 
-def prove_pair(pair: Slice, source: CellSource) -> dict[Slice, Finding]:
+def prove_knot(knot: Knot, source: CellSource) -> dict[Slice, Finding]:
     distances = source.distances
 
     def sweep(task: int) -> dict[Slice, Finding]:
         findings = {}
-        for each in pair.both_sides():
+        for each in knot.all_slices:
             report = np.zeros(_REPORT_WORDS, np.int64)
             source.run(_sweep, *armies_of(each.mover), *armies_of(each.other), task, report)
             findings[each] = _finding(report, distances)
@@ -85,13 +86,13 @@ def _is_win(plies: int) -> bool:
 
 @typed_kernel(int64(int64, int64, int64, int64, int64, int64, int64))
 def plies_of(source: int, moves: int, own: int, other: int, kings: int, side: int, asked: int) -> int:
-    """A position's plies, or what `find_cell` asks for. What the blocks leave out is kept once found."""
+    """A position's plies, or what `find_cell` asks for. What the tables leave out is kept once found."""
     if own == 0:
         return 0
     cell, address = find_cell(source, own, other, kings, side)
     if cell < 0:
         return cell
-    if not cell & UNPACKED:
+    if not cell & AS_STORED:
         return cell & PLIES
     captures = can_capture(own, other, kings, side)
     if not (captures or asked == _IMPLIED or (asked == DISTANCE and cell & LACKS_DISTANCE)):
@@ -124,7 +125,7 @@ def _check(source: int, moves: int, own: int, other: int, kings: int, task: int)
     if can_capture(own, other, kings, 0):
         return plies, True
     # Of the positions that are stored, only wins are rewritten.
-    if _is_win(cell & PLIES) or not cell & UNPACKED:
+    if _is_win(cell & PLIES) or not cell & AS_STORED:
         return plies, _is_win(plies)
     if task == _CHECK_RESULTS and cell & PLIES != DRAWN:
         return plies, plies & 1 == 0

@@ -1,4 +1,4 @@
-"""Tables of format 1 are converted as they are opened, and come to no harm whatever happens meanwhile."""
+"""Old tables are converted as they are opened, and come to no harm whatever happens meanwhile."""
 
 import os
 import queue
@@ -26,10 +26,9 @@ from support.endings import break_page, put_records, records, spoil_record
 
 WON, PLIES = "W:WK26,K27:BK25", 5
 DAMAGE = {
-    "a header": lambda folder: spoil_record(folder, b"H", "KKvK"),
+    "a head": lambda folder: spoil_record(folder, b"H" if is_first(folder) else b"R", "KKvK", in_head=True),
     "results": lambda folder: spoil_record(folder, b"R", "KKvK"),
     "distances": lambda folder: spoil_record(folder, b"D", "KvKK"),
-    "a lost record": lambda folder: put_records(folder, {b"D\0\1\0\2\0\0\0\0": None}),
     "the format record": lambda folder: put_records(folder, {b"format": b"?"}),
     "a page": break_page,
     "the end": lambda folder: os.truncate(folder / "data.mdb", (folder / "data.mdb").stat().st_size // 2),
@@ -47,7 +46,16 @@ Tablebase(sys.argv[1], warn=print)
 
 @pytest.fixture
 def old(stored):
-    return stored("tablebase-1")
+    return stored("tablebase-2")
+
+
+@pytest.fixture(params=["tablebase-1", "tablebase-2"])
+def any_old(stored, request):
+    return stored(request.param)
+
+
+def is_first(folder):
+    return folder.name == "tablebase-1"
 
 
 def contents(folder):
@@ -62,15 +70,35 @@ def messages_of_opening(folder):
     return said
 
 
-def test_they_are_converted_once_into_what_a_build_writes(old, three_piece_folder):
-    (old / "data.mdb").chmod(0o640)
-    mode = (old / "data.mdb").stat().st_mode
-    (message,) = messages_of_opening(old)
+def test_they_are_converted_once_into_what_a_build_writes(any_old, three_piece_folder):
+    (any_old / "data.mdb").chmod(0o640)
+    mode = (any_old / "data.mdb").stat().st_mode
+    (message,) = messages_of_opening(any_old)
     assert message.startswith("converting the tables")
-    assert messages_of_opening(old) == []
+    assert messages_of_opening(any_old) == []
+    assert records(any_old) == records(three_piece_folder)
+    assert (any_old / "data.mdb").stat().st_mode == mode
+    assert not any(each.is_dir() for each in any_old.iterdir())
+
+
+@pytest.mark.parametrize("name", ["tablebase-1-wdl", "tablebase-2-wdl"])
+def test_results_alone_stay_results_alone(stored, name, three_piece_folder):
+    with Tablebase(folder := stored(name), warn=print):
+        results = {key: value for key, value in records(three_piece_folder).items() if key[:1] != b"D"}
+        assert records(folder) == results
+
+
+def test_a_record_that_format_one_has_lost_is_missed(stored):
+    put_records(old := stored("tablebase-1"), {b"D\0\1\0\2\0\0\0\0": None})
+    with pytest.raises(DamagedTableError, match="a record is missing"):
+        Tablebase(old)
+
+
+def test_a_conversion_that_an_earlier_release_began_is_begun_again(stored, three_piece_folder):
+    old = stored("tablebase-1", "tablebase-2")
+    old.with_name("tablebase-2").rename(old / "data.mdb.converting")
+    assert len(messages_of_opening(old)) == 1
     assert records(old) == records(three_piece_folder)
-    assert (old / "data.mdb").stat().st_mode == mode
-    assert not any(each.is_dir() for each in old.iterdir())
 
 
 def test_the_default_tables_are_converted_and_completed(old, monkeypatch, tables):
@@ -78,12 +106,12 @@ def test_the_default_tables_are_converted_and_completed(old, monkeypatch, tables
     assert open_default_tables().stats() == tables.stats()
 
 
-def test_a_killed_conversion_leaves_the_old_file_and_resumes(old):
-    before = contents(old)
-    assert subprocess.run([sys.executable, "-c", KILLED, old], timeout=PATIENCE).returncode == 9
-    assert contents(old) == before
-    assert 0 < len(Tablebase(old / "data.mdb.converting").stats()) < 16
-    assert len(messages_of_opening(old)) == 1
+def test_a_killed_conversion_leaves_the_old_file_and_resumes(any_old):
+    before = contents(any_old)
+    assert subprocess.run([sys.executable, "-c", KILLED, any_old], timeout=PATIENCE).returncode == 9
+    assert contents(any_old) == before
+    assert 0 < len(Tablebase(any_old / "data.mdb.converting").stats()) < 16
+    assert len(messages_of_opening(any_old)) == 1
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
@@ -101,12 +129,13 @@ def test_a_disk_that_fills_leaves_the_old_file(old):
     messages_of_opening(old)
 
 
-def test_a_disk_that_is_too_full_is_refused_at_once(old, monkeypatch):
-    before = contents(old)
+def test_a_disk_that_is_too_full_is_refused_at_once(any_old, monkeypatch):
+    before = contents(any_old)
     monkeypatch.setattr("shutil.disk_usage", lambda folder: type("Usage", (), {"free": 1000}))
     with pytest.raises(TablebaseError, match=r"need about .* of disk"):
-        Tablebase(old, warn=print)
-    assert contents(old) == before
+        Tablebase(any_old, warn=print)
+    assert contents(any_old) == before
+    assert not any(each.is_dir() for each in any_old.iterdir())
 
 
 def test_a_folder_that_cannot_be_written_is_converted_once_into_the_cache(old, tmp_path, monkeypatch):
@@ -152,15 +181,15 @@ def test_neither_file_is_mapped_when_one_replaces_the_other(old, monkeypatch):
 
 
 @pytest.mark.parametrize("part", DAMAGE)
-def test_damaged_ones_are_refused_until_a_build_repairs_them(old, three_piece_folder, part):
-    DAMAGE[part](old)
-    before = contents(old)
+def test_damaged_ones_are_refused_until_a_build_repairs_them(any_old, three_piece_folder, part):
+    DAMAGE[part](any_old)
+    before = contents(any_old)
     with pytest.raises(DamagedTableError, match=r"is damaged.*tb build"):
-        Tablebase(old)
-    assert "is damaged" in verify_tables(old)[0]
-    assert contents(old) == before
-    build_tables(old, pieces=3)
-    assert records(old) == records(three_piece_folder)
+        Tablebase(any_old)
+    assert "is damaged" in verify_tables(any_old)[0]
+    assert contents(any_old) == before
+    build_tables(any_old, pieces=3)
+    assert records(any_old) == records(three_piece_folder)
 
 
 @pytest.fixture

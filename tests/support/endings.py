@@ -104,6 +104,7 @@ def plant_values(folder, plies_by_fen):
         word, shift = cell_place(slice_.other.size, row, column, packing)
         words = values.reshape(-1).view(np.uint16)
         words[word] = int(words[word]) & ~(full_cell(packing) << shift) | cell << shift
-    packed = pack_slice(slice_, values, loader.masks(slice_.other, slice_.mover, True).quiet, packing)
+    quiet = loader.masks(slice_.other, slice_.mover, True).quiet
+    packed = pack_slice(slice_, *map(loader.armies, slice_), values, quiet, packing)
     solved = {slice_: SolvedSlice(packed, table.stats)}
     put_records(folder, dict(write_record(kind, solved) for kind in (b"R", b"D")[: len(table.layers)]))

@@ -1,4 +1,4 @@
-"""Limits so small that tables of four pieces are cut, folded and split as those of ten are.
+"""Limits so small that tables of four pieces are cut, folded, split and stored as those of ten are.
 
 They change the index, so they must be set before anything else in a process, and no other can read its
 tables. A Dask worker takes this file as its `--preload`.
@@ -11,12 +11,14 @@ import sys
 from crownhead.tablebase import Tablebase, build_tables, verify_tables
 from crownhead.tablebase.building import shelf
 from crownhead.tablebase.building.planning import batches, layout
+from crownhead.tablebase.format import table
 from crownhead.tablebase.indexing import cohorts
 
 
 def dask_setup(worker=None):
     for bits in (cohorts.LEGION_BITS, cohorts.COHORT_BITS):
         bits.update({2: 8, 3: 8})
+    table.ONE_SIDED_PIECES = 1
     layout.FOLDED_CELLS, layout.SPLIT_BYTES, batches.BATCH_CELLS = 0, 0, 200_000
 
 
@@ -40,7 +42,7 @@ def build(folder, large_bytes, die_after=None, **options):
         str(each.material): [each.positions, each.wins, each.losses, each.draws, each.longest_win_plies]
         for each in Tablebase(folder).stats()
     }
-    print(json.dumps({"counts": counts, "faults": verify_tables(folder, sample=2000, threads=1)}))
+    print(json.dumps({"counts": counts, "faults": verify_tables(folder, deep=True, threads=1)}))
 
 
 if __name__ == "__main__":

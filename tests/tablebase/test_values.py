@@ -49,7 +49,7 @@ def test_counts_and_longest_wins_are_the_known_ones(tables):
 @pytest.mark.slow
 def test_five_pieces_have_the_known_counts_and_are_small(five_piece_tables):
     assert_known_counts(five_piece_tables, 5)
-    assert (five_piece_tables.folder / "data.mdb").stat().st_size < 32e6
+    assert (five_piece_tables.folder / "data.mdb").stat().st_size < 25e6
     assert verify_tables(five_piece_tables.folder, deep=True) == []
 
 

@@ -8,10 +8,10 @@ from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, flip
 from ....engine.rules.squares import ALL_SQUARES, BOARD_BITS
 from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Int64Array, inline, kernel
-from ....engine.runtime.simd import Vector, load, store, zeros
+from ....engine.runtime.simd import Vector, load, shift_down, store, zeros
 from ...indexing.cohorts import Armies
 from ...indexing.slices import CHUNK
-from ..matrix import FLAGS, Matrix, cell_place, chunk_place, filled_word, load_chunk, new_matrix
+from ..matrix import DISTANCES, FLAGS, Matrix, cell_place, chunk_place, filled_word, new_matrix
 
 # The rows of a cohort's occupancy: a piece on each bit, a king on each bit, and then an army at all.
 _PIECE, _KING, _ARMY = 0, BOARD_BITS, 2 * BOARD_BITS
@@ -47,6 +47,18 @@ def fill_cells(
 ) -> None:
     """Give each kind of cell its value."""
     _fill_cells(*masks, matrix, -(-columns // CHUNK), packing, quiet, capturing, illegal)
+
+
+@inline
+def flags_as_cells(flags: Matrix, row: int, chunk: int, packing: int) -> Vector:
+    """A line of cells that are 0 or 1. `chunk` is its first."""
+    line, shift = chunk_place(flags.shape[1], row, chunk, FLAGS)
+    bits = shift_down(load(flags, line, CHUNK), shift)
+    if packing == DISTANCES:
+        return bits & 1
+    bits = bits & 0x000F | bits << 4 & 0x0F00
+    bits = (bits | bits << 2) & 0x3333
+    return (bits | bits << 1) & 0x5555
 
 
 @kernel
@@ -124,9 +136,7 @@ def _fill_cells(
     rows = matrix.shape[1]
     for first in range(0, chunks, 1 << packing):
         for row in range(rows):
-            line = zeros(np.int16, CHUNK) + filled_word(illegal_cell, packing)
-            for chunk in range(first, min(first + (1 << packing), chunks)):
-                cells = load_chunk(quiet, row, chunk, FLAGS) * (quiet_cell ^ illegal_cell)
-                cells |= load_chunk(capturing, row, chunk, FLAGS) * (capturing_cell ^ illegal_cell)
-                line ^= cells << chunk_place(rows, row, chunk, packing)[1]
+            line = flags_as_cells(quiet, row, first, packing) * (quiet_cell ^ illegal_cell)
+            line |= flags_as_cells(capturing, row, first, packing) * (capturing_cell ^ illegal_cell)
+            line ^= filled_word(illegal_cell, packing)
             store(matrix, chunk_place(rows, row, first, packing)[0], line)

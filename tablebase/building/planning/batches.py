@@ -1,8 +1,10 @@
 """What a build has to solve, in what order, and what each unit of work waits for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
+from ...format.table import has_results
 from ...indexing.knots import Knot, knot_of, knots_of
 from ...indexing.materials import Material
 from ...indexing.slices import Slice
@@ -46,11 +48,12 @@ def batches_of(material: Material, is_lacking: Callable[[Slice], bool]) -> Itera
 
 def nearby_knots(knot: Knot, distances: bool) -> set[Knot]:
     """The others with as many pieces that solving a knot and its twin reads."""
-    found = {after for each in knot.both_sides() for after in each.after_a_step()}
-    if distances:  # of their wins, which are found from the knots a step further on
-        found |= {after for each in found for after in (each.twin(), *each.after_a_step())}
-    return found - set(knot.both_sides())
+    steps = {after for each in knot.both_sides() for after in each.after_a_step()}
+    # The distances of wins are found from the losses a step further on.
+    found = steps | _after_steps(filter(has_results, steps) if distances else ())
+    # So are the results that are not stored, from those that are.
+    return (found | _after_steps(filterfalse(has_results, found))) - set(knot.both_sides())
 
 
-def nearby_slices(pair: Slice, distances: bool) -> set[Slice]:
-    return {each for knot in nearby_knots(knot_of(pair), distances) for each in knot.slices}
+def _after_steps(knots: Iterable[Knot]) -> set[Knot]:
+    return {after for each in knots for after in (each.twin(), *each.after_a_step())}

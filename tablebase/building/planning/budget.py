@@ -29,8 +29,8 @@ _CACHED_PIECE_BYTES = 80
 # What the index holds for each placement of the men
 _PLACEMENT_BYTES = 36
 # Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
-_RESULT_BYTES = (0.002, 0.016, 0.04, 0.016, 0.002)
-_DISTANCE_BYTES = (0.32, 0.32, 0.06, 0.004, 0.001)
+_RESULT_BYTES = (0.0015, 0.006, 0.012, 0.006, 0.0015)
+_DISTANCE_BYTES = (0.27, 0.27, 0.055, 0.008, 0.005)
 
 
 def size_text(size: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ...format.table import is_one_sided
 from ...indexing.cohorts import Legion, after_a_step, legions_of
 from ...indexing.knots import Knot
 from ...indexing.materials import Material
@@ -72,7 +73,7 @@ def _working(layout: Layout) -> int:
         for jumper, victim in layout.knot.both_sides()
     ]
     # A slice that is being loaded is held while those that it needs are.
-    held = 3 if packing == DISTANCES else 2
+    held = (3 if packing == DISTANCES else 2) + 2 * is_one_sided(layout.knot.material)
     loading = max(
         held * matrix_bytes(rows, columns, packing) + _masks(rows, columns) for columns, rows in reached
     )

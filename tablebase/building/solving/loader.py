@@ -1,7 +1,8 @@
 """What a unit of work reads: the lists of its cohorts, and solved slices with all their values.
 
-Blocks store neither the positions with a capture nor the distances of wins. Both are found again here from
-other slices, which are loaded in their turn. Whatever is made is kept in the workspace while there is room.
+Blocks store neither the positions with a capture nor the distances of wins, and large tables have results for
+only one side to move. What is left out is found again here from other slices, which are loaded in their turn.
+Whatever is made is kept in the workspace while there is room.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -9,14 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.runtime.intrinsics import pointer, trailing_zeros
-from ....engine.runtime.jit import kernel
-from ....engine.runtime.simd import lane_bits, load
-from ...format.cell_values import LOST, WIN_WITHOUT_DISTANCE
-from ...format.table import PackedSlice, Table
+from ...format.cell_values import LOST
+from ...format.table import PackedSlice, Table, has_results
 from ...indexing.cohorts import Armies, Cohort, armies_of
+from ...indexing.knots import knot_of
 from ...indexing.slices import CHUNK, Slice
-from ..matrix import DISTANCES, Matrix, cell_place, full_cell, new_matrix, value_before
+from ..matrix import DISTANCES, Matrix, full_cell, new_matrix
 from ..moves.captures import take_captures
 from ..moves.jumps import find_jumps, find_victims
 from ..moves.masks import Masks, fill_cells, find_masks, occupancy_of
@@ -24,6 +23,7 @@ from ..moves.routes import Routes, routes_bytes
 from ..moves.steps import find_steps, take_steps
 from ..workspace import Workspace
 from .blocks import unpack_slice
+from .unstored import find_results, find_win_distances
 
 
 @dataclass(slots=True)
@@ -70,10 +70,7 @@ class Loader:
     def solved(self, slice_: Slice) -> Matrix:
         loaded = self._loaded(slice_)
         if loaded.lacks_win_distances:
-            best = new_matrix(slice_.mover.size, slice_.other.size, DISTANCES)
-            for cohort, steps in self.steps(slice_.mover).items():
-                take_steps(best, self._loaded(Slice(slice_.other, cohort)).values, steps.entries, DISTANCES)
-            _find_win_distances(loaded.values, best)
+            find_win_distances(loaded.values, self._best_steps(slice_))
             loaded.lacks_win_distances = False
         return loaded.values
 
@@ -88,7 +85,18 @@ class Loader:
         packed = packed or self._tables[slice_.material].packed(slice_, self.packing == DISTANCES)
         masks = self.masks(slice_.other, slice_.mover, columns_move=True)
         values = self.with_captures(slice_, masks, quiet=0)
-        return _Loaded(values, unpack_slice(slice_, packed, values, masks.quiet, self.packing))
+        armies = self.armies(slice_.mover), self.armies(slice_.other)
+        has_wins = unpack_slice(slice_, *armies, packed, values, masks.quiet, self.packing)
+        if not has_results(knot_of(slice_)):
+            find_results(values, self._best_steps(slice_), masks.quiet, self.packing)
+        return _Loaded(values, has_wins)
+
+    def _best_steps(self, slice_: Slice) -> Matrix:
+        """The greatest cell that a step leads to, with a row for each of the mover's armies."""
+        best = new_matrix(slice_.mover.size, slice_.other.size, self.packing)
+        for cohort, steps in self.steps(slice_.mover).items():
+            take_steps(best, self._loaded(Slice(slice_.other, cohort)).values, steps.entries, self.packing)
+        return best
 
     def _routes(self, find: Callable[..., Routes], cohort: Cohort, *arguments: bool) -> Routes:
         key = find, cohort, arguments
@@ -97,18 +105,3 @@ class Loader:
 
 def _loaded_bytes(loaded: _Loaded) -> int:
     return loaded.values.nbytes
-
-
-@kernel
-def _find_win_distances(values: Matrix, best: Matrix) -> None:
-    """`best` has a row for each of the mover's armies, where `values` has a column."""
-    rows, best_words = values.shape[1], pointer(best.ctypes.data, np.int16)
-    for strip in range(len(values)):
-        for row in range(rows):
-            line = load(values, (strip * rows + row) * CHUNK, CHUNK)
-            wins = lane_bits(line ^ WIN_WITHOUT_DISTANCE) ^ (1 << CHUNK) - 1
-            while wins:
-                place = trailing_zeros(wins)
-                word, _ = cell_place(best.shape[1], strip * CHUNK + place, row, DISTANCES)
-                values[strip, row, np.uint64(place)] = value_before(best_words[word])
-                wins &= wins - 1

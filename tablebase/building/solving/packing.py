@@ -17,7 +17,9 @@ def pack_pair(
     solved, packing = {}, loader.packing
     for each, values in zip(pair.both_sides(), matrices, strict=True):
         masks = loader.masks(each.other, each.mover, columns_move=True)
-        stats = stats_of(values, packing, masks.positions(), *map(loader.armies, each))
-        solved[each] = SolvedSlice(pack_slice(each, values, masks.quiet, packing), stats)
+        armies = loader.armies(each.mover), loader.armies(each.other)
+        stats = stats_of(values, packing, masks.positions(), *armies)
+        packed = pack_slice(each, *armies, values, masks.quiet, packing)
+        solved[each] = SolvedSlice(packed, stats._replace(progress_plies=progress_plies))
         loader.keep(each, values)
     return solved

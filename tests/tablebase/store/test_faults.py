@@ -192,7 +192,7 @@ def test_every_bit_at_the_head_of_every_page_may_flip(folder, three_piece_folder
 
 @pytest.mark.parametrize(
     ("record", "message"),
-    [(format_record(3), "format 3, which is newer"), (format_record(rules="suicide"), "the rules 'suicide'")],
+    [(format_record(4), "format 4, which is newer"), (format_record(rules="suicide"), "the rules 'suicide'")],
 )
 def test_a_newer_format_or_other_rules_are_refused_and_left_alone(folder, record, message):
     put_records(folder, {b"format": record})

@@ -55,8 +55,8 @@ def test_a_sample_has_the_size_that_was_asked_for(tables):
     assert calls[-1] == (300 * 41, 300 * 41)
 
 
-def test_a_proof_that_must_let_go_of_blocks_still_passes(three_piece_folder, monkeypatch):
-    monkeypatch.setattr("crownhead.tablebase.verifying.proving.LEAST_HELD_BLOCKS", 5)
+def test_a_proof_that_must_let_go_of_pages_still_passes(three_piece_folder, monkeypatch):
+    monkeypatch.setattr("crownhead.tablebase.verifying.proving.LEAST_HELD_PAGES", 5)
     assert verify_tables(three_piece_folder, deep=True) == []
 
 
@@ -89,9 +89,9 @@ def test_false_wins_that_hold_each_other_up_are_found(tmp_path):
 
 
 def test_wrong_counts_are_found(folder):
-    key = b"D" + bytes(Material.parse("KvK")) + bytes(2)
+    key = b"D" + bytes(Material.parse("KvK")) + bytes(4)
     value = bytearray(records(folder)[key])
-    value[6] ^= 1
+    value[8] ^= 1
     size = int.from_bytes(value[:4], "little")
     put_records(folder, {key: add_checksum(key, bytes(value[: size - 4])) + value[size:]})
     assert verify_tables(folder, deep=True) == [
