@@ -14,7 +14,7 @@ from numba import from_dtype, int64
 from numba.types import UniTuple
 from numpy.typing import NDArray
 
-from ...engine.endgame.tables import PROBE_DRAW, PROBE_LOSS, PROBE_UNKNOWN, PROBE_WIN
+from ...engine.endgame.tables import PROBE_DRAW, PROBE_LOSS, PROBE_SLOW, PROBE_UNKNOWN, PROBE_WIN
 from ...engine.notation.bitboards import add_ghosts, drop_ghosts
 from ...engine.rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, has_move, play
 from ...engine.rules.position import Position
@@ -28,6 +28,8 @@ from .driver import DRAW, LOSS, WIN, Driver
 # The search gives up after so many positions, and follows no line for more than so many steps.
 _MOST_NODES, _MOST_STEPS = 20_000, 32
 _MOST_PLIES = _MOST_STEPS + 2 * MAX_PIECES
+# A quick probe gives up sooner, and uses only the blocks in the driver's cache.
+_MOST_QUICK_NODES = 32
 
 # A material is absent, or stored, or stored only with the other side to move.
 _ABSENT, _STORED, _SWAP_STORED = range(3)
@@ -41,6 +43,7 @@ _STATE = np.dtype(
         ("coverage", np.int64),
         ("squares", np.int64),
         ("pieces", np.int64),
+        ("is_quick", np.int64),
         ("nodes_left", np.int64),
         ("met_horizon", np.int64),
         ("line", np.int64, (_MOST_PLIES, 3)),
@@ -75,11 +78,11 @@ class EgdbProbe:
         state["squares"] = self._squares.ctypes.data
         self.context: int = self._states.ctypes.data
         self.function: int = probe.address
-        self.quick_function = self.function
+        self.quick_function: int = probe_quickly.address
 
     def result(self, position: Position) -> int:
         """One of the `PROBE_` constants, for any position."""
-        return _result(self._state, *position)
+        return _result(self._state, *position, False)
 
     def results(self, positions: Int64Array) -> NDArray[np.int8]:
         """The same, for the columns of `black, white, kings, turn`."""
@@ -101,7 +104,8 @@ def _coverage_of(state: Record, own: int, other: int, kings: int) -> int:
 def _ask_driver(state: Record, own: int, other: int, kings: int, side: int) -> tuple[int, int]:
     squares = pointer(state.squares, np.uint32)
     squares[side], squares[1 - side], squares[2] = drop_ghosts(own), drop_ghosts(other), drop_ghosts(kings)
-    answer = call_address(state.lookup, state.handle, state.squares, side, 0) & 0xFFFFFFFF  # a C int
+    answer = call_address(state.lookup, state.handle, state.squares, side, state.is_quick)
+    answer &= 0xFFFFFFFF  # a C int
     if not WIN <= answer <= DRAW or load_shared(state.has_spoken):
         return PROBE_LOSS, PROBE_WIN
     result = PROBE_WIN if answer == WIN else PROBE_LOSS if answer == LOSS else PROBE_DRAW
@@ -159,19 +163,19 @@ def _bounds(
     return least, most
 
 
-@typed_kernel(int64(_STATE_TYPE, *[int64] * 4))
-def _result(state: Record, own: int, other: int, kings: int, side: int) -> int:
+@typed_kernel(int64(_STATE_TYPE, *[int64] * 5))
+def _result(state: Record, own: int, other: int, kings: int, side: int, is_quick: int) -> int:
     """A finished game needs no table. It is not enough that a position's captures lead into one."""
     if _coverage_of(state, own, other, kings) == _ABSENT and other and has_move(own, other, kings, side):
         return PROBE_UNKNOWN
-    state.nodes_left, steps = _MOST_NODES, 1
+    state.is_quick, state.nodes_left, steps = is_quick, _MOST_QUICK_NODES if is_quick else _MOST_NODES, 1
     while True:
         state.met_horizon = False
         least, most = _bounds(state, own, other, kings, side, PROBE_LOSS, PROBE_WIN, steps, 0, 0)
         if least == most:
             return least
         if not state.met_horizon or state.nodes_left <= 0 or steps == _MOST_STEPS:
-            return PROBE_UNKNOWN
+            return PROBE_SLOW if is_quick else PROBE_UNKNOWN
         steps *= 2
 
 
@@ -180,9 +184,14 @@ def _results(state: Record, positions: Int64Array, results: NDArray[np.int8]) ->
     for index in range(len(results)):
         side, kings = positions[3, index], add_ghosts(positions[2, index])
         own, other = add_ghosts(positions[side, index]), add_ghosts(positions[1 - side, index])
-        results[index] = _result(state, own, other, kings, side)
+        results[index] = _result(state, own, other, kings, side, False)
 
 
 @callback
 def probe(context: int, own: int, other: int, kings: int, side: int) -> int:
-    return _result(record_at(context, _STATE), own, other, kings, side)
+    return _result(record_at(context, _STATE), own, other, kings, side, False)
+
+
+@callback
+def probe_quickly(context: int, own: int, other: int, kings: int, side: int) -> int:
+    return _result(record_at(context, _STATE), own, other, kings, side, True)

@@ -56,11 +56,11 @@ static Record *find(Handle *handle, const uint32_t *squares, int turn) {
     return bsearch(&key, handle->records, handle->bytes / sizeof key, sizeof key, compare);
 }
 
-/* No block is ever in the cache. */
+/* Positions of four pieces are never in the cache. */
 static int lookup(Handle *handle, const uint32_t *squares, int turn, int only_if_cached) {
     Record *record = find(handle, squares, turn);
     if (!record) return find(handle, squares, !turn) ? NOT_STORED : NO_SUCH_TABLE;
-    if (only_if_cached) return NOT_IN_CACHE;
+    if (only_if_cached && __builtin_popcount(squares[0] | squares[1]) > 3) return NOT_IN_CACHE;
     if (reads_fail) handle->say("\nthe disk is gone\n");
     return reads_fail ? WIN : record->value;
 }

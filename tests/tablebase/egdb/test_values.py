@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from crownhead.engine import Board, BoardBatch, Engine, Limits, Result, Value
+from crownhead.engine.endgame.tables import PROBE_DRAW, PROBE_SLOW, PROBE_UNKNOWN, PROBE_WIN
+from crownhead.engine.notation.fen import parse_fen
 from crownhead.engine.proof import check_proof, solve
 from crownhead.engine.score import MAX_EVALUATION
 from crownhead.tablebase import DamagedTableError, Egdb, Material, MissingTableError, find_positions
@@ -53,6 +55,20 @@ def test_the_search_the_solver_and_the_checker_use_it(egdb, wdl_tables):
     assert solution.result is Result.WIN
     check_proof(solution.proof, egdb)
     check_proof(solution.proof, wdl_tables)
+
+
+@pytest.mark.parametrize(
+    ("fen", "quick", "full"),
+    [
+        (TWO_KINGS_WIN, PROBE_WIN, PROBE_WIN),
+        ("B:WK29,K32:BK1,K4", PROBE_SLOW, PROBE_DRAW),
+        (FIRST_POSITION, PROBE_UNKNOWN, PROBE_UNKNOWN),
+    ],
+)
+def test_a_quick_probe_does_not_go_to_the_disk(egdb, fen, quick, full):
+    probe, function_at = egdb.open_probe(), ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6)
+    assert function_at(probe.quick_function)(probe.context, *parse_fen(fen)) == quick
+    assert function_at(probe.function)(probe.context, *parse_fen(fen)) == full
 
 
 def test_after_a_failed_read_nothing_is_believed(database, driver):
