@@ -31,13 +31,14 @@ def open_tables(folder: Path | None) -> tablebase.Tablebase:
 def games_in(files: Iterable[Path], encoding: str | None, warn: Callable[[str], None]) -> Iterator[pdn.Game]:
     """A game with a fault counts as far as that. A file with no moves at all is refused."""
     for file in files:
-        faults, has_moves = [], False
+        faults, has_moves, has_good_games = [], False, False
         for game in pdn.read_games(file, encoding=encoding):
             faults += [printable(f"{file}, {game.error}")] if game.error else []
             has_moves |= bool(game.moves)
+            has_good_games |= not game.error
             yield game
         if not has_moves:
-            raise click.ClickException(faults[0] if faults else f"{file} has no moves")
+            raise click.ClickException(faults[0] if faults and not has_good_games else f"{file} has no moves")
         for fault in faults[:_MOST_LISTED_FAULTS]:
             warn(f"{fault}; the rest of that game is left out")
         if faults[_MOST_LISTED_FAULTS:]:
