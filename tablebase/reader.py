@@ -147,6 +147,14 @@ class Tablebase:
     def stats(self) -> list[TableStats]:
         return [_stats(table) for table in self._tables.values()]
 
+    def progress_bounds(self, board: Board) -> tuple[int, int] | None:
+        """What the verdict needs to prove a win that has no distance. See `EndgameTables`."""
+        material, tables, known = material_of(position_of(board)), self._tables, self._progress_bounds
+        if material not in known and material in tables and reachable(material) <= tables.keys():
+            later = max(tables[each].stats.progress_plies for each in reachable(material))
+            known[material] = tables[material].stats.progress_plies, later
+        return known.get(material)
+
     def open_probe(self) -> CompiledProbe:
         """The search's way in."""
         return Probe(self._directory, SEARCH_SLOTS)
@@ -183,6 +191,7 @@ class Tablebase:
     def _use(self, tables: list[Table]) -> None:
         self._tables = {table.material: table for table in tables}
         self._directory = Directory(tables)
+        self._progress_bounds: dict[Material, tuple[int, int]] = {}
         self._reported: dict[Material, object] = {}
 
     def _value(self, position: Position) -> Value:

@@ -17,6 +17,8 @@ PROBE_WIN = 1
 PROBE_UNKNOWN = 2
 # Only `quick_function` says this.
 PROBE_SLOW = 3
+# The tables of so many pieces may be too large for memory, so that any probe could wait for the disk.
+DISK_PIECES = 7
 
 
 class CompiledProbe(Protocol):
@@ -48,6 +50,12 @@ class EndgameTables(Protocol):
 
     def lookup(self, board: Board) -> Value | None:
         """The value of any position, finished ones included, or None where it is not covered."""
+
+    def progress_bounds(self, board: Board) -> tuple[int, int] | None:
+        """Plies within which the winner can force a capture, a man's move or the end, and still be winning.
+
+        The first holds for any position with this material, and the second for any that can follow from one.
+        """
 
     def open_probe(self) -> CompiledProbe:
         """A new probe, for one thread at a time."""

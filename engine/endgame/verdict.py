@@ -144,6 +144,8 @@ class Arbiter:
             return Value(result)
         # The quickest way to progress never comes back to where it began.
         avoided, is_exact = twice_seen_positions(board) - {position_of(board)}, True
+        if not avoided and self._always_has_time(board):
+            return Value(result)
         while self._can_go_on():
             progress, exits = self._way_to_progress(board, winner, avoided)
             if progress.plies is None:
@@ -157,6 +159,14 @@ class Arbiter:
             else:
                 return Value(result)
         return None
+
+    def _always_has_time(self, board: Board) -> bool:
+        """Whether the tables vouch that progress comes in time, now and ever after."""
+        assert self._tables is not None
+        if not board.draw_rules.man_moves_are_progress or not (bounds := self._tables.progress_bounds(board)):
+            return False
+        now, later = bounds
+        return now <= plies_left(board) and later <= plies_left(board_like(board, position_of(board)))
 
     def _way_to_progress(
         self, board: Board, winner: Color, avoided: set[Position]

@@ -91,6 +91,9 @@ class Egdb(Tablebase):
     def stats(self) -> NoReturn:
         self._refuse("listing tables or finding positions in them")
 
+    def progress_bounds(self, board: Board) -> None:
+        """These databases have none."""
+
     def open_probe(self) -> CompiledProbe:
         return EgdbProbe(self._coverage)
 
