@@ -2,6 +2,7 @@
 
 python benchmarks/tables_in_play.py open FOLDER
 python benchmarks/tables_in_play.py rate FOLDER
+python benchmarks/tables_in_play.py depth FOLDER [DEPTH]
 python benchmarks/tables_in_play.py cold FOLDER
 python benchmarks/tables_in_play.py convert RESULTS_FOLDER DISTANCES_FOLDER [GAMES [LEAST_PLIES]]
 """
@@ -58,18 +59,38 @@ def late_positions(pieces: int) -> Iterator[Board]:
 
 
 def compare_rates(folder: str) -> None:
-    """The first search with the tables may have to read the disk. The second finds its pages in memory."""
-    plain, with_tables = Engine(), Engine(tables=Tablebase(folder))
+    """Searches of half a second: without tables, with none of their pages in memory, and with those just read."""
+    plain = Engine()
     for pieces in range(9, 15):
-        nodes, seconds = np.zeros((2, 3))
+        nodes, seconds, hits = np.zeros((3, 3))
         for board in islice(late_positions(pieces), 4):
-            for which, engine in enumerate((plain, with_tables, with_tables)):
+            for which in range(3):
+                engine = Engine(tables=Tablebase(folder)) if which else plain
+                if which == 1:
+                    forget_pages(folder)
                 engine.new_game()
-                analysis = engine.search(board, Limits(nodes=1_000_000))
+                analysis = engine.search(board, Limits(time=0.5))
                 nodes[which] += analysis.nodes
                 seconds[which] += analysis.seconds
-        rates = nodes / seconds
-        print(f"{pieces} pieces: {rates[1] / rates[0]:.0%} of the node rate, then {rates[2] / rates[0]:.0%}")
+                hits[which] += analysis.table_hits
+                del engine
+        (_, cold, warm), shares = nodes / seconds / (nodes[0] / seconds[0]), hits / nodes
+        print(
+            f"{pieces} pieces: {cold:.0%} of the node rate, then {warm:.0%}; "
+            f"{shares[1]:.1%} of the nodes are table hits, then {shares[2]:.1%}"
+        )
+
+
+def time_to_depth(folder: str, depth: str = "25") -> None:
+    """Processor time. The second of two searches is timed, with its pages in memory but nothing decoded."""
+    for pieces in range(9, 15):
+        nodes = seconds = 0.0
+        for board in islice(late_positions(pieces), 4):
+            for _ in range(2):
+                engine, started = Engine(tables=Tablebase(folder)), time.process_time()
+                analysis = engine.search(board, Limits(depth=int(depth)))
+            nodes, seconds = nodes + analysis.nodes, seconds + time.process_time() - started
+        print(f"{pieces} pieces: {seconds:.2f} s for {nodes:,.0f} nodes")
 
 
 def time_cold_moves(folder: str) -> None:
@@ -116,5 +137,11 @@ def convert_wins(results: str, distances: str, games: str = "200", least_plies: 
 
 
 if __name__ == "__main__":
-    jobs = {"open": time_opening, "rate": compare_rates, "cold": time_cold_moves, "convert": convert_wins}
+    jobs = {
+        "open": time_opening,
+        "rate": compare_rates,
+        "depth": time_to_depth,
+        "cold": time_cold_moves,
+        "convert": convert_wins,
+    }
     jobs[sys.argv[1]](*sys.argv[2:])

@@ -20,17 +20,17 @@ from ..rules.position import Position
 from ..runtime.intrinsics import pointer, shift_right
 from ..runtime.jit import Int64Array, inline, kernel, typed_kernel
 from .resolve import RESOLVE_MOVES, resolve
-from .tables import PROBE_LOSS, PROBE_UNKNOWN, EndgameTables
+from .tables import DISK_PIECES, PROBE_LOSS, PROBE_UNKNOWN, EndgameTables
 
 MAX_NODES = 1 << 19
 _MAX_EDGES = 6 * MAX_NODES
 _HASH_BITS = 20
 _SCATTER = 0x2545F4914F6CDD1D
 _NEVER = 1 << 20
-# The graph grows by so many nodes between looks at the clock: little, even if each waits for the disk.
+# The graph grows by so many nodes between looks at the clock, or by one where each may wait for the disk.
 _GROWTH = 8
-# It is first solved after so many such steps, and then after twice as many each time.
-_FIRST_STEPS = 8
+# It is first solved at so many nodes, and then after twice as many more each time.
+_FIRST_NODES = 64
 
 # A node's words. It is proved once NEEDS of its successors are. LAST_EDGE starts the chain of edges into it.
 _OWN, _OTHER, _KINGS, _SIDE, _DEPTH, _NEEDS, _LAST_EDGE, _NODE_WORDS = range(8)
@@ -70,6 +70,7 @@ class Conversion:
         self._graph = np.array(
             [*addresses, winner, plies_left, rules.man_moves_are_progress, 1, 1, 1, 0], np.int64
         )
+        self._growth = 1 if any(each.piece_count >= DISK_PIECES for each in starts) else _GROWTH
         self._nodes = np.empty((MAX_NODES, _NODE_WORDS), np.int64)
         self._edges = np.empty((_MAX_EDGES, 2), np.int32)
         self._index = np.zeros(1 << _HASH_BITS, np.int32)
@@ -90,8 +91,9 @@ class Conversion:
         """What is known of each start, as the graph doubles. `can_afford` is told of the nodes added."""
         for doubling in count():
             is_growing = all(
-                _expand(self._graph, self._nodes, self._edges, self._index, _GROWTH) and can_afford(_GROWTH)
-                for _ in range(_FIRST_STEPS << doubling)
+                _expand(self._graph, self._nodes, self._edges, self._index, self._growth)
+                and can_afford(self._growth)
+                for _ in range(0, _FIRST_NODES << doubling, self._growth)
             )
             at_worst, at_best = self._plies(hopeful=False), self._plies(hopeful=True)
             yield [

@@ -1,8 +1,8 @@
 """Choosing among the root moves where the tables cover them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from ..analysis import Line
 from ..board import Board, plies_left, position_of, twice_seen_positions
@@ -12,7 +12,7 @@ from ..rules.pieces import Color
 from ..rules.position import Position
 from ..score import PROVED_WIN, TABLE_WIN, Score
 from .conversion import Conversion
-from .tables import EndgameTables
+from .tables import DISK_PIECES, EndgameTables
 from .verdict import PLAY_PROBES, Arbiter
 
 # How far a line from the tables is followed. Each ply costs a few dozen look-ups.
@@ -49,12 +49,20 @@ class _Option:
 
 
 def consult(
-    board: Board, tables: EndgameTables, moves: Sequence[Move], wanted: int, has_time: Callable[[], bool]
+    board: Board,
+    tables: EndgameTables,
+    moves: Sequence[Move],
+    wanted: int,
+    has_time: Callable[[], bool],
+    is_stopped: Callable[[], bool],
 ) -> Advice:
-    """Rank `moves` by the tables, for a search that wants the best `wanted` lines."""
-    board = board.copy()
-    options = _options(board, tables, moves)
-    if options is None:
+    """Rank `moves` by the tables, for a search that wants the best `wanted` lines.
+
+    Without time it proves less. Only a stop makes it give up, and then only if it may be waiting for a disk.
+    """
+    board, may_wait = board.copy(), position_of(board).piece_count >= DISK_PIECES
+    options = _options(board, tables, takewhile(lambda _: not (may_wait and is_stopped()), moves))
+    if options is None or len(options) < len(moves):
         return Advice(moves)
     options.sort(key=_by_tables)
     best = [option for option in options if option.result is options[0].result]
@@ -94,7 +102,7 @@ def score_of(
     return Score(cp if value.result is Result.WIN else -cp, color)
 
 
-def _options(board: Board, tables: EndgameTables, moves: Sequence[Move]) -> list[_Option] | None:
+def _options(board: Board, tables: EndgameTables, moves: Iterable[Move]) -> list[_Option] | None:
     """None unless the tables cover every move."""
     options = []
     for move in moves:

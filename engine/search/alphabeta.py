@@ -6,14 +6,16 @@ reduced, extended or pruned, and the result is that of plain minimax.
 
 from numba import int64
 
+from ..endgame.tables import PROBE_SLOW, PROBE_UNKNOWN
 from ..rules.movegen import can_capture, can_step, generate_captures, generate_steps, has_move, play
 from ..runtime.intrinsics import natural
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import DECISIVE, INFINITY
 from .history import reward_last_move
-from .leaves import STATE_TYPE, no_move_score, probe, quiesce, settles, static_score, table_score
+from .leaves import STATE_TYPE, known_bonus, no_move_score, quiesce, settles, static_score, table_score
 from .line import descend, extend_best_line, hash_key, is_drawn, must_stop, outlasts_count
 from .ordering import learn_from_cut, next_place, rank_captures, rank_steps
+from .probing import first_probe, slow_probe
 from .selectivity import (
     internal_reduction,
     is_deep_enough,
@@ -112,19 +114,25 @@ def search(
 
     # Step 4. Probe the tables and evaluate, which gives the hash entry time to arrive from memory.
     lead, may_prune = 0, not (capturing or is_pv) and abs(beta) < DECISIVE  # the evaluation's lead over beta
+    result = PROBE_UNKNOWN
     if not capturing:
-        result = probe(state, own, other, kings, side)
+        result = first_probe(state, own, other, kings, side)
         if settles(state, result, own, other):
             return table_score(state, own, other, kings, side, result, ply)
         if may_prune:
             lead = static_score(state, own, other, kings, side, result, ply) - beta
 
-    # Step 5. Cut by the hash table.
+    # Step 5. Cut by the hash table, and only then go to the tables for what they do not have at hand.
     key, excluded, extension = hash_key(state, ply), state.excluded[ply] - 1, 0
     entry = find_entry(state, key)
     cut = _NO_CUT if is_pv or excluded >= 0 else _cut_by_entry(state, entry, beta, depth, ply)
     if cut != _NO_CUT:
         return cut
+    if result == PROBE_SLOW:
+        result = slow_probe(state, own, other, kings, side, depth)
+        if settles(state, result, own, other):
+            return table_score(state, own, other, kings, side, result, ply)
+        lead += known_bonus(result) * may_prune
 
     if capturing:
         rank_captures(state, kings, ply, entry_move(entry))

@@ -3,14 +3,15 @@
 import numpy as np
 from numba import from_dtype, int64
 
-from ..endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
+from ..endgame.tables import PROBE_DRAW, PROBE_SLOW, PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
 from ..evaluation.shape import MAN_VALUE
 from ..rules.movegen import can_capture, can_step, generate_captures, play
 from ..rules.variant import NO_MOVE_SIGN
-from ..runtime.intrinsics import call_address, natural, popcount
+from ..runtime.intrinsics import natural, popcount
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import INFINITY, MAX_EVALUATION, TABLE_WIN, WIN
+from .probing import first_probe, slow_probe
 from .state import CACHED_EVALUATIONS, STATE
 from .transposition import position_key
 
@@ -30,22 +31,12 @@ def no_move_score(ply: int) -> int:
 
 
 @inline
-def probe(state: Record, own: int, other: int, kings: int, side: int) -> int:
-    """What the tables say of a position in which the mover has no capture."""
-    if popcount(own | other) > state.table_pieces:
-        return PROBE_UNKNOWN
-    result = call_address(state.probe_function, state.probe_context, own, other, kings, side)
-    state.table_hits += result != PROBE_UNKNOWN
-    return result
-
-
-@inline
 def settles(state: Record, result: int, own: int, other: int) -> bool:
     """Whether a probe's result ends the line.
 
     A win with the root's own pieces does not: every such move would score alike, and none make progress.
     """
-    if result == PROBE_UNKNOWN:
+    if result >= PROBE_UNKNOWN:
         return False
     return result == PROBE_DRAW or popcount(own | other) < popcount(state.own | state.other)
 
@@ -65,11 +56,15 @@ def table_score(state: Record, own: int, other: int, kings: int, side: int, resu
 
 
 @inline
+def known_bonus(result: int) -> int:
+    return 0 if result >= PROBE_UNKNOWN else result * KNOWN_WIN
+
+
+@inline
 def static_score(state: Record, own: int, other: int, kings: int, side: int, result: int, ply: int) -> int:
-    known = 0 if result == PROBE_UNKNOWN else result * KNOWN_WIN
     score = _remembered_evaluation(state, own, other, kings, side)
     fade = min(state.quiet_plies[ply], FADING_PLIES) * state.margins.fade * state.selective
-    return known + score - int(score * fade + 512 >> 10)
+    return known_bonus(result) + score - int(score * fade + 512 >> 10)
 
 
 @inline
@@ -95,7 +90,9 @@ def quiesce(
         if not can_step(own, other, kings, side):
             return no_move_score(ply)
         state.deepest_ply = max(state.deepest_ply, ply)
-        result = probe(state, own, other, kings, side)
+        result = first_probe(state, own, other, kings, side)
+        if result == PROBE_SLOW:
+            result = slow_probe(state, own, other, kings, side, 0)
         if settles(state, result, own, other):
             return table_score(state, own, other, kings, side, result, ply)
         return static_score(state, own, other, kings, side, result, ply)

@@ -16,6 +16,7 @@ from ..rules.legal import decode_move
 from ..rules.move import Move
 from ..rules.movegen import MAX_MOVES
 from ..rules.pieces import Color
+from ..runtime.clock import CLOCK, TICKS_A_SECOND
 from ..runtime.jit import Record, aligned_zeros
 from ..score import INFINITY, Score
 from .deepening import deepen_from_python
@@ -42,6 +43,8 @@ class StopFlag:
 
 # NumPy takes ten times as long to reach a field as a memoryview takes to reach a word.
 _WORD = {name: field[1] // 8 for name, field in (STATE.fields or {}).items()}
+# Slow probes may take so long before their ration begins, so that a brief search has all its answers.
+_ADVANCE_TICKS = TICKS_A_SECOND // 500
 
 
 class Searcher:
@@ -53,6 +56,7 @@ class Searcher:
         self._words = self._states.view(np.int64).data
         self._lines, self._turn = 1, Color.BLACK
         self.state["selective"] = True
+        self.state["table_clock"] = CLOCK
         self.state["played"] = CAPTURE_SLOT
         self._weights = install_network(self.state["evaluator"], network)
         self.use_margins(Margins())
@@ -76,13 +80,17 @@ class Searcher:
         self._words[_WORD["hash_buckets"]] = table.buckets
         self._words[_WORD["hash_age"]] = table.age
 
-    def use_tables(self, tables: EndgameTables | None, most_pieces: int) -> None:
+    def use_tables(self, tables: EndgameTables | None, most_pieces: int, *, rationed: bool = False) -> None:
+        """A search whose slow probes are `rationed` depends on the clock, and so does not repeat."""
         if tables is not self._tables:
             self._tables, self._probe = tables, None if tables is None else tables.open_probe()
         self._words[_WORD["table_pieces"]] = 0 if tables is None else min(tables.pieces, most_pieces)
         if self._probe is not None:
             self._words[_WORD["probe_function"]] = self._probe.function
             self._words[_WORD["probe_context"]] = self._probe.context
+            first = self._probe.quick_function if rationed else self._probe.function
+            self._words[_WORD["first_probe_function"]] = first
+            self._words[_WORD["ration_start"]], self._words[_WORD["slow_probe_ticks"]] = 0, -_ADVANCE_TICKS
 
     def forget(self) -> None:
         forget(self.state)

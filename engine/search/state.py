@@ -5,6 +5,7 @@ import numpy as np
 from ..evaluation.evaluate import EVALUATOR
 from ..rules.movegen import MAX_MOVES
 from ..rules.squares import BOARD_BITS
+from ..runtime.clock import CLOCK
 from .margins import MARGINS
 
 # Forced moves cost no depth, so a line can be longer than the deepest search.
@@ -40,6 +41,10 @@ STATE = np.dtype(
         ("probe_function", np.int64),
         ("probe_context", np.int64),
         ("table_pieces", np.int64),
+        ("first_probe_function", np.int64),  # the quick one, if slow probes are rationed
+        ("table_clock", np.int64, len(CLOCK)),
+        ("ration_start", np.int64),  # by that clock, or 0 before the first slow probe
+        ("slow_probe_ticks", np.int64),
         # The root and its moves, best first
         ("own", np.int64),
         ("other", np.int64),

@@ -14,12 +14,15 @@ from ..indexing.materials import BOARD_SQUARES
 # The addresses that all threads share. `damaged` has a cell whose block fails its checksum, or 0.
 _SHARED = ("tables", "layers", "slice_words", "slices", "army_index", "checks", "damaged")
 # Those of the thread's own caches
-CACHES = ("patch_states", "patches", "distance_tags", "distances", "found_results")
+CACHES = ("found_results", "index", "slots", "distances")
 # Those of functions. Calling them by address spares the compiler a copy in each caller.
 FUNCTIONS = ("read_result", "read_plies", "search_moves", "probe_stored", "probe", "probe_distance")
 CONTEXT = np.dtype(
     [
-        *((name, np.int64) for name in ("pieces", "last_slot", *_SHARED, *CACHES, *FUNCTIONS)),
+        *(
+            (name, np.int64)
+            for name in ("pieces", "last_word", "last_slot", "next_slot", *_SHARED, *CACHES, *FUNCTIONS)
+        ),
         ("strip", np.int64, STRIP_WORDS),
         ("armies", np.int64, (2, SIDE)),
         ("free_squares", np.int64, BOARD_SQUARES + 1),

@@ -1,13 +1,12 @@
 """Where every slice lies, in the form that compiled code reads, and each thread's way in."""
 
-import mmap
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...engine.runtime.jit import Int64Array
-from ..format.results import PATCH
 from ..format.table import Table, block_counts, cohort_sizes, patch_counts
 from ..format.threats import SIDE
 from ..indexing.army_index import KINDS, army_index
@@ -20,6 +19,7 @@ PAGE_BITS = 18
 _PAGE_PATCHES = 1 << PAGE_BITS - PATCH_BITS
 # The patches that a probe keeps: enough for a search, and for any positions of five pieces
 SEARCH_SLOTS, LOOKUP_SLOTS = 1 << 14, 1 << 16
+_WORDS_A_SLOT = 4
 
 
 class Directory:
@@ -48,7 +48,7 @@ class Directory:
             "damaged": np.zeros(1, np.int64),
         }
         # The memory of probes that have been let go, with what they had decoded
-        self._spare: dict[int, list[_Memory]] = {SEARCH_SLOTS: [], LOOKUP_SLOTS: []}
+        self._spare: dict[int, list[_Memory]] = defaultdict(list)
 
     def table_at(self, cell: int) -> Table:
         return self._tables[bisect_right(self._first_patches, cell >> PATCH_BITS) - 1]
@@ -63,8 +63,7 @@ class Directory:
         try:
             return self._spare[slots].pop()
         except IndexError:
-            needed = 1 << self._first_patches[-1].bit_length()
-            return _Memory(self._shared, self.pieces, min(slots, needed))
+            return _Memory(self._shared, self.pieces, min(slots, 1 << self._first_patches[-1].bit_length()))
 
     def give_back(self, memory: "_Memory", slots: int) -> None:
         self._spare[slots].append(memory)
@@ -92,21 +91,16 @@ class _Memory:
     """A context and its caches. Pages that are never written take no memory."""
 
     def __init__(self, shared: dict[str, np.ndarray], pieces: int, slots: int) -> None:
-        sizes = (
-            CONTEXT.itemsize,
-            8 * slots,
-            PATCH.itemsize * slots,
-            8 * slots,
-            patches.DISTANCES_BYTES * slots,
-        )
-        starts = np.cumsum([0, *sizes, 8 << compiled.FOUND_BITS]).tolist()
-        self._pages = np.frombuffer(mmap.mmap(-1, starts[-1], access=mmap.ACCESS_COPY), np.uint8)
-        self.context: int = self._pages.ctypes.data
-        state = self._pages[: CONTEXT.itemsize].view(CONTEXT)[0]
-        state["pieces"], state["last_slot"] = pieces, slots - 1
+        words = _WORDS_A_SLOT * slots
+        sizes = [CONTEXT.itemsize, 8 << compiled.FOUND_BITS, 8 * words, patches.SLOT.itemsize * slots]
+        starts = np.cumsum(sizes).tolist()
+        self._bytes = np.zeros(starts[-1] + patches.DISTANCES.itemsize * patches.DISTANCE_SLOTS, np.uint8)
+        self.context: int = self._bytes.ctypes.data
+        state = self._bytes[: CONTEXT.itemsize].view(CONTEXT)[0]
+        state["pieces"], state["last_word"], state["last_slot"] = pieces, words - 1, slots - 1
         for name, array in shared.items():
             state[name] = array.ctypes.data
-        for name, start in zip(CACHES, starts[1:], strict=False):
+        for name, start in zip(CACHES, starts, strict=True):
             state[name] = self.context + start
         for name in FUNCTIONS:
             state[name] = getattr(patches if name.startswith("read") else compiled, name).address

@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.endgame.resolve import PROBE_DAMAGED
 from ...engine.endgame.tables import PROBE_LOSS, PROBE_SLOW
 from ...engine.runtime.intrinsics import pointer, record_at, store_shared
-from ...engine.runtime.jit import Record, callback, inline
+from ...engine.runtime.jit import Int64Array, Record, callback, inline
 from ..format import distances, results
 from ..format.blocks import BLOCK_BITS, BLOCK_PATCHES, CODED, find_patch, patches_along, patches_in_block
 from ..format.threats import SIDE, SIDE_BITS, fill_strip, find_threats
@@ -23,11 +23,15 @@ from .context import (
     slice_at,
 )
 
-DISTANCES = np.dtype([("moves", np.int16, distances.CELLS)])
-PATCH_BYTES, DISTANCES_BYTES = results.PATCH.itemsize, DISTANCES.itemsize
-# A slot's state is its patch, over the rows that are decoded, or over _UNIFORM plus the patch's one result.
-_STATE_BITS, _UNIFORM = 8, 2 * SIDE
-_PROGRESS = (1 << _STATE_BITS) - 1
+DISTANCES = np.dtype([("patch", np.int64), ("moves", np.int16, distances.CELLS)])
+DISTANCE_SLOTS = 1 << 13
+# Patches of results take the slots in turn, since memory is slow the first time that it is used.
+SLOT = np.dtype([("patch", np.int64), ("decoded", results.PATCH)])
+_DISTANCES_BYTES, _SLOT_BYTES = DISTANCES.itemsize, SLOT.itemsize
+# A word of the index is a patch, over its slot, over the rows that are decoded. A patch with one result needs
+# no slot, and has _UNIFORM plus that result.
+_PATCH_SHIFT, _SLOT_SHIFT, _UNIFORM = 24, 8, 2 * SIDE
+_PROGRESS = (1 << _SLOT_SHIFT) - 1
 _UNCHECKED, _SOUND, _BROKEN = range(3)
 _RESULT_LAYER, _DISTANCE_LAYER = range(2)
 
@@ -35,19 +39,45 @@ _RESULT_LAYER, _DISTANCE_LAYER = range(2)
 @inline
 def decoded_result(state: Record, cell: int) -> int:
     """One of the `PROBE_` constants, which is PROBE_SLOW unless the cell has been decoded."""
-    number, row = cell >> PATCH_BITS, cell >> SIDE_BITS & SIDE - 1
-    slot = number & state.last_slot
-    progress: int = pointer(state.patch_states, np.int64)[slot] ^ number << _STATE_BITS
-    if not row < progress <= _PROGRESS:
+    word, row = _index_word(state, cell >> PATCH_BITS)[0], cell >> SIDE_BITS & SIDE - 1
+    progress: int = word & _PROGRESS
+    if word >> _PATCH_SHIFT != cell >> PATCH_BITS or row >= progress:
         return PROBE_SLOW
     if progress >= _UNIFORM:
         return PROBE_LOSS + progress - _UNIFORM
-    return PROBE_LOSS + results.result_at(_patch_in(state, slot), row, cell & SIDE - 1)
+    return PROBE_LOSS + results.result_at(_slot_of(state, word).decoded, row, cell & SIDE - 1)
 
 
 @inline
-def _patch_in(state: Record, slot: int) -> Record:
-    return record_at(state.patches + PATCH_BYTES * slot, results.PATCH)
+def _index_word(state: Record, patch: int) -> Int64Array:
+    word: Int64Array = pointer(state.index + 8 * (patch & state.last_word), np.int64)
+    return word
+
+
+@inline
+def _slot_of(state: Record, word: int) -> Record:
+    return record_at(state.slots + _SLOT_BYTES * (word >> _SLOT_SHIFT & state.last_slot), SLOT)
+
+
+@inline
+def _take_slot(state: Record, patch: int) -> int:
+    """Give the oldest slot to a patch, and return that patch's word."""
+    word: int = patch << _PATCH_SHIFT | state.next_slot << _SLOT_SHIFT
+    slot = _slot_of(state, word)
+    old_word = _index_word(state, slot.patch)
+    if old_word[0] >> _PATCH_SHIFT == slot.patch:
+        old_word[0] = 0
+    slot.patch, state.next_slot = patch, state.next_slot + 1 & state.last_slot
+    return word
+
+
+@inline
+def _find_threats(state: Record, place: int, rows: Int64Array) -> None:
+    slice_, (row, column) = slice_at(state, place), row_and_column(place)
+    pieces, kings, free = state.armies[0], state.armies[1], state.free_squares
+    strip = int(np.int64(state.strip.ctypes.data))
+    fill_strip(strip, pieces, kings, 0, list_armies(slice_.mover, column & -SIDE, pieces, kings, free))
+    find_threats(strip, pieces, kings, 0, list_armies(slice_.other, row & -SIDE, pieces, kings, free), rows)
 
 
 @inline
@@ -80,28 +110,21 @@ def _find(state: Record, place: int, layer: int, side: int, settings_size: int) 
 def read_result(context: int, place: int) -> int:
     """Decode a patch as far as a place that has not been, and answer as `probe_stored` does."""
     state = record_at(context, CONTEXT)
-    cell, (row, column) = cell_at(state, place), row_and_column(place)
-    number = cell >> PATCH_BITS
-    slot, states = number & state.last_slot, pointer(state.patch_states, np.int64)
-    patch, progress = _patch_in(state, slot), states[slot] ^ number << _STATE_BITS
-    if progress > _PROGRESS:
+    cell = cell_at(state, place)
+    patch, rows = cell >> PATCH_BITS, (cell >> SIDE_BITS) % SIDE + 1
+    word = _index_word(state, patch)[0]
+    if word >> _PATCH_SHIFT != patch:
         entry, settings, address, size = _find(state, place, _RESULT_LAYER, SIDE, results.CONTEXTS)
         if entry < 0:
             return PROBE_DAMAGED
-        progress = _UNIFORM + entry if entry < CODED else 0
-        if entry >= CODED:
-            slice_, strip = slice_at(state, place), int(np.int64(state.strip.ctypes.data))
-            pieces, kings, free = state.armies[0], state.armies[1], state.free_squares
-            fill_strip(
-                strip, pieces, kings, 0, list_armies(slice_.mover, column & -SIDE, pieces, kings, free)
-            )
-            rows = list_armies(slice_.other, row & -SIDE, pieces, kings, free)
-            find_threats(strip, pieces, kings, 0, rows, patch.rows)
-            results.open_patch(patch, settings, address, size)
-    if progress < _UNIFORM:
-        results.decode_rows(patch, progress, row % SIDE + 1)
-        progress = row % SIDE + 1
-    states[slot] = number << _STATE_BITS | progress
+        if entry < CODED:
+            _index_word(state, patch)[0] = patch << _PATCH_SHIFT | _UNIFORM + entry
+            return PROBE_LOSS + entry
+        word = _take_slot(state, patch)
+        _find_threats(state, place, _slot_of(state, word).decoded.rows)
+        results.open_patch(_slot_of(state, word).decoded, settings, address, size)
+    results.decode_rows(_slot_of(state, word).decoded, word & _PROGRESS, rows)
+    _index_word(state, patch)[0] = word & ~_PROGRESS | rows
     return decoded_result(state, cell)
 
 
@@ -110,13 +133,12 @@ def read_plies(context: int, place: int) -> int:
     """The plies of a place that is a loss, or -1 if their block is damaged."""
     state, (row, column) = record_at(context, CONTEXT), row_and_column(place)
     side = distances.SIDE
-    number = first_patch(state, place) * (SIDE // side) ** 2 + _patch_of(state, place, side)[0]
-    slot, tags = number & state.last_slot, pointer(state.distance_tags, np.int64)
-    moves = record_at(state.distances + DISTANCES_BYTES * slot, DISTANCES).moves
-    if tags[slot] != number:
+    patch = first_patch(state, place) * (SIDE // side) ** 2 + _patch_of(state, place, side)[0]
+    slot = record_at(state.distances + _DISTANCES_BYTES * (patch & DISTANCE_SLOTS - 1), DISTANCES)
+    if slot.patch != patch:
         entry, settings, address, size = _find(state, place, _DISTANCE_LAYER, side, distances.SETTINGS)
         if entry < 0:
             return -1
-        distances.decode_moves(moves, entry, settings, address, size)
-        tags[slot] = number
-    return distances.plies_at(moves, row % side, column % side)
+        distances.decode_moves(slot.moves, entry, settings, address, size)
+        slot.patch = patch
+    return distances.plies_at(slot.moves, row % side, column % side)

@@ -10,8 +10,8 @@ from ...engine.runtime.jit import Int64Array, Record, subroutine
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
 from ...engine.search.deepening import best_score, deepen
-from ...engine.search.leaves import probe
 from ...engine.search.line import descend, is_drawn
+from ...engine.search.probing import probe
 from ...engine.search.root import restart
 from ...engine.search.state import GAME_KEYS
 from ...engine.search.transposition import AGES

@@ -81,7 +81,8 @@ class Driver:
             return self._publish(Analysis((Line(score_of(NO_MOVE_VALUE, task.board.turn), ()),)))
         advice = Advice(task.moves)
         if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
-            advice = consult(task.board, task.tables, task.moves, task.multipv, self._has_time_for_tables)
+            has_time, is_stopped = self._has_time_for_tables, self._stop_flag.is_set
+            advice = consult(task.board, task.tables, task.moves, task.multipv, has_time, is_stopped)
             task.tables.report_damage()
         if advice.lines and not (task.limits.mate and _is_win_without_distance(advice.lines[0].score)):
             settled, hits = self._hardest_draws_first(advice), advice.table_hits
@@ -89,10 +90,12 @@ class Driver:
             return self._publish(Analysis(settled, 1, 1, len(task.moves), seconds, hits))
         self._root_hits = advice.table_hits
 
+        must_repeat = task.limits.is_bounded and self.budget.deadline == math.inf
         for searcher in task.searchers:
             searcher.use_hash(task.hash)
             # A line that ends in the tables would never be seen to end in mate.
-            searcher.use_tables(task.tables, 0 if task.limits.mate else task.table_pieces)
+            pieces = 0 if task.limits.mate else task.table_pieces
+            searcher.use_tables(task.tables, pieces, rationed=not must_repeat)
             searcher.be_selective(not task.limits.mate)
             searcher.use_stop_flag(self._stop_flag)
         if task.skill < FULL_SKILL:

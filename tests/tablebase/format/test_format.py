@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 
 from crownhead.engine import Board
-from crownhead.tablebase import Material, Tablebase, build_tables
+from crownhead.tablebase import DamagedTableError, Material, Tablebase, build_tables, random_endings
 from crownhead.tablebase.building.matrix import DISTANCES, new_matrix
 from crownhead.tablebase.building.moves.masks import fill_cells
 from crownhead.tablebase.building.solving.blocks import pack_slice, unpack_slice
@@ -22,7 +22,7 @@ from crownhead.tablebase.building.workspace import Workspace
 from crownhead.tablebase.format.cell_values import DRAWN, LOST, WIN_WITHOUT_DISTANCE
 from crownhead.tablebase.indexing.slices import slices_of
 from support import slow_rules
-from support.endings import endings, records
+from support.endings import endings, records, spoil_record
 from support.strategies import positions
 
 KING_ORDER = "13 21 29 30 31 32 28 20 12 4 3 2 1 5 9 17 25 26 27 24 16 8 7 6 14 22 23 19 11 10 18 15"
@@ -232,6 +232,10 @@ def test_three_against_three_is_stored_for_one_side_to_move(tmp_path):
     for pieces in ["BBBWWw", "BBbWWw"] * 15:
         squares = dice.sample(range(5, 29), 6)
         assert_agrees(tables, stored, (dice.choice("BW"), dict(zip(squares, pieces, strict=True))))
+    tables.close()
+    spoil_record(tmp_path, b"R", "KKMvKKK")
+    with pytest.raises(DamagedTableError, match="KKMvKKK is damaged"):
+        Tablebase(tmp_path).lookup_batch(random_endings("KKKvKKM", 20_000, seed=1))
 
 
 def test_format_three_keeps_its_bytes(stored):
