@@ -2,8 +2,8 @@
 
     python benchmarks/tables_compared.py FOLDER OTHER_FOLDER [--positions N] [--python OTHER_PYTHON]
 
-Opening tables of an older format would convert them, so name the Python of a release that reads the other folder
-as it is. Each table gets an equal share of the positions. The exit status is 1 if any result differs.
+Opening tables of an older format would convert them, so name the Python of a release that reads the other
+folder as it is. Each table gets an equal share of the positions. The exit status is 1 if any result differs.
 """
 
 import argparse

@@ -59,7 +59,7 @@ def late_positions(pieces: int) -> Iterator[Board]:
 
 
 def compare_rates(folder: str) -> None:
-    """Searches of half a second: without tables, with none of their pages in memory, and with those just read."""
+    """Searches of half a second: without tables, with no page of them in memory, and with those just read."""
     plain = Engine()
     for pieces in range(9, 15):
         nodes, seconds, hits = np.zeros((3, 3))
