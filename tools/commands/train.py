@@ -1,5 +1,6 @@
 """`crownhead train`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -21,17 +22,20 @@ nodes_option = click.option(
     "--nodes", type=COUNT, default=1000, show_default=True, help="Nodes a move, at least."
 )
 epochs_option = click.option("--epochs", type=click.IntRange(1, 10_000), default=4, show_default=True)
-rate_option = click.option(
-    "--rate",
-    type=click.FloatRange(0, 1, min_open=True),
-    default=0.005,
-    show_default=True,
-    help="The first learning rate.",
+output_option = click.option(
+    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The new network."
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 tables_option = click.option(
     "--dir", "tables", type=FOLDER, help="The tables to play with.  [default: the usual]"
 )
+
+
+def rate_option(default: float) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    rates = click.FloatRange(0, 1, min_open=True)
+    return click.option(
+        "--rate", type=rates, default=default, show_default=True, help="The first learning rate."
+    )
 
 
 @click.group("train")
@@ -96,12 +100,10 @@ def label(
 
 @command.command("fit")
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The new network."
-)
+@output_option
 @click.option("--start", help="The network to start from: a file, or shipped.  [default: random weights]")
 @epochs_option
-@rate_option
+@rate_option(0.005)
 @seed_option
 @threads_option
 @json_option
@@ -119,10 +121,7 @@ def fit(
     from ..training import fitting
     from ..training.dataset import datasets_of
 
-    output.parent.mkdir(parents=True, exist_ok=True)
-    guard_files([output], [start])
-    if output.exists():
-        raise click.ClickException(f"{output} exists already: choose another --output")
+    _guard_output(output, start)
     first, schedule = _network(start or "blank"), fitting.Schedule(epochs, rate, seed)
     with showing_progress("Fitting") as progress:
         done = fitting.fit(datasets_of(folders), first, schedule, output, progress, threads)
@@ -139,6 +138,52 @@ def fit(
         click.echo(
             f"{done.samples:,} samples; held-out loss went from {done.loss_before:.5f} to {done.loss:.5f}"
         )
+
+
+@command.command("practise")
+@output_option
+@click.option("--start", default="shipped", show_default=True, help=NETWORK_HELP)
+@click.option("--samples", type=click.IntRange(1000, 10**12), default=50_000_000, show_default=True)
+@click.option("--depth", type=click.IntRange(1, 20), default=1, show_default=True, help="Plies a search.")
+@rate_option(0.002)
+@click.option(
+    "--keep",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.5,
+    show_default=True,
+    help="The share of the first weights in the new ones.",
+)
+@seed_option
+@threads_option
+@tables_option
+@json_option
+def practise(
+    output: Path,
+    start: str,
+    samples: int,
+    depth: int,
+    rate: float,
+    keep: float,
+    seed: int,
+    threads: int | None,
+    tables: Path | None,
+    as_json: bool,
+) -> None:
+    """Play very quick games into the tables, and learn from them as they go."""
+    from ..training.practice import rounds
+
+    _guard_output(output, start)
+    first, plan, opened = (
+        _network(start),
+        rounds.Practice(samples, depth, rate, keep, seed),
+        open_tables(tables),
+    )
+    with open_workers(threads) as workers, showing_progress("Practising", "samples") as progress:
+        network = rounds.practise(first, plan, opened, output, workers, progress)
+    if as_json:
+        print_json({"network": network.name})
+    else:
+        click.echo(f"network {network.name} is in {output}")
 
 
 @command.command("test")
@@ -190,7 +235,7 @@ def test(
     "--window", type=COUNT, default=4, show_default=True, help="How many generations' games to fit."
 )
 @epochs_option
-@rate_option
+@rate_option(0.005)
 @click.option("--test-pairs", type=COUNT, default=500, show_default=True)
 @click.option("--test-nodes", type=COUNT, default=2000, show_default=True)
 @seed_option
@@ -232,6 +277,13 @@ def run(
                 {"generation": done.number, "network": done.challenger.name, "won": done.won},
                 as_json,
             )
+
+
+def _guard_output(output: Path, start: str | None) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    guard_files([output], [start])
+    if output.exists():
+        raise click.ClickException(f"{output} exists already: choose another --output")
 
 
 def _network(name: str) -> Network:

@@ -23,7 +23,7 @@ MOST_HELD_OUT = 1 << 20
 SHUFFLED_TOGETHER = 1 << 22
 
 # NumPy gathers plain bytes much faster than records.
-_BYTES = f"V{EXAMPLE.itemsize}"
+EXAMPLE_BYTES = f"V{EXAMPLE.itemsize}"
 
 
 class Dataset:
@@ -50,7 +50,7 @@ class Dataset:
 
     def batches(self, size: int, generator: np.random.Generator) -> Iterator[Examples]:
         """One pass in random order, less the few examples that do not fill a batch."""
-        order, pool = generator.permutation(len(self._files)), np.empty(0, _BYTES)
+        order, pool = generator.permutation(len(self._files)), np.empty(0, EXAMPLE_BYTES)
         for group in np.array_split(order, math.ceil(self.size / SHUFFLED_TOGETHER)):
             pool = np.concatenate([pool, *(_split(self._files[index])[0] for index in group)])
             shuffled, spare = generator.permutation(len(pool)), len(pool) % size
@@ -88,5 +88,5 @@ def examples_of(samples: Samples) -> Examples:
 
 
 def _split(path: Path) -> list[Examples]:
-    examples = examples_of(read_samples(path)).view(_BYTES)
+    examples = examples_of(read_samples(path)).view(EXAMPLE_BYTES)
     return np.split(examples, [int(len(examples) * (1 - HELD_OUT_SHARE))])

@@ -20,7 +20,6 @@ from ...engine.notation.fen import STARTING_FEN, parse_fen
 from ...engine.rules.bitboard import flip
 from ...engine.rules.movegen import can_capture, can_step, generate_moves, play
 from ...engine.rules.pieces import Color
-from ...engine.rules.squares import ALL_SQUARES, BLACK_CROWNS, BOARD_BITS, WHITE_CROWNS
 from ...engine.runtime.intrinsics import leading_zeros, popcount
 from ...engine.runtime.jit import Int64Array, Record, aligned_zeros, inline, kernel, subroutine
 from ...engine.runtime.rng import random_below
@@ -29,14 +28,14 @@ from ...engine.score import INFINITY, WIN
 from ...engine.search.leaves import quiesce
 from ...tablebase import Tablebase
 from .files import TrainingError
+from .labels import score_of_win
+from .placements import random_placement
 from .samples import SAMPLE, Samples
 from .selfplay import Player, Progress, make_shards, random_state
 
 SHARD_SAMPLES = 500_000
 # One slice in so many, of the endings of seven pieces or more, is kept for testing.
 HELD_OUT_SLICES, FEWEST_HELD_OUT_PIECES = 16, 7
-# The least score of a win that has no distance. It still rises with the opinion, to show what is progress.
-LEAST_WIN = 90
 
 # The pieces that a walk starts with, each as often as it is listed
 SIZES = (5, 6, 6, 7, 7, 7, 8, 8, 8, 8)
@@ -95,8 +94,8 @@ def _score_wins(samples: Samples, tables: Tablebase, network: Network) -> None:
 @kernel
 def _add_opinions(evaluator: Record, samples: Record) -> None:
     for sample in samples:
-        opinion = max(sample.score * evaluate(evaluator, sample.own, sample.other, sample.kings, 0), 0)
-        sample.score *= max(opinion, LEAST_WIN + opinion // 4)
+        opinion = evaluate(evaluator, sample.own, sample.other, sample.kings, 0)
+        sample.score = score_of_win(sample.score, opinion)
 
 
 def _covered_sizes(tables: EndgameTables | None) -> list[int]:
@@ -142,17 +141,8 @@ def _army_number(pieces: int, kings: int) -> int:
 @subroutine
 def _place(state: Record, pieces: int, random: Int64Array) -> bool:
     """Set up a quiet position at random, and say whether it is worth a walk."""
-    own = other = kings = 0
     owned = pieces // 2 + pieces % 2 * random_below(random, 2)
-    own_kings, other_kings = random_below(random, owned + 1), random_below(random, pieces - owned + 1)
-    for piece in range(pieces):
-        is_own = piece < owned
-        is_king = piece < own_kings if is_own else piece - owned < other_kings
-        free = ALL_SQUARES & ~(own | other | (0 if is_king else BLACK_CROWNS if is_own else WHITE_CROWNS))
-        square = 0
-        while not square & free:
-            square = 1 << random_below(random, BOARD_BITS)
-        own, other, kings = own | square * is_own, other | square * (not is_own), kings | square * is_king
+    own, other, kings = random_placement(owned, pieces - owned, random)
     if can_capture(own, other, kings, 0) or can_capture(other, own, kings, 1):
         return False
     state.own, state.other, state.kings, state.side = own, other, kings, 0

@@ -85,7 +85,10 @@ def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path,
             model.recall(batch)
     for epoch in range(model.steps // batches, schedule.epochs):
         for batch in dataset.batches(size, np.random.default_rng([schedule.seed, epoch])):
-            share = min((model.steps + 1) / WARM_UP_STEPS, 1 - model.steps / last_step)
-            model.learn(batch, schedule.rate, share, batches)
+            model.learn(batch, schedule.rate, share_of_rate(model.steps, last_step), batches)
             progress(model.steps, last_step)
         save_arrays(checkpoint, **model.state)
+
+
+def share_of_rate(step: int, last_step: int) -> float:
+    return min((step + 1) / WARM_UP_STEPS, 1 - step / last_step)

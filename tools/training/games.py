@@ -7,6 +7,7 @@ from ...engine.runtime.jit import Int64Array, Record, inline, kernel
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
 from .labels import has_distances, label, think_briefly, think_in_tables
+from .placements import without_a_piece
 from .playing import MAX_PLIES, advance, list_moves, table_result, think
 from .samples import write_sample
 
@@ -41,8 +42,8 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
     for ply in range(MAX_PLIES):
         if ply == FIRST_FRESH_PLY and random_below(random, 100) < REMOVAL_PERCENT:
             state.own, state.other, linked_side = (
-                _without_a_piece(state.own, random),
-                _without_a_piece(state.other, random),
+                without_a_piece(state.own, random),
+                without_a_piece(state.other, random),
                 -1,
             )
             state.kings &= state.own | state.other
@@ -74,15 +75,6 @@ def play_training_game(state: Record, nodes: int, random: Int64Array, samples: R
         if advance(state, move):
             break
     return count
-
-
-@inline
-def _without_a_piece(pieces: int, random: Int64Array) -> int:
-    """The same pieces but one."""
-    later = pieces
-    for _ in range(random_below(random, popcount(pieces))):
-        later &= later - 1
-    return pieces ^ (later & -later)
 
 
 @inline

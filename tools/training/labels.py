@@ -11,6 +11,8 @@ from .playing import think, think_unaided
 DISTANCE_PIECES = 6
 # A win without a distance keeps the network's own opinion of it, but is worth at least this.
 LEAST_WIN = 100
+# Where the net learns the chances, such a win may start a little lower, and rise with the opinion.
+LEAST_RISING_WIN = 90
 NODES_IN_TABLES, MOST_NODES_IN_TABLES = 60, 4000
 
 
@@ -41,6 +43,13 @@ def label(state: Record, score: int, result: int) -> int:
     if abs(score) >= DECISIVE:
         score = evaluate(state.evaluator, state.own, state.other, state.kings, state.side)
     return sign * max(sign * score, LEAST_WIN)
+
+
+@inline
+def score_of_win(sign: int, opinion: int) -> int:
+    """For a win that has no distance, or with -1 a loss. The net's `opinion` shows what is progress."""
+    lead = max(sign * opinion, 0)
+    return sign * max(lead, LEAST_RISING_WIN + lead // 4)
 
 
 @inline

@@ -10,24 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.evaluation.network import Network
-from ...engine.evaluation.routes import GENERAL, NETS, routes
-from ...engine.evaluation.shape import (
-    GROUP,
-    HIDDEN_1,
-    HIDDEN_1_ONE,
-    MAX_FEATURE_WEIGHT,
-    MAX_HIDDEN_1_WEIGHT,
-    PAIRS,
-    PATTERN_ONE,
-    PHASES,
-    SUM_ONE,
-    WEIGHTS,
-)
+from ...engine.evaluation.routes import ENDINGS, GENERAL, NETS, routes
+from ...engine.evaluation.shape import HIDDEN_1, PATTERN_ONE, PHASES, WEIGHTS
 from ...engine.runtime.jit import aligned_zeros, kernel
 from ...engine.runtime.workers import Workers
 from .dataset import Examples
-from .gradient.backprop import ACTIVATIONS, LAYERS, TRACE, Floats, run_phase
+from .gradient.backprop import ACTIVATIONS, LAYERS, TRACE, run_phase
 from .gradient.rows import adagrad, decay_rows
+from .gradient.weights import LIMITS, ROWS, STARTS, Floats, pack, unpacked
 
 MOMENTUM = 0.9
 VARIANCE_MEMORY = 0.999
@@ -44,28 +34,18 @@ _ROW_WEIGHTS = WEIGHTS["pattern_weights"].itemsize
 # Decay visits every row, so it is saved up until it comes to this much.
 _LEAST_ROW_DECAY = 0.01
 _CHECKPOINT_KEYS = ("parts", "rows", "taught", "steps", "pull")
-_INTEGER_SCALES = {"feature_weights": SUM_ONE, "feature_biases": SUM_ONE, "first_weights": HIDDEN_1_ONE}
-_LIMITS = {
-    "feature_weights": MAX_FEATURE_WEIGHT,
-    "feature_biases": MAX_FEATURE_WEIGHT,
-    "first_weights": MAX_HIDDEN_1_WEIGHT,
-}
-# The mean and deviation of each layer's first weights: most units start between their clipping points.
-_STARTS = {
-    "feature_weights": (0.0, 0.02),
-    "feature_biases": (0.4, 0.1),
-    "first_weights": (0.0, 0.1),
-    "first_biases": (0.4, 0.0),
-    "second_weights": (0.0, 0.2),
-    "second_biases": (0.3, 0.0),
-    "output_weights": (0.0, 0.01),
-}
 
 
 class Model:
-    """One `net` of `start`, learning. `state` holds all that it has done, for a checkpoint."""
+    """One `net` of `start`, learning. `state` holds all that it has done, for a checkpoint.
 
-    def __init__(self, start: Network, seed: int, workers: Workers, net: int = GENERAL) -> None:
+    The net for the endings always learns `by_chances`, since its targets are true results.
+    """
+
+    def __init__(
+        self, start: Network, seed: int, workers: Workers, net: int = GENERAL, by_chances: bool = False
+    ) -> None:
+        self._by_chances = by_chances or net == ENDINGS
         self._nets, self._net, self._workers = _with_net(start, net), net, workers
         stored, self._routes = self._nets[net], routes(net + 1)
         self.is_trained = bool(stored["output_weights"].any())
@@ -73,8 +53,8 @@ class Model:
         self._layers, self._gradients = aligned_zeros(PHASES, LAYERS), aligned_zeros(PHASES, LAYERS)
         self._work = [aligned_zeros(1, ACTIVATIONS)[0] for _ in range(PHASES)]
         self._limits = np.empty(1, LAYERS)
-        for name in _STARTS:
-            self._limits[name] = _LIMITS.get(name, np.inf)
+        for name in STARTS:
+            self._limits[name] = LIMITS.get(name, np.inf)
         # Each phase's own part and then the shared one, over Adam's two averages of each
         self._parts = np.zeros((3, PHASES + 1, _SIZE), np.float32)
         # A blank network has no gradient to follow.
@@ -101,15 +81,7 @@ class Model:
 
     def to_network(self) -> Network:
         nets = self._nets.copy()
-        stored = nets[self._net : self._net + 1]
-        for name in _STARTS:
-            values = self._layers[name]
-            if name == "first_weights":
-                values = values.reshape(PHASES, HIDDEN_1, PAIRS // GROUP, GROUP).swapaxes(1, 2)
-            stored[name] = np.round(values * _INTEGER_SCALES[name]) if name in _INTEGER_SCALES else values
-        stored["pattern_weights"] = np.round(self._rows * PATTERN_ONE).reshape(
-            stored["pattern_weights"].shape
-        )
+        pack({name: self._layers[name] for name in STARTS} | {ROWS: self._rows}, nets[self._net])
         return Network(nets.tobytes())
 
     def loss(self, examples: Examples) -> float:
@@ -150,7 +122,17 @@ class Model:
         phases = enumerate(zip(self._layers, self._gradients, self._work, strict=True), self._net * PHASES)
         losses = [
             self._workers.submit(
-                run_phase, route, self._routes, layers, self._rows, gradient, work, examples, traces, learn
+                run_phase,
+                route,
+                self._routes,
+                layers,
+                self._rows,
+                gradient,
+                work,
+                examples,
+                traces,
+                learn,
+                self._by_chances,
             )
             for route, (layers, gradient, work) in phases
         ]
@@ -174,25 +156,22 @@ def _with_net(network: Network, net: int) -> NDArray[np.void]:
         return nets
     nets = np.concatenate([nets, nets])
     for route, general_phase in zip(routes(NETS).ravel(), routes(1).ravel(), strict=True):
-        for name in _STARTS if route >= PHASES else ():
+        for name in STARTS if route >= PHASES else ():
             nets[name][net, route - PHASES] = nets[name][GENERAL, general_phase]
     return nets
 
 
 def _random_parts(seed: int) -> Floats:
     parts, generator = np.zeros(PHASES + 1, LAYERS), np.random.default_rng(seed)
-    for name, (mean, deviation) in _STARTS.items():
+    for name, (mean, deviation) in STARTS.items():
         parts[name][PHASES] = generator.normal(mean, deviation, LAYERS[name].shape)
     return _flat(parts)
 
 
 def _parts_of(stored: np.void) -> Floats:
-    layers = np.zeros(PHASES, LAYERS)
-    for name in _STARTS:
-        values = stored[name] / _INTEGER_SCALES.get(name, 1)
-        layers[name] = (
-            values.swapaxes(1, 2).reshape(PHASES, HIDDEN_1, PAIRS) if name == "first_weights" else values
-        )
+    layers, arrays = np.zeros(PHASES, LAYERS), unpacked(stored)
+    for name in STARTS:
+        layers[name] = arrays[name]
     shared = _flat(layers).mean(axis=0)
     return np.vstack([_flat(layers) - shared, shared])
 

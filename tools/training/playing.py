@@ -5,8 +5,9 @@ The game's position is the root of a search's state.
 
 from ...engine.endgame.tables import PROBE_UNKNOWN
 from ...engine.limits import MAX_DEPTH
+from ...engine.rules.game_end import NO_LIMIT
 from ...engine.rules.movegen import can_capture, generate_moves
-from ...engine.runtime.jit import Int64Array, Record, subroutine
+from ...engine.runtime.jit import Int64Array, Record, inline, subroutine
 from ...engine.runtime.rng import random_below
 from ...engine.score import DECISIVE
 from ...engine.search.deepening import best_score, deepen
@@ -43,9 +44,19 @@ def table_result(state: Record) -> int:
 @subroutine
 def think(state: Record, enough_nodes: int, most_nodes: int) -> int:
     """Put the best move first and return its score. No depth is begun after `enough_nodes`."""
+    return _think(state, min(MAX_DEPTH, enough_nodes // 16 + 1), enough_nodes, most_nodes)
+
+
+@subroutine
+def think_to_depth(state: Record, depth: int) -> int:
+    return _think(state, depth, NO_LIMIT, NO_LIMIT)
+
+
+@inline
+def _think(state: Record, depth: int, enough_nodes: int, most_nodes: int) -> int:
     restart(state)
     state.hash_age = (state.hash_age + 1) % AGES
-    deepen(state, min(MAX_DEPTH, enough_nodes // 16 + 1), 1, enough_nodes, most_nodes, DECISIVE)
+    deepen(state, depth, 1, enough_nodes, most_nodes, DECISIVE)
     return best_score(state)
 
 

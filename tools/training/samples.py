@@ -25,10 +25,16 @@ PLIES_IN_TABLES = 40
 @inline
 def write_sample(sample: Record, state: Record, score: int) -> None:
     """Make a sample of a search's root."""
+    write_position(sample, state)
+    sample.score, sample.link = score, 0
+
+
+@inline
+def write_position(sample: Record, state: Record) -> None:
     own, other, kings = state.own, state.other, state.kings
     if state.side:
         own, other, kings = flip(own), flip(other), flip(kings)
-    sample.own, sample.other, sample.kings, sample.score, sample.link = own, other, kings, score, 0
+    sample.own, sample.other, sample.kings = own, other, kings
 
 
 @inline

@@ -1,7 +1,6 @@
 """The network in floating point, with its gradient. `engine.evaluation.evaluate` is its int16 twin."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....engine.evaluation.evaluate import clip, feature, material
 from ....engine.evaluation.patterns import (
@@ -19,7 +18,6 @@ from ....engine.evaluation.shape import (
     HIDDEN_2,
     OUTPUT_SCALE,
     PAIRS,
-    PHASES,
     WIDTH,
 )
 from ....engine.rules.squares import MAX_PIECES
@@ -27,9 +25,8 @@ from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Record, inline, kernel
 from ....engine.runtime.simd import Vector, equal, load, store, total, zeros
 from ..samples import value_of
-from .losses import ending_delta, game_delta
-
-Floats = NDArray[np.float32]
+from .losses import chances_delta, game_delta
+from .weights import Floats
 
 # The weights of one phase
 LAYERS = np.dtype(
@@ -71,6 +68,7 @@ def run_phase(
     examples: Record,
     traces: Record,
     learn: bool,
+    by_chances: bool,
 ) -> float:
     """The summed squared error of one phase's examples.
 
@@ -85,9 +83,7 @@ def run_phase(
             loss += error * error
             if learn:
                 delta = (
-                    game_delta(score, example.target)
-                    if route < PHASES
-                    else ending_delta(score, example.target)
+                    chances_delta(score, example.target) if by_chances else game_delta(score, example.target)
                 )
                 _backward(layers, gradient, work, example, trace, delta)
     return loss

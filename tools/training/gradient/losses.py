@@ -1,4 +1,4 @@
-"""The derivative of each net's loss at its output, from which the deltas of the layers follow."""
+"""The derivative of each loss at the net's output, from which the deltas of the layers follow."""
 
 import numpy as np
 
@@ -28,19 +28,23 @@ def game_delta(score: float, target: float) -> float:
 
 
 @inline
-def ending_delta(score: float, target: float) -> float:
-    """For one that the tables gave, which is never noise.
+def chances_delta(score: float, target: float) -> float:
+    """For one that says what the result is, or is likely to be.
 
     It adds the cross-entropy of the chances of a win and of a loss, which has no cap. So a rare draw that
     looks won pulls as hard as any error can.
     """
     wanted = score_of(target)
-    chances = _win_chance(score) - _win_chance(wanted) - _win_chance(-score) + _win_chance(-wanted)
+    chances = expected_result(score) - expected_result(wanted)
     is_plain = min(score, wanted) > PLAIN_WIN or max(score, wanted) < -PLAIN_WIN
     progress = max(-1.0, min((score - wanted) / PROGRESS_CAP, 1.0)) if is_plain else 0.0
     return game_delta(score, target) + CHANCES_WEIGHT * chances + PROGRESS_WEIGHT * progress
 
 
 @inline
-def _win_chance(score: float) -> float:
-    return float(1 / (1 + np.exp((EVEN_ODDS - score) / ODDS_SCALE)))
+def expected_result(score: float) -> float:
+    """The chance of a win less that of a loss."""
+    return (
+        float(np.tanh((score - EVEN_ODDS) / ODDS_SCALE / 2) + np.tanh((score + EVEN_ODDS) / ODDS_SCALE / 2))
+        / 2
+    )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ....engine.evaluation.shape import HIDDEN_1, MAX_PATTERN_WEIGHT, PATTERN_ONE
 from ....engine.runtime.jit import Record, kernel
 from ....engine.runtime.simd import load, maximum, minimum, store, total
-from .backprop import Floats
+from .weights import Floats
 
 
 @kernel
