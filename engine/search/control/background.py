@@ -6,7 +6,8 @@ from concurrent.futures import Future, wait
 
 from ...analysis import Analysis
 from ...errors import SettingError
-from .driver import Driver, start_thread
+from .driver import Driver
+from .helpers import start_thread
 
 # Waits are cut into pieces this long, as Windows delivers no Ctrl-C to a thread that is waiting.
 WAIT_SECONDS = 0.1

@@ -2,7 +2,6 @@
 
 import math
 import random
-import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,14 +11,14 @@ from ...analysis import Analysis, Line
 from ...board import Board, position_of
 from ...endgame.root_moves import Advice, consult, score_of
 from ...endgame.tables import EndgameTables
-from ...errors import SettingError
-from ...limits import MAX_DEPTH, Limits, depth_limit
+from ...limits import Limits, depth_limit
 from ...rules.move import Move
 from ...rules.variant import NO_MOVE_VALUE
 from ...score import DECISIVE, MAX_EVALUATION, Score
 from ...settings import FULL_SKILL
 from ..searcher import Searcher, StopFlag
 from ..transposition import TranspositionTable
+from .helpers import best_informed, helping, in_another_order
 from .skill import choose_depth, choose_line, handicap_for
 from .timing import Budget
 
@@ -64,6 +63,7 @@ class Driver:
         self.budget = Budget.of(task.limits, task.overhead)
         self._stop_flag = StopFlag()
         self._root_hits = 0
+        self._speaker = task.searchers[0]  # whose lines are reported
 
     def stop(self) -> None:
         self._stop_flag.set()
@@ -123,20 +123,15 @@ class Driver:
         )
 
     def _think_with_helpers(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
-        """They search the same root, to no end but what they leave in the shared hash table."""
-        task, helpers = self._task, []
-        try:
-            for searcher in task.searchers[1:]:
-                searcher.set_root(task.board, moves)
-                helpers.append(
-                    threading.Thread(target=searcher.deepen, args=(MAX_DEPTH, task.nodes_each), daemon=True)
-                )
-                start_thread(helpers[-1])
-            return self._think(moves, last_depth, wanted)
-        finally:
-            self.stop()
-            for helper in filter(threading.Thread.is_alive, helpers):
-                helper.join()
+        """A helper seeks one line. Where only one is wanted, the best informed thread gives it."""
+        task = self._task
+        for number, helper in enumerate(task.searchers[1:], 1):
+            helper.set_root(task.board, in_another_order(moves, number))
+        with helping(task.searchers[1:], last_depth, task.nodes_each, self._stop_flag):
+            self._think(moves, last_depth, wanted)
+        if wanted == 1:
+            self._speaker = best_informed(task.searchers)
+        return self._speaker.best_lines()
 
     def _think_with_faults(self, moves: Sequence[Move]) -> list[Line]:
         task = self._task
@@ -185,7 +180,7 @@ class Driver:
 
     def _snapshot(self, lines: list[Line]) -> Analysis:
         task, nodes, table_hits = self._task, 0, self._root_hits
-        depth = seldepth = task.searchers[0].depth
+        depth = seldepth = self._speaker.depth
         if task.tables is not None:
             task.tables.report_damage()
         for searcher in task.searchers:
@@ -219,10 +214,3 @@ def _as_shown(line: Line) -> Line:
 
 def _is_win_without_distance(score: Score) -> bool:
     return score.cp > 0 and score.plies is None
-
-
-def start_thread(thread: threading.Thread) -> None:
-    try:
-        thread.start()
-    except RuntimeError:
-        raise SettingError("the system will not start any more threads") from None
