@@ -141,7 +141,7 @@ def search(
             # Step 6. Reverse futility pruning and razoring: the evaluation is far from the window.
             if is_reverse_futile(state, lead, depth, can_capture(other, own, kings, opponent)):
                 return beta + lead // 2
-            if is_razored(state, lead, depth):
+            if is_razored(state, lead, depth, ply):
                 return beta + lead
 
             # Step 7. ProbCut: a much shallower search clears beta by a margin.
@@ -169,7 +169,7 @@ def search(
 
     # Step 10. Try the moves, the most promising first.
     state.killers[ply + 2] = 0
-    sacrifices_only = is_futile(state, lead, depth)
+    sacrifices_only = is_futile(state, lead, depth, ply)
     usual_depth = depth if state.selective and end - start == 1 else depth - 1
     best, best_place, bound = -INFINITY, -1, UPPER_BOUND
     for tried in range(end - start):

@@ -21,6 +21,8 @@ class Margins(NamedTuple):
     futility_base: int = 7
     futility_slope: int = 72
     futility_curve: int = 25
+    # Both allow so much more to a side that has just lost a piece, whose sacrifice may need a quiet move.
+    after_sacrifice: int = 60
     # ProbCut: a cut is taken on trust when a much shallower search clears beta by a margin.
     probcut_depth: int = 7
     probcut_lead: int = 12

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..runtime.jit import Record, inline
 from ..score import DECISIVE, INFINITY
+from .history import CAPTURE_SLOT
 from .transposition import LOWER_BOUND, entry_bound, entry_depth, entry_move, entry_score
 
 # 32 times the natural logarithm
@@ -28,17 +29,22 @@ def is_reverse_futile(state: Record, lead: int, depth: int, threatened: bool) ->
 
 
 @inline
-def is_razored(state: Record, lead: int, depth: int) -> bool:
+def is_razored(state: Record, lead: int, depth: int, ply: int) -> bool:
     margins = state.margins
     margin = _margin(margins.razoring_base, margins.razoring_slope, margins.razoring_curve, depth)
-    return bool(state.selective) and -lead > margin
+    return bool(state.selective) and _deficit(state, lead, ply) > margin
 
 
 @inline
-def is_futile(state: Record, lead: int, depth: int) -> bool:
+def is_futile(state: Record, lead: int, depth: int, ply: int) -> bool:
     margins = state.margins
     margin = _margin(margins.futility_base, margins.futility_slope, margins.futility_curve, depth)
-    return bool(state.selective) and -lead > margin
+    return bool(state.selective) and _deficit(state, lead, ply) > margin
+
+
+@inline
+def _deficit(state: Record, lead: int, ply: int) -> int:
+    return int(-lead - state.margins.after_sacrifice * (state.played[ply + 1] == CAPTURE_SLOT))
 
 
 @inline
