@@ -8,10 +8,10 @@ a shift and a mask take a chunk of 32 columns out of a line.
 
 import mmap
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ...engine.runtime.jit import aligned_zeros, inline
 from ...engine.runtime.simd import Vector, load, maximum, shift_down
@@ -26,7 +26,7 @@ DISTANCES, RESULTS, FLAGS = 0, 3, 4
 # The two bits of a result. In this order the greater of two is also their bitwise or.
 RESULT_WON, RESULT_DRAWN, RESULT_LOST = 0, 1, 3
 
-# From these sizes a matrix gets pages of its own. New pages are slow, but a cache from the heap would
+# From these sizes an array gets pages of its own. New pages are slow, but a cache from the heap would
 # leave gaps in it as big as itself.
 _OWN_PAGES_BYTES, _OWN_PAGES_BYTES_IF_CACHED = 1 << 21, 1 << 16
 
@@ -36,14 +36,19 @@ def matrix_bytes(rows: int, columns: int, packing: int) -> int:
 
 
 def new_matrix(rows: int, columns: int, packing: int, cached: bool = False) -> Matrix:
-    size = matrix_bytes(rows, columns, packing)
+    return new_array(matrix_bytes(rows, columns, packing) // 2, np.int16, cached).reshape(-1, rows, CHUNK)
+
+
+def new_array(count: int, dtype: DTypeLike, cached: bool = False) -> NDArray[Any]:
+    """Zeros."""
+    size = count * np.dtype(dtype).itemsize
     if size < (_OWN_PAGES_BYTES_IF_CACHED if cached else _OWN_PAGES_BYTES):
-        return aligned_zeros(size // 2, np.int16).reshape(-1, rows, CHUNK)
+        return aligned_zeros(count, dtype)
     pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     if advice := getattr(mmap, "MADV_HUGEPAGE", None):
         with suppress(OSError):
             pages.madvise(advice)
-    return np.frombuffer(pages, np.int16).reshape(-1, rows, CHUNK)
+    return np.frombuffer(pages, dtype)
 
 
 def _strips(columns: int, packing: int) -> int:

@@ -15,6 +15,7 @@ from ....engine.rules.squares import BLACK_CROWNS
 from ....engine.runtime.jit import Int64Array, inline, kernel
 from ...indexing.army_index import army_index, codes_up_to, cohort_with, find_army
 from ...indexing.cohorts import Armies, Cohort
+from ..matrix import new_array
 
 Int32Array: TypeAlias = NDArray[np.int32]
 
@@ -53,7 +54,7 @@ def find_routes(armies: Armies, lister: Callable[..., int], *arguments: object) 
     _note_cohorts(keys[:count], present)
     codes = np.flatnonzero(present)
     groups[codes] = np.arange(len(codes))
-    starts, entries = np.zeros(len(codes) * ROUTES + 2, np.int64), np.empty(count, np.int64)
+    starts, entries = np.zeros(len(codes) * ROUTES + 2, np.int64), new_array(count, np.int64, cached=True)
     _sort(keys[:count], unsorted, groups, starts, entries)
     routes = {}
     for group, code in enumerate(codes.tolist()):

@@ -12,7 +12,7 @@ from ....engine.runtime.jit import Int64Array, kernel
 from ....engine.runtime.simd import load, store
 from ...indexing.cohorts import Armies, Cohort, Legion
 from ...indexing.slices import CHUNK
-from ..matrix import Matrix, greater_cells
+from ..matrix import Matrix, greater_cells, new_array
 from .routes import (
     INDEX_BITS,
     Int32Array,
@@ -51,8 +51,8 @@ def adjacencies(legion: Legion, steps_of: Callable[[Cohort], Routes]) -> tuple[A
         steps = staying(legion.cohorts[0])
         return _adjacency(steps, legion.size, backwards=False), _adjacency(steps, legion.size, backwards=True)
     # A legion that is cut has one placement of its men, so only kings step in it, and they can step back.
-    starts = np.zeros(legion.size + 1, np.int32)
-    armies = np.empty(legion.size * legion.kings * len(STEPS), np.int32)
+    starts = new_array(legion.size + 1, np.int32, cached=True)
+    armies = new_array(legion.size * legion.kings * len(STEPS), np.int32, cached=True)
     for cohort in legion.cohorts:
         part, first = _adjacency(staying(cohort), cohort.size, backwards=False), cohort.first_army
         armies[starts[first] :][: len(part.armies)] = part.armies
@@ -62,7 +62,7 @@ def adjacencies(legion: Legion, steps_of: Callable[[Cohort], Routes]) -> tuple[A
 
 
 def _adjacency(steps: Int64Array, size: int, backwards: bool) -> Adjacency:
-    starts, armies = np.zeros(size + 2, np.int32), np.empty(len(steps), np.int32)
+    starts, armies = (new_array(count, np.int32, cached=True) for count in (size + 2, len(steps)))
     _link(steps, backwards, starts, armies)
     return Adjacency(starts[:-1], armies)
 

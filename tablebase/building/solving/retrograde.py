@@ -30,7 +30,7 @@ from ..matrix import (
     filled_word,
     full_cell,
     greater_cells,
-    new_matrix,
+    new_array,
     value_before,
 )
 from ..moves.routes import Int32Array
@@ -65,8 +65,8 @@ class Side(NamedTuple):
     @classmethod
     def at_the_start(cls, values: Matrix, leaving: Matrix, packing: int) -> Self:
         best = leaving[:0]
-        if packing == DISTANCES and len(leaving):
-            best = new_matrix(leaving.shape[1], len(leaving) * CHUNK, DISTANCES)
+        if packing == DISTANCES:
+            best = new_array(leaving.size, np.int16).reshape(leaving.shape)
             for lines, left in zip(best, leaving, strict=True):
                 lines[:] = np.where(left == full_cell(DISTANCES), left, DRAWN)
         return cls(values, np.zeros((len(values), _whole_scans(values)), np.uint8), leaving, best)

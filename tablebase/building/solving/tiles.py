@@ -7,7 +7,16 @@ import numpy as np
 
 from ...indexing.knots import Knot, knot_of
 from ...indexing.slices import CHUNK_BITS, Slice
-from ..matrix import DISTANCES, RESULT_DRAWN, Matrix, drawn_cell, filled_word, full_cell, new_matrix
+from ..matrix import (
+    DISTANCES,
+    RESULT_DRAWN,
+    Matrix,
+    drawn_cell,
+    filled_word,
+    full_cell,
+    new_array,
+    new_matrix,
+)
 from ..moves.masks import fill_cells
 from ..moves.steps import take_steps
 from ..planning.layout import Layout
@@ -77,7 +86,6 @@ def _part(matrix: Matrix, slice_: Slice, packing: int) -> Matrix:
 
 
 def _copy(matrix: Matrix) -> Matrix:
-    strips, rows, words = matrix.shape
-    copy = new_matrix(rows, strips * words, DISTANCES, cached=True)
+    copy = new_array(matrix.size, np.int16, cached=True).reshape(matrix.shape)
     np.copyto(copy, matrix)
     return copy
