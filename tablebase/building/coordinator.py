@@ -9,7 +9,7 @@ from ..format.records import SolvedSlice
 from ..indexing.materials import Material
 from ..indexing.slices import Slice
 from .planning.budget import MemoryPlan, check_disk, checkpoint_bytes, size_text, tables_bytes
-from .planning.effort import effort, processor_seconds
+from .planning.effort import build_seconds, effort
 from .shelf import checkpoints_size, forget_materials
 from .stored import StoredTables
 
@@ -31,7 +31,9 @@ class Plan:
         )
         self.checkpoints = checkpoint_bytes(todo, distances)
         cores = workers.count if workers.memory is not None else min(workers.count, usable_cores())
-        self.seconds = sum(processor_seconds(*each, distances) for each in self.lacking.items()) / cores
+        self.efforts = {each: effort(each, distances, self.memory.for_crowned > 0) for each in self.tables}
+        self.work = sum(self.efforts[each] * count for each, count in self.lacking.items())
+        self.seconds = build_seconds(self.work, cores)
 
 
 def add_tables(
@@ -52,8 +54,8 @@ def add_tables(
     plan.memory.check()
     check_disk(folder, plan.disk + max(plan.checkpoints - checkpoints_size(folder), 0))
     positions = sum(each.positions for each in plan.tables)
-    work = sum(effort(each) * each.positions for each in plan.tables)
-    done = work - sum(effort(each) * count for each, count in plan.lacking.items())
+    work = sum(plan.efforts[each] * each.positions for each in plan.tables)
+    done = work - plan.work
     notify(
         f"building {plan.positions:,} positions in {folder}, with at most about "
         f"{size_text(plan.disk + plan.checkpoints)} of disk and {size_text(plan.memory.peak)} of memory"
@@ -64,7 +66,7 @@ def add_tables(
     def advance(solved: dict[Slice, SolvedSlice]) -> None:
         nonlocal done
         done += sum(
-            effort(each.material) * sum(solved[each].stats[:3]) for each in solved if stored.lacks(each)
+            plan.efforts[each.material] * sum(solved[each].stats[:3]) for each in solved if stored.lacks(each)
         )
         progress(done * positions // work, positions)
 

@@ -14,6 +14,7 @@ from ..format.table import PackedSlice, Table
 from ..indexing.knots import Knot, knot_of
 from ..indexing.materials import Material, smaller_materials
 from ..indexing.slices import Slice
+from .crowned import CrownedRows
 from .planning.batches import Batch, batches_of, nearby_knots
 from .planning.budget import LARGE_KNOTS, MemoryPlan, packed_bytes
 from .planning.layout import Layout
@@ -50,6 +51,8 @@ class Schedule:
         if own_threads is not workers:
             self._own_workspace = own_threads.keep(Workspace, memory.for_sweeps)
             self._shared = cache(lambda each: workers.share(load(each)))
+        elif memory.for_crowned:
+            self._workspace.crowned = CrownedRows(memory.for_crowned, materials)
         self._room, self._room_for_parts = memory.for_batches, memory.for_parts
         self._closed = (batch for material in materials for batch in batches_of(material, lacks))
         self._next, self._open = next(self._closed, None), deque[Batch]()
@@ -122,6 +125,8 @@ class Schedule:
         batch = self._open.popleft()
         self._room += self._bytes(batch)
         following = self._open[0] if self._open else self._next
+        if not following or following.material != batch.material:
+            self._own_workspace.crowned.forget(batch.material)
         for knot in batch.knots:
             if not following or knot != knot_of(following.pairs[0]):
                 del self._turns[knot]

@@ -3,12 +3,14 @@
 A checkpoint is NumPy's zip of arrays, which has checksums. One that is lost or damaged is only made again.
 """
 
+import io
+import os
 import shutil
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, BinaryIO, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +29,7 @@ CHECKPOINTS = f"{DATA_FILE}.checkpoints"
 # It must rise with any change to the index, or to what the matrices hold.
 _VERSION = 1
 _SUFFIX = ".npz"
+_UNSYNCED_BYTES = 1 << 27
 # What damage to a zip file can raise
 _UNREADABLE = OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile
 
@@ -75,7 +78,7 @@ class DiskShelf:
 
     def put(self, name: str, arrays: Arrays) -> None:
         with replacing(self._file(name)) as file:
-            np.savez(file, *arrays)
+            np.savez(_SyncedWriter(file), *arrays)
 
     def take(self, name: str) -> Arrays:
         try:
@@ -92,6 +95,20 @@ class DiskShelf:
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{name}{_SUFFIX}"
+
+
+class _SyncedWriter(io.RawIOBase):
+    """It keeps the system from holding gigabytes of a checkpoint in memory, besides the matrices."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._unsynced = file, 0
+
+    def write(self, data: Any) -> int:
+        self._unsynced += (written := self._file.write(data))
+        if self._unsynced > _UNSYNCED_BYTES:
+            os.fsync(self._file.fileno())
+            self._unsynced = 0
+        return written
 
 
 def checkpoints_size(tables_folder: Path) -> int:

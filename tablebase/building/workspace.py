@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ..errors import TablebaseError
+from .crowned import CrownedRows
 
 T = TypeVar("T")
 
@@ -16,6 +17,7 @@ MOST_CACHED = 60_000
 
 class Workspace:
     def __init__(self, size: int, least_cache: int = 0) -> None:
+        self.crowned = CrownedRows()
         self._cache: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._size, self._unreserved, self._least_cache, self._cached = size, size, least_cache, 0
         self._changed = threading.Condition()

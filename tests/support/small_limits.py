@@ -10,7 +10,7 @@ import sys
 
 from crownhead.tablebase import Tablebase, build_tables, verify_tables
 from crownhead.tablebase.building import shelf
-from crownhead.tablebase.building.planning import batches, layout
+from crownhead.tablebase.building.planning import batches, budget, layout
 from crownhead.tablebase.format import table
 from crownhead.tablebase.indexing import cohorts
 
@@ -36,6 +36,7 @@ def build(folder, large_bytes, die_after=None, **options):
         if name == die_after:
             os._exit(1)
 
+    budget._crowned_bytes = lambda *_: 50_000
     shelf.DiskShelf.put = put_and_tell
     build_tables(folder, **options)
     counts = {

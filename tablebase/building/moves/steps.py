@@ -36,6 +36,11 @@ def find_steps(armies: Armies) -> Routes:
     return find_routes(armies, _list_steps)
 
 
+def among(steps: Int64Array, armies: Int64Array) -> Int64Array:
+    """The same steps, for a matrix of replies that has rows for only these armies."""
+    return steps & (1 << INDEX_BITS) - 1 | np.searchsorted(armies, steps >> INDEX_BITS) << INDEX_BITS
+
+
 def adjacencies(legion: Legion, steps_of: Callable[[Cohort], Routes]) -> tuple[Adjacency, Adjacency]:
     """Where the armies of a legion can step to, and where they can have come from."""
 

@@ -1,6 +1,7 @@
 """What a build needs of memory and disk, and what the machine has."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from math import comb
 from pathlib import Path
@@ -9,7 +10,7 @@ from ....engine.runtime.memory import available_memory
 from ....engine.runtime.workers import Workers
 from ...errors import TablebaseError
 from ...indexing.cohorts import MAN_SQUARES, cohorts_of
-from ...indexing.materials import Material, reachable, smaller_materials
+from ...indexing.materials import BOARD_SQUARES, LARGE_TABLE_PIECES, Material, reachable, smaller_materials
 from ...indexing.slices import row_length
 from ..matrix import DISTANCES
 from . import batches, needs
@@ -21,6 +22,8 @@ BASE_MEMORY = 350_000_000
 LARGE_KNOTS = 2
 # By the most pieces that it serves, a workspace in which two threads seldom unpack a slice twice
 _AMPLE_WORKSPACES = {6: 650_000_000, 8: 3_000_000_000, 9: 6_000_000_000, 10: 12_000_000_000}
+# For the rows that crownings lead to. Below the large tables, the cache still has their slices.
+_MOST_CROWNED = 4_000_000_000
 _WORKSPACE_A_THREAD = 150_000_000
 # What the heap keeps of the lists and matrices that have been freed
 _HEAP_SLACK = 250_000_000
@@ -118,6 +121,11 @@ class MemoryPlan:
         pieces = max(each.pieces for each in materials)
         ample = min(size for most, size in _AMPLE_WORKSPACES.items() if most >= pieces)
         ample = max(ample, least_workspace) + _WORKSPACE_A_THREAD * max(workers.count - 2, 0)
+        # A cluster's worker would seldom be the one that needs the rows that it has kept.
+        crowned = _crowned_bytes(materials, distances) if workers.memory is None else 0
+        # Unless it is asked to, a build leaves some of what is free for the file's pages.
+        self.for_crowned = min(crowned, max(allowed - fixed - ample, 0) // (1 if limit else 2))
+        fixed += self.for_crowned
         self.workspace = allowed - fixed if limit else min(allowed - fixed, ample)
         useful = _cacheable_bytes(materials, distances) + max(workers.count * unit, self.for_sweeps)
         self.peak = fixed + min(self.workspace, max(useful, least_workspace))
@@ -148,6 +156,27 @@ def _require(needed: int, allowed: int, reason: str) -> int:
     return allowed
 
 
+def _crowned_bytes(materials: Sequence[Material], distances: bool) -> int:
+    """The most `CrownedRows` that wait at once, if keeping them repays the memory.
+
+    Those for the materials with a number of men are made while those with one man fewer are solved.
+    """
+    waiting = Counter[tuple[int, int, int]]()
+    for material in materials:
+        for each in material.both_sides():
+            if each.other_men and each.pieces >= LARGE_TABLE_PIECES:
+                men, kings = each.other_men - 1, each.other_kings + 1
+                share = 1 - comb(MAN_SQUARES - men, kings) / comb(BOARD_SQUARES - men, kings)
+                cells = share * table_cells(each._replace(other_men=men, other_kings=kings))
+                waiting[each.pieces, each.larger_side, each.mover_men + each.other_men] += int(cells)
+    most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances)
+    return min(most, _MOST_CROWNED) if most < 2 * _MOST_CROWNED else 0
+
+
+def _matrix_bytes(cells: int, distances: bool) -> int:
+    return 2 * cells if distances else cells // 4
+
+
 def _index_bytes(materials: Sequence[Material]) -> int:
     most = max(each.larger_side for each in materials)
     return _PLACEMENT_BYTES * sum(
@@ -171,4 +200,4 @@ def _cacheable_bytes(materials: Sequence[Material], distances: bool) -> int:
     kinds = {each[:2] for each in reached}
     pieces = sum(cohort.size * (men + kings) for men, kings in kinds for cohort in cohorts_of(men, kings))
     cells = sum(map(table_cells, reached))
-    return _CACHED_PIECE_BYTES * pieces + (2 * cells if distances else cells // 4)
+    return _CACHED_PIECE_BYTES * pieces + _matrix_bytes(cells, distances)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...indexing.knots import Knot, knot_of
 from ...indexing.slices import CHUNK_BITS, Slice
+from ..crowned import CrownedRows, crowned_armies
 from ..matrix import (
     DISTANCES,
     RESULT_DRAWN,
@@ -18,7 +19,7 @@ from ..matrix import (
     new_matrix,
 )
 from ..moves.masks import fill_cells
-from ..moves.steps import take_steps
+from ..moves.steps import among, take_steps
 from ..planning.layout import Layout
 from .folding import unfold
 from .loader import Loader
@@ -32,7 +33,7 @@ class Tile(NamedTuple):
     leaving: Matrix
 
 
-def prepare_tile(tile: Slice, loader: Loader) -> Tile:
+def prepare_tile(tile: Slice, loader: Loader, crowned: CrownedRows) -> Tile:
     """Value the moves that leave the knot: the captures of the columns, and the men's steps of the rows."""
     (columns, rows), packing, full = tile, loader.packing, full_cell(loader.packing)
     values = loader.with_captures(tile, loader.masks(rows, columns, columns_move=True), drawn_cell(packing))
@@ -44,7 +45,11 @@ def prepare_tile(tile: Slice, loader: Loader) -> Tile:
     # A closed result has one bit fewer than a full cell. It is cleared last, or a step might set it again.
     cleared = 0 if packing == DISTANCES else leaving & filled_word(RESULT_DRAWN, packing)
     for cohort, steps in loader.steps(rows).items():
-        if cohort.legion != rows.legion:
+        if cohort.legion == rows.legion:
+            continue
+        if cohort.kings > rows.kings and (replies := crowned.get(Slice(columns, cohort))) is not None:
+            take_steps(leaving, replies, among(steps.entries, crowned_armies(loader.armies(cohort))), packing)
+        else:
             take_steps(leaving, loader.solved(Slice(columns, cohort)), steps.entries, packing)
     leaving ^= cleared
     return Tile(values, leaving)

@@ -38,7 +38,7 @@ def solve_knots(layouts: Sequence[Layout], workspace: Workspace, nearby: Nearby,
 
 def prepare_part(layout: Layout, tile: Slice, workspace: Workspace, nearby: Nearby, *smaller: Table) -> Tile:
     with workspace.room_for(part_memory(layout)):
-        return prepare_tile(tile, Loader(workspace, layout.packing, smaller, nearby))
+        return prepare_tile(tile, Loader(workspace, layout.packing, smaller, nearby), workspace.crowned)
 
 
 def pack_part(
@@ -51,7 +51,8 @@ def pack_part(
     *smaller: Table,
 ) -> Solved:
     with workspace.room_for(part_memory(layout)):
-        return pack_pair(pair, matrices, Loader(workspace, layout.packing, smaller, nearby), progress_plies)
+        loader = Loader(workspace, layout.packing, smaller, nearby)
+        return _pack(pair, matrices, progress_plies, loader, workspace)
 
 
 def sweeps(layout: Layout, work: Retrograde, workspace: Workspace, threads: int) -> Iterator[None]:
@@ -68,15 +69,23 @@ def sweeps(layout: Layout, work: Retrograde, workspace: Workspace, threads: int)
 
 
 def _solve_knot(layout: Layout, loader: Loader, workspace: Workspace) -> Solved:
-    work = join_tiles(layout, partial(prepare_tile, loader=loader))
+    work = join_tiles(layout, partial(prepare_tile, loader=loader, crowned=workspace.crowned))
     for _ in sweeps(layout, work, workspace, threads=1):
         pass
     solved: Solved = {}
     for pair in layout.knot.pairs:
         workspace.check_open()
         matrices = [cut_slice(layout, work, each, threads=1) for each in pair.both_sides()]
-        solved |= pack_pair(pair, matrices, loader, work.progress_plies)
+        solved |= _pack(pair, matrices, work.progress_plies, loader, workspace)
     return solved
+
+
+def _pack(
+    pair: Slice, matrices: Sequence[Matrix], plies: int, loader: Loader, workspace: Workspace
+) -> Solved:
+    for each, values in zip(pair.both_sides(), matrices, strict=True):
+        workspace.crowned.keep(each, loader.armies(each.other), values)
+    return pack_pair(pair, matrices, loader, plies)
 
 
 def _graph_bytes(graph: tuple[Adjacency, Adjacency]) -> int:

@@ -5,6 +5,8 @@ import pytest
 from crownhead.tablebase import BuildEstimate, TablebaseError, build_tables, estimate_build
 from support.commands import crownhead, crownhead_json
 
+GB = 10**9
+
 
 def test_an_estimate_writes_nothing(tmp_path):
     arguments = (
@@ -38,3 +40,19 @@ def test_the_least_memory_is_where_a_build_is_refused(tmp_path):
         build_tables(tmp_path, pieces=3, memory=least - 1)
     assert estimate_build(tmp_path, pieces=3, memory=least).memory_bytes == least
     assert build_tables(tmp_path, pieces=3, memory=least).tables
+
+
+@pytest.mark.parametrize(
+    ("pieces", "per_side", "limit"),
+    [
+        (9, 5, 4 * GB),
+        (10, 5, 16 * GB),
+        pytest.param(9, None, 8 * GB, marks=pytest.mark.slow),
+        pytest.param(10, None, 16 * GB, marks=pytest.mark.slow),
+    ],
+)
+def test_the_largest_results_fit_a_desktop(tmp_path, pieces, per_side, limit):
+    estimate = estimate_build(
+        tmp_path, pieces=pieces, per_side=per_side, wdl_only=True, threads=16, memory=limit
+    )
+    assert estimate.least_memory_bytes <= estimate.memory_bytes <= limit

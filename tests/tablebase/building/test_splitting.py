@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from crownhead.tablebase import build_tables
-from crownhead.tablebase.building import schedule, splitting
+from crownhead.tablebase.building import schedule, shelf, splitting
 from crownhead.tablebase.building.planning import layout
 from crownhead.tablebase.building.shelf import CHECKPOINTS, DiskShelf
 from support import small_limits
@@ -33,7 +33,9 @@ def build_with_small_limits(folder, **options):
     return lines
 
 
-@pytest.mark.parametrize(("wdl_only", "large_bytes"), [(True, 60_000), (False, 600_000)])
+@pytest.mark.parametrize(
+    ("wdl_only", "large_bytes"), [(True, 60_000), pytest.param(False, 600_000, marks=pytest.mark.slow)]
+)
 def test_cut_legions_give_the_known_values(tmp_path, wdl_only, large_bytes):
     assert build_with_small_limits(tmp_path, pieces=4, wdl_only=wdl_only, threads=3, large_bytes=large_bytes)
 
@@ -73,6 +75,7 @@ def all_on_disk(monkeypatch):
     monkeypatch.setattr(layout, "FOLDED_CELLS", 0)
     monkeypatch.setattr(layout, "LARGE_BYTES", 0)
     monkeypatch.setattr(splitting, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(shelf, "_UNSYNCED_BYTES", 10_000)
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ import psutil
 import pytest
 
 from crownhead.tablebase import Tablebase, TablebaseError, build_tables
+from crownhead.tablebase.building.planning import budget
+from crownhead.tablebase.building.solving.loader import Loader
 from crownhead.tablebase.building.workspace import MOST_CACHED, Workspace
 from support.commands import CROWNHEAD, PATIENCE
 from support.endings import records
@@ -20,6 +22,17 @@ def test_units_need_only_their_arguments_and_no_cache(three_piece_folder, tmp_pa
     monkeypatch.setattr(Workspace, "cached", lambda self, key, make, size_of: make())
     build_tables(tmp_path, pieces=3)
     assert records(tmp_path) == records(three_piece_folder)
+
+
+def test_kept_rows_spare_a_crowning_from_loading_its_slices(tables, tmp_path, monkeypatch):
+    loaded, solved = [], Loader.solved
+    monkeypatch.setattr(budget, "_crowned_bytes", lambda *_: 10**7)
+    monkeypatch.setattr(
+        Loader, "solved", lambda self, each: loaded.append(each.material) or solved(self, each)
+    )
+    build_tables(tmp_path, materials=["KMvKM"], memory=2 * 10**9)
+    assert max(material.pieces for material in loaded) == 3
+    assert records(tmp_path).items() < records(tables.folder).items()
 
 
 def test_a_unit_waits_for_room_and_gives_up_when_the_work_stops():
