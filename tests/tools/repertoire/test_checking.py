@@ -1,6 +1,6 @@
 import pytest
 
-from crownhead.engine import Color, Engine, Limits, Result, SettingError
+from crownhead.engine import Analysis, Color, Engine, Limits, Line, Result, Score, SettingError
 from crownhead.engine.book import Book
 from crownhead.engine.pdn import Game, parse_games
 from crownhead.tools.repertoire import check_repertoire
@@ -61,13 +61,15 @@ def test_a_loss_is_blamed_on_its_cause_and_not_on_the_moves_after_it(check):
     assert [len(fault.moves) for fault in check(line, side=Color.WHITE).faults] == [6]
 
 
-def test_a_line_shows_a_loss_that_a_search_of_its_first_move_cannot_see(check):
-    start, glance = (
-        "1. 11-16 22-18 2. 8-11 25-22 3. 16-20 24-19 4. 10-14 19-15 5. 4-8 29-25 6. 12-16",
-        Limits(depth=2),
-    )
-    assert not check(f"{start} *", glance, side=Color.BLACK).faults
-    assert check(f"{start} 28-24 16-19 23x16 14x23 26x19 11x18 22x15 *", glance, side=Color.BLACK).faults
+def test_a_line_shows_a_loss_that_a_search_of_its_first_move_cannot_see(check, monkeypatch):
+    def counting_pieces(engine, board, limits, moves=None):
+        lead = sum(1 if piece.color is board.turn else -1 for piece in board.pieces().values())
+        return Analysis((Line(Score(100 * lead, board.turn), tuple(moves or ())[:1]),))
+
+    monkeypatch.setattr(Engine, "search", counting_pieces)
+    start = "1. 11-15 23-19 2. 8-11 22-17 3. 4-8 19-16"
+    assert not check(f"{start} *").faults
+    assert [len(fault.moves) for fault in check(f"{start} 4. 12x19 *").faults] == [6]
 
 
 def test_the_tables_prove_a_loss_and_a_thrown_win(check, tables):
