@@ -24,13 +24,12 @@ from crownhead.engine.book.play import NODES_A_SECOND
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.runtime.workers import open_workers
 from crownhead.engine.settings import BOOK_MARGIN, FULL_SKILL
-from crownhead.tools.book.minimax import LOSING_DEFICIT
 from crownhead.tools.book.searching import Answer, Question, SearcherPool, SearchSetup, answer
 from crownhead.tools.commands.common import open_tables
 from crownhead.tools.commands.options import book_option, folder_option, threads_option
 
 # A move loses if it ends at a losing score, and another move does better by this much.
-CLEARLY_BETTER = 15
+LOSING_DEFICIT, CLEARLY_BETTER = 60, 15
 STARTS = 5
 # All that the engine needs anyway is loaded before the clock starts.
 STARTING = """

@@ -12,8 +12,6 @@ Floats = NDArray[np.float64]
 
 # The score of a leaf that is not there. No move is worse.
 NO_LEAF = -WIN
-# From this score on, the side that trails is held to have lost.
-LOSING_DEFICIT = 60
 
 
 def back_up_scores(links: Links, order: Int64Array, leaf_scores: Int64Array) -> Int64Array:
