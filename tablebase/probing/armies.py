@@ -6,13 +6,24 @@ from math import comb
 import numpy as np
 
 from ...engine.rules.squares import bit_index
-from ...engine.runtime.intrinsics import natural, pointer, record_at, trailing_zeros
-from ...engine.runtime.jit import Int64Array, inline, subroutine
+from ...engine.runtime.intrinsics import natural, pointer, record_at, shift_right, trailing_zeros
+from ...engine.runtime.jit import Int64Array, Record, inline, subroutine
+from ..format.threats import SIDE, STRIP_WORDS, fill_strip
 from ..indexing.cohorts import cohorts_of, legions_of, placements
 from ..indexing.king_sets import KING_SQUARES, king_sets
 from ..indexing.materials import BOARD_SQUARES, MAX_TABLE_PIECES
 
 COHORT = np.dtype([(name, np.int64) for name in ("placements", "first_army", "size", "kings", "king_sets")])
+# The armies along one side of a patch
+LIST = np.dtype(
+    [
+        *((name, np.int64) for name in ("cohort", "first")),
+        *((name, np.int64, SIDE) for name in ("pieces", "kings")),
+        ("strip", np.int64, STRIP_WORDS),
+    ]
+)
+LIST_BITS, _LIST_BYTES = 10, LIST.itemsize
+_SCATTER = 0x2545F4914F6CDD1D
 _KING_BITS = np.array([1 << bit_index(square) for square in KING_SQUARES])
 _BINOMIALS = np.array(
     [[comb(place, kings) for place in range(BOARD_SQUARES)] for kings in range(MAX_TABLE_PIECES)]
@@ -36,7 +47,20 @@ def _described(men: int, kings: int) -> tuple[np.ndarray, list[Int64Array]]:
 
 
 @subroutine
-def list_armies(address: int, first: int, pieces: Int64Array, kings: Int64Array, free: Int64Array) -> int:
+def listed_armies(lists: int, cohort: int, index: int, free: Int64Array) -> Record:
+    """The `LIST` that has an army of a cohort, from a thread's cache of them."""
+    first = index & -SIDE
+    slot = shift_right((cohort * _SCATTER + first) * _SCATTER, 64 - LIST_BITS)
+    listed = record_at(lists + _LIST_BYTES * slot, LIST)
+    if listed.cohort != cohort or listed.first != first:
+        listed.cohort, listed.first = cohort, first
+        count = _list_armies(cohort, first, listed.pieces, listed.kings, free)
+        fill_strip(int(np.int64(listed.strip.ctypes.data)), listed.pieces, listed.kings, 0, count)
+    return listed
+
+
+@inline
+def _list_armies(address: int, first: int, pieces: Int64Array, kings: Int64Array, free: Int64Array) -> int:
     """Fill `pieces` and `kings` with a cohort's armies, and return how many there were. `free` is scratch."""
     cohort = record_at(address, COHORT)
     count = min(len(pieces), cohort.size - first)

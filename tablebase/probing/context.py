@@ -7,14 +7,14 @@ from ...engine.endgame.resolve import RESOLVE_MOVES
 from ...engine.rules.bitboard import flip
 from ...engine.runtime.intrinsics import pointer, popcount, record_at
 from ...engine.runtime.jit import Record, inline, typed_kernel
-from ..format.threats import SIDE, SIDE_BITS, STRIP_WORDS
+from ..format.threats import SIDE, SIDE_BITS
 from ..indexing.army_index import KINDS, NUMBER_BITS, find_army, kind_of
 from ..indexing.materials import BOARD_SQUARES
 
 # The addresses that all threads share. `damaged` has a cell whose block fails its checksum, or 0.
 _SHARED = ("tables", "layers", "slice_words", "slices", "army_index", "checks", "damaged")
 # Those of the thread's own caches
-CACHES = ("found_results", "index", "slots", "distances")
+CACHES = ("found_results", "index", "slots", "distances", "movers", "others")
 # Those of functions. Calling them by address spares the compiler a copy in each caller.
 FUNCTIONS = ("read_result", "read_plies", "search_moves", "probe_stored", "probe", "probe_distance")
 CONTEXT = np.dtype(
@@ -23,8 +23,6 @@ CONTEXT = np.dtype(
             (name, np.int64)
             for name in ("pieces", "last_word", "last_slot", "next_slot", *_SHARED, *CACHES, *FUNCTIONS)
         ),
-        ("strip", np.int64, STRIP_WORDS),
-        ("armies", np.int64, (2, SIDE)),
         ("free_squares", np.int64, BOARD_SQUARES + 1),
         ("moves", np.int64, RESOLVE_MOVES),
     ]

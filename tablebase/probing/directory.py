@@ -11,7 +11,7 @@ from ..format.table import Table, block_counts, cohort_sizes, patch_counts
 from ..format.threats import SIDE
 from ..indexing.army_index import KINDS, army_index
 from . import compiled, patches
-from .armies import cohort_addresses
+from .armies import LIST, LIST_BITS, cohort_addresses
 from .context import CACHES, CONTEXT, FUNCTIONS, PATCH_BITS, SLICE, SLICE_SHIFT, TABLE_SHIFT, table_number
 
 # Each slice's cells are numbered from a multiple of 2 to this power. Cell 0 belongs to no table.
@@ -93,8 +93,9 @@ class _Memory:
     def __init__(self, shared: dict[str, np.ndarray], pieces: int, slots: int) -> None:
         words = _WORDS_A_SLOT * slots
         sizes = [CONTEXT.itemsize, 8 << compiled.FOUND_BITS, 8 * words, patches.SLOT.itemsize * slots]
-        starts = np.cumsum(sizes).tolist()
-        self._bytes = np.zeros(starts[-1] + patches.DISTANCES.itemsize * patches.DISTANCE_SLOTS, np.uint8)
+        sizes += [patches.DISTANCES.itemsize * patches.DISTANCE_SLOTS, *[LIST.itemsize << LIST_BITS] * 2]
+        *starts, size = np.cumsum(sizes).tolist()
+        self._bytes = np.zeros(size, np.uint8)
         self.context: int = self._bytes.ctypes.data
         state = self._bytes[: CONTEXT.itemsize].view(CONTEXT)[0]
         state["pieces"], state["last_word"], state["last_slot"] = pieces, words - 1, slots - 1

@@ -8,8 +8,8 @@ from ...engine.runtime.intrinsics import pointer, record_at, store_shared
 from ...engine.runtime.jit import Int64Array, Record, callback, inline
 from ..format import distances, results
 from ..format.blocks import BLOCK_BITS, BLOCK_PATCHES, CODED, find_patch, patches_along, patches_in_block
-from ..format.threats import SIDE, SIDE_BITS, fill_strip, find_threats
-from .armies import COHORT, list_armies
+from ..format.threats import SIDE, SIDE_BITS, find_threats
+from .armies import COHORT, listed_armies
 from .checksum import crc32
 from .context import (
     BLOCKS,
@@ -65,19 +65,19 @@ def _take_slot(state: Record, patch: int) -> int:
     word: int = patch << _PATCH_SHIFT | state.next_slot << _SLOT_SHIFT
     slot = _slot_of(state, word)
     old_word = _index_word(state, slot.patch)
-    if old_word[0] >> _PATCH_SHIFT == slot.patch:
+    if old_word[0] & ~_PROGRESS == slot.patch << _PATCH_SHIFT | state.next_slot << _SLOT_SHIFT:
         old_word[0] = 0
     slot.patch, state.next_slot = patch, state.next_slot + 1 & state.last_slot
     return word
 
 
 @inline
-def _find_threats(state: Record, place: int, rows: Int64Array) -> None:
+def _find_threats(state: Record, place: int, rows: Int64Array, first: int, end: int) -> None:
     slice_, (row, column) = slice_at(state, place), row_and_column(place)
-    pieces, kings, free = state.armies[0], state.armies[1], state.free_squares
-    strip = int(np.int64(state.strip.ctypes.data))
-    fill_strip(strip, pieces, kings, 0, list_armies(slice_.mover, column & -SIDE, pieces, kings, free))
-    find_threats(strip, pieces, kings, 0, list_armies(slice_.other, row & -SIDE, pieces, kings, free), rows)
+    movers = listed_armies(state.movers, slice_.mover, column, state.free_squares)
+    others = listed_armies(state.others, slice_.other, row, state.free_squares)
+    strip = int(np.int64(movers.strip.ctypes.data))
+    find_threats(strip, others.pieces, others.kings, first, end - first, rows[first:])
 
 
 @inline
@@ -121,9 +121,10 @@ def read_result(context: int, place: int) -> int:
             _index_word(state, patch)[0] = patch << _PATCH_SHIFT | _UNIFORM + entry
             return PROBE_LOSS + entry
         word = _take_slot(state, patch)
-        _find_threats(state, place, _slot_of(state, word).decoded.rows)
         results.open_patch(_slot_of(state, word).decoded, settings, address, size)
-    results.decode_rows(_slot_of(state, word).decoded, word & _PROGRESS, rows)
+    decoded = _slot_of(state, word).decoded
+    _find_threats(state, place, decoded.rows, word & _PROGRESS, rows)
+    results.decode_rows(decoded, word & _PROGRESS, rows)
     _index_word(state, patch)[0] = word & ~_PROGRESS | rows
     return decoded_result(state, cell)
 
