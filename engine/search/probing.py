@@ -11,7 +11,9 @@ from ..runtime.intrinsics import call_address, load_shared, popcount
 from ..runtime.jit import Record, inline, subroutine
 
 # In hundredths of the time: the share at the horizon, what each ply of depth adds, and the most.
-_LEAST_SHARE, _SHARE_A_PLY, _MOST_SHARE = 8, 2, 20
+_LEAST_SHARE, _SHARE_A_PLY, _MOST_SHARE = 6, 1, 12
+# Once the ration is spent, reading the clock at every leaf would cost as much again.
+_PAUSE_NODES = 200
 
 
 @inline
@@ -29,7 +31,7 @@ def first_probe(state: Record, own: int, other: int, kings: int, side: int) -> i
 @subroutine
 def slow_probe(state: Record, own: int, other: int, kings: int, side: int, depth: int) -> int:
     """PROBE_UNKNOWN if the search cannot afford it."""
-    if load_shared(state.stop_address):
+    if (depth <= 0 and state.nodes < state.ration_pause) or load_shared(state.stop_address):
         return PROBE_UNKNOWN
     started = read_clock(state.table_clock)
     if state.ration_start == 0:
@@ -38,6 +40,7 @@ def slow_probe(state: Record, own: int, other: int, kings: int, side: int, depth
     # Where the root is in the tables too, a line without an answer would not compare with the others.
     is_rationed = popcount(state.own | state.other) > state.table_pieces
     if is_rationed and 100 * state.slow_probe_ticks > share * (started - state.ration_start):
+        state.ration_pause = state.nodes + _PAUSE_NODES
         return PROBE_UNKNOWN
     result = probe(state, own, other, kings, side)
     state.slow_probe_ticks += read_clock(state.table_clock) - started

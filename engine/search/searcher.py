@@ -90,7 +90,8 @@ class Searcher:
             self._words[_WORD["probe_context"]] = self._probe.context
             first = self._probe.quick_function if rationed else self._probe.function
             self._words[_WORD["first_probe_function"]] = first
-            self._words[_WORD["ration_start"]], self._words[_WORD["slow_probe_ticks"]] = 0, -_ADVANCE_TICKS
+            self._words[_WORD["ration_start"]] = self._words[_WORD["ration_pause"]] = 0
+            self._words[_WORD["slow_probe_ticks"]] = -_ADVANCE_TICKS
 
     def forget(self) -> None:
         forget(self.state)

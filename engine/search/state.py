@@ -45,6 +45,7 @@ STATE = np.dtype(
         ("table_clock", np.int64, len(CLOCK)),
         ("ration_start", np.int64),  # by that clock, or 0 before the first slow probe
         ("slow_probe_ticks", np.int64),
+        ("ration_pause", np.int64),  # the node count before which the horizon need not ask
         # The root and its moves, best first
         ("own", np.int64),
         ("other", np.int64),

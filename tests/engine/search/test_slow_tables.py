@@ -32,11 +32,11 @@ class SlowTables:
         return PROBE(self._real.function)(*arguments)
 
 
-def test_a_timed_search_gives_them_at_most_a_fifth_of_its_time(tables):
+def test_a_timed_search_gives_them_at_most_an_eighth_of_its_time(tables):
     slow = SlowTables(tables, 0.005)
     analysis = Engine(tables=slow, hash_mb=1).search(Board(FIVE_PIECES), Limits(time=0.5))
     assert analysis.table_hits == slow.probes > 0
-    assert (slow.probes - 2) * 0.005 <= analysis.seconds / 5
+    assert (slow.probes - 2) * 0.005 <= analysis.seconds / 8
 
 
 def test_a_search_that_must_repeat_waits_for_every_answer(tables):
