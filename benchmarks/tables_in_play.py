@@ -82,15 +82,16 @@ def compare_rates(folder: str) -> None:
 
 
 def time_to_depth(folder: str, depth: str = "25") -> None:
-    """Processor time. The second of two searches is timed, with its pages in memory but nothing decoded."""
-    for pieces in range(9, 15):
-        nodes = seconds = 0.0
-        for board in islice(late_positions(pieces), 4):
-            for _ in range(2):
-                engine, started = Engine(tables=Tablebase(folder)), time.process_time()
-                analysis = engine.search(board, Limits(depth=int(depth)))
-            nodes, seconds = nodes + analysis.nodes, seconds + time.process_time() - started
-        print(f"{pieces} pieces: {seconds:.2f} s for {nodes:,.0f} nodes")
+    """Processor time, with nothing decoded yet. Run it twice, so that the pages are in memory."""
+    boards = [board for pieces in range(9, 15) for board in islice(late_positions(pieces), 4)]
+    for name, clock in (("with no clock", None), ("against a clock", 3600)):
+        nodes = hits = seconds = 0.0
+        for board in boards:
+            engine, started = Engine(tables=Tablebase(folder)), time.process_time()
+            analysis = engine.search(board, Limits(depth=int(depth), time=clock))
+            seconds += time.process_time() - started
+            nodes, hits = nodes + analysis.nodes, hits + analysis.table_hits
+        print(f"{name}: {seconds:.2f} s for {nodes:,.0f} nodes and {hits:,.0f} table hits")
 
 
 def time_cold_moves(folder: str) -> None:
