@@ -1,6 +1,11 @@
 """What the tests and the examples in the docs share."""
 
+import os
+
 import pytest
+
+# Where other tests hold the cores, NumPy's threads wait for each other far longer than they work.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_xdist_auto_num_workers(config):

@@ -10,8 +10,7 @@ import ctypes
 from collections.abc import Collection
 
 import numpy as np
-from numba import from_dtype, int64
-from numba.types import UniTuple
+from numba import from_dtype, int64, types
 from numpy.typing import NDArray
 
 from ...engine.endgame.tables import PROBE_DRAW, PROBE_LOSS, PROBE_SLOW, PROBE_UNKNOWN, PROBE_WIN
@@ -120,7 +119,7 @@ def _repeats(state: Record, own: int, other: int, kings: int, ply: int) -> bool:
     return False
 
 
-@typed_kernel(UniTuple(int64, 2)(_STATE_TYPE, *[int64] * 9))
+@typed_kernel(types.UniTuple(int64, 2)(_STATE_TYPE, *[int64] * 9))
 def _bounds(
     state: Record,
     own: int,

@@ -64,10 +64,9 @@ def test_among_level_lines_the_engine_leaves_the_opponent_the_one_that_is_hard_t
 
 
 def test_a_build_notes_that_a_deep_advantage_is_missed_at_a_glance(tmp_path):
-    path, line = tmp_path / "book", "9-13 23-19 10-14 27-23 7-10 22-18 3-7 18x9 5x14 25-22 11-15 24-20 15x24"
-    line += " 28x19 7-11 19-16 12x19 23x7 2x11 26-23 10-15"
-    build_book(path, positions=1, openings=[Opening(fen=played(line).fen())], nodes=1_000_000, threads=1)
-    entry = read_contents(path).find(key_of(position_of(played(line))))
+    path, shot = tmp_path / "book", "B:W13,18,21,23,31,32:B1,2,6,10,11,14"  # 6-9 wins
+    build_book(path, positions=1, openings=[Opening(fen=shot)], nodes=100_000, threads=1)
+    entry = read_contents(path).find(key_of(position_of(Board(shot))))
     assert entry.leaf_score > MOST_PRESSURE and entry.pressure == -MOST_PRESSURE
 
 
