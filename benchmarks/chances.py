@@ -27,7 +27,9 @@ def observations(files: tuple[Path, ...], player: str) -> np.ndarray:
     for number, game in enumerate(games):
         board = game.start()
         for node in game.moves:
-            if (found := _SCORE.match(node.comment)) and game.tags[str(board.turn)].startswith(player):
+            # A forced move is played at once, with a score that had hardly any search.
+            found = len(board.legal_moves) > 1 and _SCORE.match(node.comment)
+            if found and game.tags[str(board.turn)].startswith(player):
                 cp, sign = round(100 * float(found[1])), _SIGNS[game.result] * (1 - 2 * board.turn)
                 rows += [(number, len(board.pieces()), way * cp, way == sign) for way in (1, -1)]
             board.push(node.move)
