@@ -181,7 +181,7 @@ def test_egdb_is_not_trusted_with_damaged_files(cake, windows, spoil, words):
 
 def test_egdb_is_explained_where_it_cannot_be_loaded(windows, tmp_path):
     def error():
-        return windows.crownhead("tb", "stats", "--dir", windows_path(folder)).stderr
+        return windows.crownhead("tb", "probe", FIRST_POSITION, "--dir", windows_path(folder)).stderr
 
     (folder := tmp_path / "棋").mkdir()
     (folder / "db4.idx").touch()
