@@ -173,11 +173,8 @@ def practise(
     from ..training.practice import rounds
 
     _guard_output(output, start)
-    first, plan, opened = (
-        _network(start),
-        rounds.Practice(samples, depth, rate, keep, seed),
-        open_tables(tables),
-    )
+    first, opened = _network(start), open_tables(tables)
+    plan = rounds.Practice(samples, depth, rate, keep, seed)
     with open_workers(threads) as workers, showing_progress("Practising", "samples") as progress:
         network = rounds.practise(first, plan, opened, output, workers, progress)
     if as_json:

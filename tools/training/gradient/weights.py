@@ -9,7 +9,6 @@ from ....engine.evaluation.shape import (
     HIDDEN_1_ONE,
     MAX_FEATURE_WEIGHT,
     MAX_HIDDEN_1_WEIGHT,
-    MAX_PATTERN_WEIGHT,
     PAIRS,
     PATTERN_ONE,
     PHASES,
@@ -23,7 +22,6 @@ LIMITS = {
     "feature_weights": MAX_FEATURE_WEIGHT,
     "feature_biases": MAX_FEATURE_WEIGHT,
     "first_weights": MAX_HIDDEN_1_WEIGHT,
-    ROWS: MAX_PATTERN_WEIGHT,
 }
 # The mean and deviation of each layer's first weights: most units start between their clipping points.
 STARTS = {

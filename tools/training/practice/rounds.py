@@ -56,10 +56,8 @@ def practise(
     last_step, model = rounds * BATCHES_A_ROUND, Model(start, plan.seed, workers, by_chances=True)
 
     def play_round(number: int) -> Examples:
-        player, count = (
-            Player(model.to_network(), 1, tables, _PLAIN_SCORES),
-            size * BATCHES_A_ROUND // UNITS_A_ROUND,
-        )
+        player = Player(model.to_network(), 1, tables, _PLAIN_SCORES)
+        count = size * BATCHES_A_ROUND // UNITS_A_ROUND
         units = (
             workers.submit(quick_examples, player, first, plan.depth, count, plan.seed, number, unit)
             for unit in range(UNITS_A_ROUND)
