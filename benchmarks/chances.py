@@ -12,8 +12,9 @@ from pathlib import Path
 import click
 import numpy as np
 
+from crownhead.engine import Variant
 from crownhead.engine.pdn import read_games
-from crownhead.engine.score import win_chance
+from crownhead.engine.score import ODDS, win_chance
 
 _SCORE = re.compile(r"([-+]\d+\.\d\d)/")
 _SIGNS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
@@ -54,7 +55,7 @@ def main(files: tuple[Path, ...], player: str) -> None:
     games, pieces, scores, won = observations(files, player).T
     print(f"The best curve is {best_curve(pieces, scores, won)}. With the shipped one:")
     print("  Said   Won  Scores  Games")
-    said = np.array([*map(win_chance, scores, pieces)])
+    said = np.array([win_chance(*each, ODDS[Variant.ENGLISH]) for each in zip(scores, pieces, strict=True)])
     for band in (np.digitize(said, SHARES) == place for place in range(1, len(SHARES))):
         print(f"{said[band].mean():6.1%}{won[band].mean():6.1%}{band.sum():8}{len(set(games[band])):7}")
 

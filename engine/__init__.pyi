@@ -11,6 +11,7 @@ from .errors import (
     FenError as FenError,
     IllegalMoveError as IllegalMoveError,
     SettingError as SettingError,
+    VariantError as VariantError,
     WriteError as WriteError,
 )
 from .limits import Limits as Limits
@@ -19,5 +20,6 @@ from .rules.draws import DrawRules as DrawRules
 from .rules.move import Move as Move
 from .rules.outcome import Outcome as Outcome, Result as Result, Termination as Termination, Value as Value
 from .rules.pieces import Color as Color, Piece as Piece
+from .rules.variant import Variant as Variant
 from .score import Chances as Chances, Score as Score
 from .search.control.background import Search as Search

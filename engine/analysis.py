@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .rules.move import Move
 from .rules.outcome import Result
+from .rules.variant import Variant
 from .score import Chances, Score
 
 
@@ -23,13 +24,13 @@ class Line:
             return Result.WIN if self.score.cp > 0 else Result.LOSS
         return Result.DRAW if self.is_drawn else None
 
-    def chances(self, pieces: int) -> Chances:
-        return Chances(0, 1000, 0) if self.is_drawn else self.score.chances(pieces)
+    def chances(self, pieces: int, variant: Variant | str = Variant.ENGLISH) -> Chances:
+        return Chances(0, 1000, 0) if self.is_drawn else self.score.chances(pieces, variant)
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """The best lines, best first. Where there is no legal move, the one line is a loss with no moves.
+    """The best lines, best first. Where there is no legal move, the one line has the result and no moves.
 
     A move `from_book` has no nodes, unless a search had to check it.
     """

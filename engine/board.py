@@ -21,7 +21,7 @@ from .rules.outcome import Outcome
 from .rules.pieces import Color, Piece, color_of
 from .rules.position import Position
 from .rules.squares import SQUARES, bit_index
-from .rules.variant import winner_with_no_move
+from .rules.variant import Variant, variant_keyword
 
 _COLORS = tuple(Color)
 _PIECES = [(Piece(color), Piece(color, king=True)) for color in Color]
@@ -53,12 +53,18 @@ class _Ply:
 
 
 class Board:
-    """A position, the moves that led to it, and the draw rules in force. Threads take turns at it."""
+    """A position, the moves that led to it, its variant and its draw rules. Threads take turns at it."""
 
     _host_ply_limit: int | None = None
 
-    def __init__(self, fen: str = STARTING_FEN, *, draw_rules: DrawRules | str = DrawRules.ACF) -> None:
-        self._set_up(parse_fen(fen), draw_rules)
+    def __init__(
+        self,
+        fen: str = STARTING_FEN,
+        *,
+        draw_rules: DrawRules | str = DrawRules.ACF,
+        variant: Variant | str = Variant.ENGLISH,
+    ) -> None:
+        self._set_up(parse_fen(fen), draw_rules, variant)
 
     @classmethod
     def from_bitboards(
@@ -69,17 +75,23 @@ class Board:
         turn: Color | int,
         *,
         draw_rules: DrawRules | str = DrawRules.ACF,
+        variant: Variant | str = Variant.ENGLISH,
     ) -> Self:
         """A board at the position that `bitboards` describes."""
         board = object.__new__(cls)
-        board._set_up(checked_position(black, white, kings, turn), draw_rules)
+        board._set_up(checked_position(black, white, kings, turn), draw_rules, variant)
         return board
 
-    def _set_up(self, position: Position, draw_rules: DrawRules | str) -> None:
+    def _set_up(self, position: Position, draw_rules: DrawRules | str, variant: Variant | str) -> None:
         self.draw_rules = draw_rules
+        self._variant = variant if isinstance(variant, Variant) else Variant(variant)
         self._lock = threading.RLock()
         self._plies = [_Ply(position)]
         self._moves: list[Move] = []
+
+    @property
+    def variant(self) -> Variant:
+        return self._variant
 
     @property
     def draw_rules(self) -> DrawRules:
@@ -183,7 +195,8 @@ class Board:
             )
             if (rule := TERMINATIONS[ending]) is None:
                 return None
-            return Outcome(winner_with_no_move(self.turn) if is_decided(ending) else None, rule)
+            winner = self._variant.winner_with_no_move(self.turn) if is_decided(ending) else None
+            return self._variant.outcome(winner, rule)
 
     def fen(self) -> str:
         return format_fen(position_of(self))
@@ -207,17 +220,17 @@ class Board:
 
     def root(self) -> "Board":
         """A new board at the position that this one was set up with."""
-        return board_at(self._plies[0].position, self.draw_rules)
+        return board_at(self._plies[0].position, self.draw_rules, self._variant)
 
     def flipped(self) -> "Board":
         """A new board with this position turned round and the colours exchanged."""
-        return board_at(position_of(self).flipped(), self.draw_rules)
+        return board_at(position_of(self).flipped(), self.draw_rules, self._variant)
 
     def __str__(self) -> str:
         return text_diagram(position_of(self))
 
     def __repr__(self) -> str:
-        return f"Board({self.fen()!r})"
+        return f"Board({self.fen()!r}{variant_keyword(self._variant)})"
 
     def _repr_svg_(self) -> str:
         return svg_diagram(self)
@@ -266,15 +279,17 @@ def position_of(board: Board) -> Position:
     return board._plies[-1].position
 
 
-def board_at(position: Position, draw_rules: DrawRules = DrawRules.ACF) -> Board:
+def board_at(
+    position: Position, draw_rules: DrawRules = DrawRules.ACF, variant: Variant = Variant.ENGLISH
+) -> Board:
     board = object.__new__(Board)
-    board._set_up(position, draw_rules)
+    board._set_up(position, draw_rules, variant)
     return board
 
 
 def board_like(board: Board, position: Position) -> Board:
     """A board with no history, under the same rules and limits."""
-    like = board_at(position, board.draw_rules)
+    like = board_at(position, board.draw_rules, board.variant)
     set_host_ply_limit(like, board._host_ply_limit)
     return like
 

@@ -15,9 +15,10 @@ from .book.play import BookFirst, is_for_the_book
 from .book.reader import Book
 from .endgame.tables import EndgameTables, require_tables
 from .errors import CrownheadError, SettingError
-from .evaluation.network import Network, shipped_network
+from .evaluation.network import Network, network_for
 from .limits import Limits
 from .rules.move import Move
+from .rules.variant import Variant
 from .runtime.memory import THREAD_STACK_BYTES, allocating, free_address_space
 from .search.control.background import Search
 from .search.control.driver import Driver, Report, Task
@@ -47,6 +48,9 @@ class Engine:
     file of an evaluation to use in place of the shipped one. It has a `book` only if it is given one: see
     `use_book`.
 
+    It plays the variant of each board, but refuses one that its `tables` or its `network` are not for. It is
+    ready at once for `variant`, which by default is theirs.
+
     Threads may share an engine. While one is in a `search` that has a limit, the others wait their turn.
     """
 
@@ -59,18 +63,20 @@ class Engine:
         table_pieces: int = TABLE_PIECES.default,
         network: str | PathLike[str] | None = None,
         book: Book | None = None,
+        variant: Variant | str | None = None,
     ) -> None:
         require_tables(tables)
         self.use_book(book)
-        weights = shipped_network() if network is None else Network.load(network)
+        self._network = None if network is None else Network.load(network)
+        variant = first_variant(variant, tables, self._network)
         self._tables, self._table_pieces = tables, TABLE_PIECES.check(table_pieces)
         self._hash = TranspositionTable(HASH_MB.check(hash_mb))
-        self._searchers = _make_searchers(weights, THREADS.check(threads))
+        self._searchers = _make_searchers(network_for(variant, self._network), THREADS.check(threads))
         self._turn, self._rng = threading.RLock(), random.Random()
         self._search: Search | None = None
         self._is_awaited = False
         # Compile and open everything now, so that the first real search does not do it on the clock.
-        self.search(Board(), Limits(depth=1))
+        self.search(Board(variant=variant), Limits(depth=1))
         self.new_game()
 
     def use_book(
@@ -97,7 +103,7 @@ class Engine:
         """Search for the best `multipv` lines, among `moves` if given.
 
         `report` is called from the search's thread with the analysis at each depth, except those that a
-        search against time passes in its first moments.
+        search against time passes in its first moments with no change of move.
         """
         task = self._task(board, limits, multipv, moves, skill, report, _USUAL_OVERHEAD)
         with self._taking_turn():
@@ -153,6 +159,7 @@ class Engine:
         require("board", board, Board)
         require("limits", limits, Limits, "Limits, such as Limits(depth=10)")
         require_callback("report", report)
+        require_tables(self._tables, board.variant)
         board, skill = board.copy(), SKILL.check(skill)
         if not math.isfinite(overhead):
             raise SettingError(f"overhead must be a number of seconds, not {overhead}")
@@ -173,15 +180,20 @@ class Engine:
         )
 
     def _prepare_for(self, task: Task) -> None:
+        network = network_for(task.board.variant, self._network)
         self._end_search()
+        if network.variant is not self._searchers[0].network.variant:
+            self.new_game()
+            for searcher in self._searchers:
+                searcher.use_network(network)
         # What is stored would let a low level see too far, and could hide a mate behind pruning.
         if task.skill < FULL_SKILL or task.limits.mate:
             self._hash.clear()
         self._hash.grow_older()
 
     def _begin(self, task: Task, *, may_use_book: bool, ponder: bool) -> Search:
-        chooser = self._chooser if may_use_book and is_for_the_book(task) else None
-        driver = BookFirst(task, chooser) if chooser else Driver(task)
+        chooser = self._chooser if may_use_book else None
+        driver = BookFirst(task, chooser) if chooser and is_for_the_book(task, chooser.book) else Driver(task)
         self._search, self._is_awaited = Search(driver, ponder=ponder), False
         self._search._begin()  # only now, as its first report may come at once
         return self._search
@@ -203,6 +215,16 @@ class Engine:
 def seed_mistakes(engine: Engine, seed: int) -> None:
     """Make the mistakes of the lower skill levels repeat."""
     engine._rng.seed(seed)
+
+
+def first_variant(
+    named: Variant | str | None, tables: EndgameTables | None, network: Network | None
+) -> Variant:
+    """The one that an engine is made for, which its tables and its network must agree with."""
+    given = network or tables
+    variant = Variant(named) if named is not None else given.variant if given else Variant.ENGLISH
+    require_tables(tables, variant)
+    return network_for(variant, network).variant
 
 
 def _is_brief(task: Task) -> bool:

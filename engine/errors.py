@@ -23,6 +23,10 @@ class SettingError(CrownheadError, ValueError):
     """A limit, an option or an argument has a value that it cannot take."""
 
 
+class VariantError(SettingError):
+    """Tables, a network, a book or a proof of one variant are asked to serve for the other."""
+
+
 class ClusterError(CrownheadError):
     """The Dask cluster cannot be reached, or cannot do the work."""
 

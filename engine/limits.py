@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .arguments import convert_fields, real_number, whole_number
 from .errors import SettingError
+from .rules.variant import Variant
 
 MAX_DEPTH = 250
 
@@ -56,6 +57,7 @@ class Limits:
         return any(limit is not None for limit in (self.depth, self.mate, self.nodes, self.time, self.clock))
 
 
-def depth_limit(limits: Limits) -> int:
-    """The last depth to search."""
-    return min(limits.depth or MAX_DEPTH, 2 * (limits.mate or MAX_DEPTH) - 1, MAX_DEPTH)
+def depth_limit(limits: Limits, variant: Variant = Variant.ENGLISH) -> int:
+    """The last depth to search. Where having no move wins, it is the loser who moves last."""
+    mate_plies = 2 * (limits.mate or MAX_DEPTH) - (variant.no_move_sign < 0)
+    return min(limits.depth or MAX_DEPTH, mate_plies, MAX_DEPTH)

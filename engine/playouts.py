@@ -11,8 +11,9 @@ from .errors import SettingError
 from .rules.draws import DrawRules
 from .rules.game_end import GOING_ON, is_quiet, termination
 from .rules.movegen import MAX_MOVES, captured, generate_moves, play
+from .rules.pieces import Color
 from .rules.squares import MAX_PIECES
-from .rules.variant import NO_MOVE_SIGN
+from .rules.variant import Variant, require_variant
 from .runtime.intrinsics import popcount
 from .runtime.jit import Int64Array, Record, inline, kernel
 from .runtime.rng import random_below
@@ -26,7 +27,7 @@ _GAMES_A_CALL = 20_000  # Ctrl-C is heard only between calls
 _TALLY = np.dtype(
     [
         ("random", np.int64, 1),
-        ("winners", np.int64, 3),
+        ("ends", np.int64, 3),  # by the side that has no move
         ("lengths", np.int64, _LONGEST_GAME + 1),
         ("turns_by_pieces_taken", np.int64, MAX_PIECES + 1),
         ("choices", np.int64),
@@ -57,27 +58,32 @@ class Playouts:
     longest_jump: int
 
 
-def playouts(games: int, *, seed: int = 0, board: Board | None = None) -> Playouts:
+def playouts(
+    games: int, *, seed: int = 0, board: Board | None = None, variant: Variant | str | None = None
+) -> Playouts:
     """Play games in which every legal move is equally likely, from the start or the position on `board`.
 
-    They are drawn by the `forty-move` rule. A seed gives the same games on every machine.
+    They are drawn by the `forty-move` rule. A seed gives the same games on every machine. `variant` is the
+    board's, or else English.
     """
     require("board", board, Board | None, "a Board or None")
+    board = board or Board(variant=variant or Variant.ENGLISH)
+    require_variant("the board", board.variant, Variant(variant or board.variant))
     games = whole_number("games", games)
     if games < 1:
         raise SettingError(f"games must be a number from 1 up, not {games}")
     tally = np.zeros(1, _TALLY)[0]
     tally["random"] = random.Random(str(seed)).getrandbits(63)
     for played in range(0, games, _GAMES_A_CALL):
-        _play_games(tally, *position_of(board or Board()), min(_GAMES_A_CALL, games - played))
+        _play_games(tally, *position_of(board), min(_GAMES_A_CALL, games - played))
     taken, finished_by = tally["turns_by_pieces_taken"], tally["lengths"].cumsum()
     plies, captures = int(taken.sum()), int(taken[1:].sum())
-    black_wins, white_wins, draws = tally["winners"].tolist()
+    wins = {board.variant.winner_with_no_move(turn): int(tally["ends"][turn]) for turn in Color}
     return Playouts(
         games=games,
-        black_wins=black_wins,
-        white_wins=white_wins,
-        draws=draws,
+        black_wins=wins[Color.BLACK],
+        white_wins=wins[Color.WHITE],
+        draws=int(tally["ends"][_DRAWN]),
         plies=plies,
         median_length=int(finished_by.searchsorted(games / 2)),
         length_90th_percentile=int(finished_by.searchsorted(games * 9 / 10)),
@@ -113,5 +119,5 @@ def _play_game(tally: Record, moves: Int64Array, own: int, other: int, kings: in
         side ^= 1
         length += 1
         count = generate_moves(own, other, kings, side, moves, 0)
-    tally.winners[_DRAWN if count else side ^ (NO_MOVE_SIGN < 0)] += 1
+    tally.ends[_DRAWN if count else side] += 1
     tally.lengths[length] += 1

@@ -5,19 +5,31 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .rules.pieces import Color, color_of
+from .rules.variant import Variant
 
 # Inside the search a score is one integer, for the side to move, in bands.
 MAX_EVALUATION = 2_500
 TABLE_WIN = 20_000  # less the plies to a position that the tables call won, and a guess at those after it
 PROVED_WIN = 25_000  # likewise, for a win that is shown to hold under the draw rules
-WIN = 30_000  # less the plies until the loser has no move
+WIN = 30_000  # less the plies until a side has no move
 BAND_WIDTH = 2_000
 INFINITY = 32_000
 DECISIVE = TABLE_WIN - BAND_WIDTH
 
-# The lead that is won half the time, on an empty board and less for each piece on it. So much more makes the
-# odds e times better. `benchmarks/chances.py` fits these to games.
-EVEN_ODDS_CP, EVEN_ODDS_A_PIECE, ODDS_SCALE_CP = 62.0, 1.5, 11.0
+
+class Odds(NamedTuple):
+    """How a score stands for chances. `benchmarks/chances.py` fits these to games.
+
+    A lead of `even` is won half the time on an empty board, and it takes `a_piece` less for each piece there.
+    A lead that is greater by `scale` makes the odds e times better.
+    """
+
+    even: float
+    a_piece: float
+    scale: float
+
+
+ODDS = {Variant.ENGLISH: Odds(62.0, 1.5, 11.0), Variant.GIVEAWAY: Odds(24.0, 0.8, 20.0)}
 
 
 class Chances(NamedTuple):
@@ -33,7 +45,7 @@ class Chances(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """What a position is worth to `color`, in hundredths of a man.
+    """What a position is worth to `color`, in hundredths of a man, or in giveaway on a like scale.
 
     Beyond 18,000 either way the tables give the result, though the draw rules may yet cut it short. Beyond
     23,000 it is proved under those rules. Beyond 28,000 its distance is known too: see `plies`.
@@ -58,7 +70,7 @@ class Score:
 
     @property
     def plies(self) -> int | None:
-        """The plies until the loser has no move, where that is known."""
+        """The plies until a side has no move, where that is known."""
         return WIN - abs(self.cp) if abs(self.cp) > WIN - BAND_WIDTH else None
 
     @property
@@ -69,11 +81,12 @@ class Score:
         moves = (self.plies + 1) // 2
         return moves if self.cp > 0 else -moves
 
-    def chances(self, pieces: int) -> Chances:
+    def chances(self, pieces: int, variant: Variant | str = Variant.ENGLISH) -> Chances:
         """What comes of such a score in quick games of equal engines, with so many pieces on the board."""
         if self.is_proved:
             return Chances(1000, 0, 0) if self.cp > 0 else Chances(0, 0, 1000)
-        win, loss = (min(round(1000 * win_chance(cp, pieces)), 999) for cp in (self.cp, -self.cp))
+        odds = ODDS[Variant(variant)]
+        win, loss = (min(round(1000 * win_chance(cp, pieces, odds)), 999) for cp in (self.cp, -self.cp))
         return Chances(win, 1000 - win - loss, loss)
 
     def pov(self, color: Color) -> "Score":
@@ -87,8 +100,8 @@ class Score:
         return with_distance(result, self.plies) if self.is_proved else f"likely {result}"
 
 
-def win_chance(cp: float, pieces: int) -> float:
-    return (1 + math.tanh((cp - EVEN_ODDS_CP + EVEN_ODDS_A_PIECE * pieces) / ODDS_SCALE_CP / 2)) / 2
+def win_chance(cp: float, pieces: int, odds: Odds) -> float:
+    return (1 + math.tanh((cp - odds.even + odds.a_piece * pieces) / odds.scale / 2)) / 2
 
 
 def with_distance(result: str, plies: int | None) -> str:

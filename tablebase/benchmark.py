@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from ..engine.rules.variant import Variant
 from ..engine.runtime.jit import Int64Array
 from .builder import build_tables
-from .folder import DATA_FILE
+from .folder import DATA_FILE, variant_folder
 from .indexing.materials import BOARD_SQUARES, ROW_SQUARES
 from .reader import Tablebase
 
@@ -31,21 +32,20 @@ class Benchmark:
 
 
 def benchmark(
-    pieces: int, wdl_only: bool, threads: int | None, progress: Callable[[int, int], None]
+    pieces: int, wdl_only: bool, variant: Variant, threads: int | None, progress: Callable[[int, int], None]
 ) -> Benchmark:
     """Build in a temporary folder. Compiling is left out of the times."""
     with tempfile.TemporaryDirectory(prefix="crownhead-") as temporary:
-        build_tables(Path(temporary, "warm-up"), pieces=2)
+        build_tables(Path(temporary, "warm-up"), pieces=2, variant=variant)
         folder = Path(temporary, "tables")
         with watching_memory() as sizes:
             report = build_tables(
-                folder, pieces=pieces, wdl_only=wdl_only, threads=threads, progress=progress
+                folder, pieces=pieces, wdl_only=wdl_only, variant=variant, threads=threads, progress=progress
             )
-        with Tablebase(folder) as tables:
+        with Tablebase(folder, variant=variant) as tables:
             rate = batch_rate(tables)
-        return Benchmark(
-            report.positions, report.seconds, os.path.getsize(folder / DATA_FILE), max(sizes), rate
-        )
+        size = os.path.getsize(variant_folder(folder, variant) / DATA_FILE)
+        return Benchmark(report.positions, report.seconds, size, max(sizes), rate)
 
 
 def batch_rate(tables: Tablebase) -> int:

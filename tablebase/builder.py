@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from ..engine.arguments import require, require_callback, whole_number
 from ..engine.errors import SettingError
+from ..engine.rules.variant import Variant
 from ..engine.runtime.workers import open_workers
 from .building.coordinator import Plan, add_tables
 from .building.stored import StoredTables
-from .folder import Folder, folder_path
+from .folder import Folder, folder_path, variant_folder
 from .indexing.materials import MAX_TABLE_PIECES, Material, materials_up_to, needed_for
 from .migration import NEW_FOLDER, convert_in_place
 from .store.snapshot import FORMAT_VERSION, Snapshot
@@ -44,6 +45,7 @@ def build_tables(
     per_side: int | None = None,
     materials: Iterable[Material | str] = (),
     wdl_only: bool = False,
+    variant: Variant | str = Variant.ENGLISH,
     threads: int | None = None,
     scheduler: str | None = None,
     memory: int | None = None,
@@ -58,17 +60,19 @@ def build_tables(
     for each process. If another build has the folder, this waits, or with `wait=False` raises. `progress` is
     given a count that rises evenly with the work, and the number of positions, at which that count ends.
     """
-    started, path = time.perf_counter(), folder_path(folder)
+    started, variant = time.perf_counter(), Variant(variant)
+    path = variant_folder(folder_path(folder), variant)
     wanted = _wanted(pieces, per_side, materials)
     memory = None if memory is None else whole_number("memory", memory)
     require_callback("notify", notify)
     require_callback("progress", progress)
     with open_workers(threads, scheduler) as workers:
-        Snapshot(path)  # someone else's database is refused before anything is written beside it
+        Snapshot(path, variant)  # another's database is refused before anything is written beside it
         with sole_writer(path, wait, notify):
-            convert_in_place(path, notify, threads, scheduler, memory)
-            prepare(path, notify)
-            built = add_tables(path, wanted, not wdl_only, workers, memory, notify, progress)
+            if variant is Variant.ENGLISH:
+                convert_in_place(path, notify, threads, scheduler, memory)
+            prepare(path, variant, notify)
+            built = add_tables(path, variant, wanted, not wdl_only, workers, memory, notify, progress)
     return BuildReport(len(built), sum(each.positions for each in built), time.perf_counter() - started)
 
 
@@ -79,17 +83,19 @@ def estimate_build(
     per_side: int | None = None,
     materials: Iterable[Material | str] = (),
     wdl_only: bool = False,
+    variant: Variant | str = Variant.ENGLISH,
     threads: int | None = None,
     scheduler: str | None = None,
     memory: int | None = None,
 ) -> BuildEstimate:
     """What `build_tables` would take with these arguments, even if it cannot fit. This writes nothing."""
-    path, wanted = folder_path(folder), _wanted(pieces, per_side, materials)
+    variant = Variant(variant)
+    path, wanted = variant_folder(folder_path(folder), variant), _wanted(pieces, per_side, materials)
     memory = None if memory is None else whole_number("memory", memory)
-    if Snapshot(path).version < FORMAT_VERSION:
+    if Snapshot(path, variant).version < FORMAT_VERSION:
         path /= NEW_FOLDER  # old tables are solved again
     with open_workers(threads, scheduler) as workers:
-        if not (stored := StoredTables(path, wanted, not wdl_only)).unfinished:
+        if not (stored := StoredTables(path, variant, wanted, not wdl_only)).unfinished:
             return BuildEstimate()
         plan = Plan(stored, not wdl_only, workers, memory)
     disk = plan.disk + plan.checkpoints

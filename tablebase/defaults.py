@@ -4,9 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..engine.errors import CrownheadError
+from ..engine.rules.variant import Variant
 from ..engine.runtime.workers import usable_cores
 from .errors import DamagedTableError
-from .folder import default_folder, holds_egdb, take_turn
+from .folder import default_folder, holds_egdb, take_turn, variant_folder
 from .growth import Growth, has_begun, is_due, pieces_to_build
 from .indexing.materials import materials_up_to
 from .migration import open_snapshot
@@ -18,30 +19,34 @@ DEFAULT_PIECES = 4
 
 
 def open_default_tables(
-    notify: Callable[[str], None] = lambda message: None, *, warn: Callable[[str], None] = issue_warning
+    notify: Callable[[str], None] = lambda message: None,
+    *,
+    variant: Variant | str = Variant.ENGLISH,
+    warn: Callable[[str], None] = issue_warning,
 ) -> Tablebase:
     """Open the default folder, first building what it lacks: five pieces, and the results of six.
 
-    If more than four cannot be built, `warn` is told why, and the tables that are there are returned.
+    If more than four cannot be built, `warn` is told why, and the tables that are there are returned. Each
+    variant's are built only when they are first opened.
     """
     if holds_egdb(default_folder()):
-        return open_tables(warn=warn)
-    pieces = pieces_to_build()
-    tables = open_first_tables(notify, warn)
-    if not is_due(tables.folder, tables.materials, pieces):
+        return open_tables(variant=variant, warn=warn)
+    pieces, variant = pieces_to_build(), Variant(variant)
+    tables = open_first_tables(notify, warn, variant)
+    if not is_due(tables.folder, tables.materials, pieces, variant):
         return tables
-    building = f"building the {pieces}-piece tables in {tables.folder}"
-    if usable_cores() == 1 and not has_begun(tables.folder):  # waiting would double the first start
+    building = f"building the {pieces}-piece tables in {variant_folder(tables.folder, variant)}"
+    if usable_cores() == 1 and not has_begun(tables.folder, variant):  # waiting would double the start
         notify(f"{building} in the background, for later starts")
-        Growth(tables.folder, pieces)
+        Growth(tables.folder, pieces, variant)
         return tables
     tables.close()  # Windows cannot repair a file that is mapped
     notify(f"{building}, which happens once")
-    growth = Growth(tables.folder, pieces, urgent=True)
+    growth = Growth(tables.folder, pieces, variant, urgent=True)
     _compile_engine()
     if fault := growth.wait():
         warn(fault)
-    return Tablebase(tables.folder, warn=warn)
+    return Tablebase(tables.folder, variant=variant, warn=warn)
 
 
 def _compile_engine() -> None:
@@ -52,16 +57,19 @@ def _compile_engine() -> None:
         Engine(hash_mb=1)
 
 
-def open_first_tables(notify: Callable[[str], None], warn: Callable[[str], None]) -> Tablebase:
+def open_first_tables(
+    notify: Callable[[str], None], warn: Callable[[str], None], variant: Variant = Variant.ENGLISH
+) -> Tablebase:
     """Open the default folder as soon as it has the tables of up to four pieces.
 
     Of processes that start together, one builds. The rest wait for just these tables.
     """
     folder = default_folder()
+    home = variant_folder(folder, variant)
 
     def any_is_missing() -> bool:
         try:
-            snapshot = open_snapshot(folder, notify, probing=True)
+            snapshot = open_snapshot(home, variant, notify, probing=True)
             return not snapshot.faults and not all(map(snapshot.has_table, materials_up_to(DEFAULT_PIECES)))
         except DamagedTableError:
             return False  # opening the tables reports it
@@ -69,7 +77,7 @@ def open_first_tables(notify: Callable[[str], None], warn: Callable[[str], None]
     def build() -> None:
         from .builder import build_tables
 
-        build_tables(folder, pieces=DEFAULT_PIECES, wait=False, notify=notify)
+        build_tables(folder, pieces=DEFAULT_PIECES, variant=variant, wait=False, notify=notify)
 
-    take_turn(folder, any_is_missing, build, notify)
-    return Tablebase(folder, warn=warn)
+    take_turn(home, any_is_missing, build, notify)
+    return Tablebase(folder, variant=variant, warn=warn)

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import platformdirs
 
 from ..engine.arguments import require_path
+from ..engine.rules.variant import Variant
 from .errors import FolderBusyError, TablebaseError
 
 Folder: TypeAlias = str | os.PathLike[str]
@@ -45,6 +46,11 @@ def folder_path(folder: Folder | None) -> Path:
     return path
 
 
+def variant_folder(folder: Path, variant: Variant) -> Path:
+    """Where a folder keeps a variant's tables, with their own locks and checkpoints."""
+    return folder if variant is Variant.ENGLISH else folder / variant
+
+
 def egdb_files(folder: Path) -> list[Path]:
     return sorted(file for file in folder.glob("*") if EGDB_FILE.fullmatch(file.name))
 
@@ -60,7 +66,9 @@ def holds_egdb(folder: Path) -> bool:
 def table_files(folder: Folder | None) -> list[Path]:
     """Those that the tables in a folder are read from, whoever made them."""
     path = named_folder(folder)
-    return egdb_files(path) if holds_egdb(path) else [path / DATA_FILE]
+    return (
+        egdb_files(path) if holds_egdb(path) else [variant_folder(path, each) / DATA_FILE for each in Variant]
+    )
 
 
 def can_write(folder: Path) -> bool:

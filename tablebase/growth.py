@@ -11,10 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.errors import SettingError, quote
+from ..engine.rules.variant import Variant
 from ..engine.runtime.files import cache_folder
 from .background import Background
 from .errors import FolderBusyError, TablebaseError
-from .folder import can_write
+from .folder import can_write, variant_folder
 from .indexing.materials import Material, materials_up_to
 
 VARIABLE = "CROWNHEAD_BUILD_PIECES"
@@ -37,34 +38,41 @@ def pieces_to_build() -> int:
     return int(text)
 
 
-def is_due(folder: Path, present: Collection[Material], pieces: int) -> bool:
+def is_due(
+    folder: Path, present: Collection[Material], pieces: int, variant: Variant = Variant.ENGLISH
+) -> bool:
     """Whether some of the tables are lacking, and have not lately failed to build."""
     if all(material in present for material in materials_up_to(pieces, _ENOUGH_A_SIDE)):
         return False
     try:
-        return abs(time.time() - _failure_file(folder).stat().st_mtime) > _RETRY_SECONDS
+        return (
+            abs(time.time() - _failure_file(variant_folder(folder, variant)).stat().st_mtime) > _RETRY_SECONDS
+        )
     except OSError:
         return True
 
 
-def has_begun(folder: Path) -> bool:
+def has_begun(folder: Path, variant: Variant) -> bool:
     """Whether a build has ever been started, or has no hope of leaving a trace."""
-    return (folder / _BEGUN_FILE).exists() or not can_write(folder)
+    home = variant_folder(folder, variant)
+    return (home / _BEGUN_FILE).exists() or not can_write(home)
 
 
 class Growth(Background):
     """The build. Of all that have been started on one folder, one works and the others wait for it."""
 
-    def __init__(self, folder: Path, pieces: int, *, urgent: bool = False) -> None:
+    def __init__(
+        self, folder: Path, pieces: int, variant: Variant = Variant.ENGLISH, *, urgent: bool = False
+    ) -> None:
+        self._home, self._pieces = variant_folder(folder, variant), pieces
         with suppress(OSError):
-            (folder / _BEGUN_FILE).touch()
-        super().__init__(_grow, folder, pieces, urgent=urgent)
-        self._folder, self._pieces = folder, pieces
+            (self._home / _BEGUN_FILE).touch()
+        super().__init__(_grow, folder, pieces, list(Variant).index(variant), urgent=urgent)
 
     def wait(self) -> str | None:
         if (fault := super().wait()) is None:
             return None
-        file = _failure_file(self._folder)
+        file = _failure_file(self._home)
         with suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.touch()
@@ -81,14 +89,18 @@ def _failure_file(folder: Path) -> Path:
     return cache_folder() / "tables" / f"{name}.{_FAILURE_FILE}"
 
 
-def _grow(folder: Path, threads: int | None, pieces: int) -> None:
+def _grow(folder: Path, threads: int | None, pieces: int, variant_number: int) -> None:
     import filelock
 
-    if not can_write(folder):
-        raise TablebaseError(f"{folder} cannot be written")
-    with filelock.FileLock(folder / _LOCK_FILE), suppress(FolderBusyError):
+    variant = list(Variant)[variant_number]
+    if not can_write(home := variant_folder(folder, variant)):
+        raise TablebaseError(f"{home} cannot be written")
+    with filelock.FileLock(home / _LOCK_FILE), suppress(FolderBusyError):
         from .builder import build_tables
 
         for count in range(_DISTANCE_PIECES, pieces + 1):
-            build_tables(folder, pieces=count, wdl_only=count > _DISTANCE_PIECES, threads=threads, wait=False)
-        (folder / _FAILURE_FILE).unlink(missing_ok=True)
+            wdl_only = count > _DISTANCE_PIECES
+            build_tables(
+                folder, pieces=count, wdl_only=wdl_only, variant=variant, threads=threads, wait=False
+            )
+        (home / _FAILURE_FILE).unlink(missing_ok=True)

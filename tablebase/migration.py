@@ -1,7 +1,7 @@
 """Tables of older formats, which nothing else reads. They are solved again when they are first opened.
 
-The new file grows beside the old one, resumes after a kill like any build, and takes its place only when it
-is whole. For a folder that cannot be written, it stays in the cache.
+All are English. The new file grows beside the old one, resumes after a kill like any build, and takes its
+place only when it is whole. For a folder that cannot be written, it stays in the cache.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ..engine.rules.variant import Variant
 from ..engine.runtime.files import cache_folder
 from ..engine.runtime.workers import open_workers
 from .background import Background
@@ -24,10 +25,10 @@ _Notify = Callable[[str], None]
 
 
 def open_snapshot(
-    folder: Path, notify: _Notify, *, probing: bool = False, threads: int | None = None
+    folder: Path, variant: Variant, notify: _Notify, *, probing: bool = False, threads: int | None = None
 ) -> Snapshot:
     """A folder's tables in the present format. Old ones that are damaged are refused."""
-    snapshot = Snapshot(folder, probing=probing)
+    snapshot = Snapshot(folder, variant, probing=probing)
     if (old := old_tables(snapshot)) is None:
         return snapshot
     del snapshot  # Windows cannot replace a file that is mapped
@@ -78,7 +79,7 @@ def convert_in_background(folder: Path) -> Background:
 
 
 def _convert(folder: Path, threads: int | None) -> None:
-    open_snapshot(folder, lambda message: None, threads=threads)
+    open_snapshot(folder, Variant.ENGLISH, lambda message: None, threads=threads)
 
 
 def _is_old(folder: Path) -> bool:
@@ -129,7 +130,7 @@ def _solve(
     )
     if Snapshot(new_folder).version < FORMAT_VERSION:  # an earlier release began a conversion of its own
         (new_folder / DATA_FILE).unlink()
-    prepare(new_folder, notify)
+    prepare(new_folder, Variant.ENGLISH, notify)
     for distances, materials in ((True, old.with_distances), (False, old.materials)):
         with open_workers(threads, scheduler) as workers:  # their cache goes with them
-            add_tables(new_folder, needed_for(materials), distances, workers, memory)
+            add_tables(new_folder, Variant.ENGLISH, needed_for(materials), distances, workers, memory)

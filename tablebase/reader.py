@@ -20,9 +20,11 @@ from ..engine.rules.legal import after, legal_moves
 from ..engine.rules.move import Move
 from ..engine.rules.outcome import Result, Value, value_before
 from ..engine.rules.position import Position
+from ..engine.rules.variant import Variant, require_variant, variant_keyword
 from .batch_values import BatchValues
 from .errors import DamagedTableError, MissingTableError
-from .folder import Folder, default_folder, folder_path
+from .folder import DATA_FILE, Folder, default_folder, folder_path, variant_folder
+from .format.cell_values import passing_plies
 from .format.table import Table, damage
 from .indexing.materials import MAX_TABLE_PIECES, Material, material_of, reachable
 from .migration import open_snapshot
@@ -54,27 +56,37 @@ def issue_warning(message: str) -> None:
 
 
 class Tablebase:
-    """The tables that a folder held when this was opened. Threads may share it.
+    """The tables of one variant that a folder held when this was opened. Threads may share it.
 
     Every value is for the side to move, and ignores move counters and repetition. `warn` is told if a search
     meets a damaged block, or if old tables must first be converted. By default it issues a `RuntimeWarning`.
     """
 
-    def __init__(self, folder: Folder | None = None, *, warn: Callable[[str], None] = issue_warning) -> None:
+    def __init__(
+        self,
+        folder: Folder | None = None,
+        *,
+        variant: Variant | str = Variant.ENGLISH,
+        warn: Callable[[str], None] = issue_warning,
+    ) -> None:
         require_callback("warn", warn)
-        self._folder, self._warn = folder_path(folder), warn
-        snapshot = open_snapshot(self._folder, warn, probing=True)
+        self._folder, self._variant, self._warn = folder_path(folder), Variant(variant), warn
+        snapshot = open_snapshot(
+            variant_folder(self._folder, self._variant), self._variant, warn, probing=True
+        )
         if snapshot.faults:
             raise snapshot.damage(snapshot.faults[0])
         if not snapshot.exists:
-            raise MissingTableError(
-                f"there are no tables in {self._folder}: build with `{self._command('--pieces 4')}`"
-            )
+            raise self._none_here()
         self._use(snapshot.whole_tables())
 
     @property
     def folder(self) -> Path:
         return self._folder
+
+    @property
+    def variant(self) -> Variant:
+        return self._variant
 
     @property
     def pieces(self) -> int:
@@ -88,7 +100,7 @@ class Tablebase:
 
     def probe(self, board: Board | str) -> Value:
         """The value of a board or a FEN. Raises `MissingTableError` if no table covers it."""
-        return self._value(_position(board))
+        return self._value(self._position(board))
 
     def lookup(self, board: Board | str) -> Value | None:
         """As `probe`, but None if no table covers it."""
@@ -99,7 +111,7 @@ class Tablebase:
 
     def probe_moves(self, board: Board | str) -> list[tuple[Move, Value]]:
         """Each legal move with its value to the player who makes it, the move itself counted. Best first."""
-        position = _position(board)
+        position = self._position(board)
         self._value(position)
         moves = [
             (move, value_before(self._value(after(position, code))))
@@ -109,7 +121,7 @@ class Tablebase:
 
     def line(self, board: Board | str) -> list[Move]:
         """A perfect game: to its end, or in a draw until a position comes round again."""
-        board = board_at(_position(board))
+        board = board_at(self._position(board), variant=self._variant)
         value = self.probe(board)
         if value.plies is None and value.result is not Result.DRAW:
             material = material_of(position_of(board))
@@ -145,7 +157,7 @@ class Tablebase:
         return BatchProbe(self._directory, self._damage, batch).actions()
 
     def stats(self) -> list[TableStats]:
-        return [_stats(table) for table in self._tables.values()]
+        return [_stats(table, self._variant) for table in self._tables.values()]
 
     def progress_bounds(self, board: Board) -> tuple[int, int] | None:
         """What the verdict needs to prove a win that has no distance. See `EndgameTables`."""
@@ -176,23 +188,30 @@ class Tablebase:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def __getstate__(self) -> tuple[Path, list[Table]]:
+    def __getstate__(self) -> tuple[Path, Variant, list[Table]]:
         """A pickle holds the tables themselves, so it opens where the folder is not."""
-        return self._folder, list(self._tables.values())
+        return self._folder, self._variant, list(self._tables.values())
 
-    def __setstate__(self, state: tuple[Path, list[Table]]) -> None:
-        self._folder, tables = state
+    def __setstate__(self, state: tuple[Path, Variant, list[Table]]) -> None:
+        self._folder, self._variant, tables = state
         self._warn = issue_warning
         self._use(tables)
 
     def __repr__(self) -> str:
-        return f"Tablebase({str(self._folder)!r})"
+        return f"Tablebase({str(self._folder)!r}{variant_keyword(self._variant)})"
 
     def _use(self, tables: list[Table]) -> None:
         self._tables = {table.material: table for table in tables}
-        self._directory = Directory(tables)
+        self._directory = Directory(tables, self._variant)
         self._progress_bounds: dict[Material, tuple[int, int]] = {}
         self._reported: dict[Material, object] = {}
+
+    def _position(self, board: Board | str) -> Position:
+        if isinstance(board, Board):
+            require_variant("the tables", self._variant, board.variant)
+            return position_of(board)
+        require("board", board, str, "a Board or a FEN")
+        return parse_fen(board)
 
     def _value(self, position: Position) -> Value:
         probe = Probe(
@@ -209,6 +228,12 @@ class Tablebase:
         assert table is not None
         command = self._command(f"--material {table.material}", wdl_only=table.distances is None)
         return damage(table.material, "a block fails its checksum", command)
+
+    def _none_here(self) -> MissingTableError:
+        others = [each for each in Variant if (variant_folder(self._folder, each) / DATA_FILE).exists()]
+        only = f" for {self._variant.full_name}, only for {others[0].full_name}" if others else ""
+        command = self._command("--pieces 4")
+        return MissingTableError(f"there are no tables in {self._folder}{only}: build with `{command}`")
 
     def _missing(self, material: Material) -> MissingTableError:
         if material in self._tables:  # a repair has left out one that it leads to
@@ -232,14 +257,8 @@ class Tablebase:
         folder = str(self._folder)
         quoted = f'"{folder}"' if " " in folder else folder
         where = "" if self._folder == default_folder() else f" --dir {quoted}"
-        return f"crownhead tb build {options}{' --wdl-only' * wdl_only}{where}"
-
-
-def _position(board: Board | str) -> Position:
-    if isinstance(board, Board):
-        return position_of(board)
-    require("board", board, str, "a Board or a FEN")
-    return parse_fen(board)
+        variant = "" if self._variant is Variant.ENGLISH else f" --variant {self._variant}"
+        return f"crownhead tb build {options}{' --wdl-only' * wdl_only}{variant}{where}"
 
 
 def _preference(value: Value) -> tuple[int, float]:
@@ -247,7 +266,7 @@ def _preference(value: Value) -> tuple[int, float]:
     return -value.result.sign, plies if value.result is Result.WIN else -plies
 
 
-def _stats(table: Table) -> TableStats:
+def _stats(table: Table, variant: Variant) -> TableStats:
     wins, losses, draws, longest, example, _ = table.stats
     wdl_bytes, *distance_bytes = (layer.size for layer in table.layers)
     return TableStats(
@@ -256,7 +275,7 @@ def _stats(table: Table) -> TableStats:
         wins,
         losses,
         draws,
-        longest or None,
+        longest - passing_plies(variant.no_move_sign) if longest else None,
         example and format_fen(example),
         table.distances is not None,
         wdl_bytes,

@@ -11,6 +11,7 @@ from ..engine.batch.board_batch import GAMES, BoardBatch, random_generator
 from ..engine.errors import SettingError
 from ..engine.notation.bitboards import CROWNING_ROWS
 from ..engine.rules.squares import MAX_PIECES
+from ..engine.rules.variant import Variant
 from ..engine.runtime.jit import Int64Array
 from .indexing.materials import BOARD_SQUARES, Material
 from .reader import Tablebase
@@ -38,7 +39,9 @@ class AgentScore:
         return f"{self.endings} won endings: {self.kept:.1%} kept, {self.won:.1%} won"
 
 
-def random_endings(material: Material | str, count: int, seed: Seed = None) -> BoardBatch:
+def random_endings(
+    material: Material | str, count: int, seed: Seed = None, *, variant: Variant | str = Variant.ENGLISH
+) -> BoardBatch:
     """Games from random positions of a material, which names the mover first. The mover has either colour."""
     require("material", material, Material | str, "a name such as KKMvKM")
     material = Material.parse(material) if isinstance(material, str) else material
@@ -47,7 +50,7 @@ def random_endings(material: Material | str, count: int, seed: Seed = None) -> B
     count, generator, found = GAMES.check(count), random_generator(seed), np.empty((4, 0), np.int64)
     while found.shape[1] < count:
         found = np.hstack([found, _random_positions(material, count, generator)])
-    return BoardBatch.from_bitboards(*found[:, :count])
+    return BoardBatch.from_bitboards(*found[:, :count], variant=variant)
 
 
 def score_agent(
@@ -110,11 +113,12 @@ def _draw_wins(
 ) -> BoardBatch:
     found = np.empty((4, 0), np.int64)
     for _ in range(_ROUNDS):
-        wins = _won_games(tables, random_endings(material, max(count, _LEAST_ROUND), generator))
+        endings = random_endings(material, max(count, _LEAST_ROUND), generator, variant=tables.variant)
+        wins = _won_games(tables, endings)
         found = np.hstack([found, [wins.black, wins.white, wins.kings, wins.turn]])
         if found.shape[1] >= count:
             break
-    return BoardBatch.from_bitboards(*found[:, :count])
+    return BoardBatch.from_bitboards(*found[:, :count], variant=tables.variant)
 
 
 def _random_positions(material: Material, tries: int, generator: np.random.Generator) -> Int64Array:

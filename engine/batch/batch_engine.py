@@ -9,10 +9,12 @@ import numpy as np
 
 from ..arguments import require
 from ..endgame.tables import EndgameTables, require_tables
+from ..engine import first_variant
 from ..errors import SettingError
-from ..evaluation.network import Network, shipped_network
+from ..evaluation.network import Network, network_for
 from ..limits import Limits, depth_limit
 from ..rules.game_end import NO_LIMIT, compiled_rules
+from ..rules.variant import Variant
 from ..runtime.jit import Int64Array
 from ..runtime.workers import first_finished, open_workers
 from ..search.searcher import Searcher, StopFlag
@@ -39,7 +41,8 @@ class BatchAnalysis:
 class BatchEngine:
     """Evaluates and searches whole batches. Each game's answer depends on that game alone.
 
-    `tables` and `network` are as for `Engine`. `threads` is one a core by default. Callers take turns.
+    `tables`, `network` and `variant` are as for `Engine`. `threads` is one a core by default. Callers take
+    turns.
     """
 
     def __init__(
@@ -48,9 +51,11 @@ class BatchEngine:
         threads: int | None = None,
         tables: EndgameTables | None = None,
         network: str | PathLike[str] | None = None,
+        variant: Variant | str | None = None,
     ) -> None:
         require_tables(tables)
-        self._network = shipped_network() if network is None else Network.load(network)
+        self._network = None if network is None else Network.load(network)
+        first_variant(variant, tables, self._network)
         self._threads, self._tables = checked_threads(threads), tables
         self._workers: list[tuple[Searcher, TranspositionTable]] = []
         self._turn = threading.Lock()
@@ -67,7 +72,7 @@ class BatchEngine:
             searcher.use_tables(None, 0)
             evaluate_games(searcher.state, games[rows], scores[rows])
 
-        self._run(work, count)
+        self._run(work, count, batch.variant)
         return scores
 
     def search(self, batch: BoardBatch, limits: Limits) -> BatchAnalysis:
@@ -78,9 +83,10 @@ class BatchEngine:
             raise SettingError(
                 "a batch is searched to a depth or a number of nodes, and takes no other limit"
             )
+        require_tables(self._tables, batch.variant)
         batch = batch.copy()
         games, rules = games_of(batch), compiled_rules(batch.draw_rules)
-        depth, nodes = depth_limit(limits), min(limits.nodes or NO_LIMIT, NO_LIMIT)
+        depth, nodes = depth_limit(limits, batch.variant), min(limits.nodes or NO_LIMIT, NO_LIMIT)
         found, count = np.zeros((4, len(games)), np.int64), min(self._threads, max(len(games), 1))
 
         def work(number: int, searcher: Searcher, table: TranspositionTable) -> None:
@@ -92,20 +98,24 @@ class BatchEngine:
                 searcher.state, entries, games, history_of(batch), rules, (depth, nodes), rows, found
             )
 
-        self._run(work, count)
+        self._run(work, count, batch.variant)
         if self._tables is not None:
             self._tables.report_damage()
         return BatchAnalysis(*found)
 
-    def _run(self, work: Callable[[int, Searcher, TranspositionTable], None], count: int) -> None:
+    def _run(
+        self, work: Callable[[int, Searcher, TranspositionTable], None], count: int, variant: Variant
+    ) -> None:
         """The calling thread only waits, so that it can hear Ctrl-C and stop the others."""
-        stop_flag = StopFlag()
+        stop_flag, network = StopFlag(), network_for(variant, self._network)
         with self._turn, open_workers(count) as threads:
             while len(self._workers) < count:
-                self._workers.append((Searcher(self._network), TranspositionTable(HASH_MB)))
+                self._workers.append((Searcher(network), TranspositionTable(HASH_MB)))
             running = set()
             try:
                 for number, (searcher, table) in enumerate(self._workers[:count]):
+                    if searcher.network is not network:
+                        searcher.use_network(network)
                     searcher.use_hash(table)
                     searcher.use_stop_flag(stop_flag)
                     running.add(threads.submit(work, number, searcher, table))

@@ -18,7 +18,7 @@ from ..rules.outcome import Outcome
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.squares import MAX_PIECES
-from ..rules.variant import NO_MOVE_SIGN
+from ..rules.variant import Variant
 from ..runtime.jit import Int64Array
 from ..runtime.memory import allocating
 from ..runtime.workers import usable_cores
@@ -44,13 +44,24 @@ class BoardBatch:
     ACTIONS_VERSION = ACTIONS_VERSION
 
     def __init__(
-        self, n: int, *, draw_rules: DrawRules | str = DrawRules.ACF, threads: int | None = None
+        self,
+        n: int,
+        *,
+        draw_rules: DrawRules | str = DrawRules.ACF,
+        variant: Variant | str = Variant.ENGLISH,
+        threads: int | None = None,
     ) -> None:
-        self._set_up(np.broadcast_to(parse_fen(STARTING_FEN), (GAMES.check(n), 4)), draw_rules, threads)
+        starts = np.broadcast_to(parse_fen(STARTING_FEN), (GAMES.check(n), 4))
+        self._set_up(starts, draw_rules, variant, threads)
 
     @classmethod
     def from_fens(
-        cls, fens: Iterable[str], *, draw_rules: DrawRules | str = DrawRules.ACF, threads: int | None = None
+        cls,
+        fens: Iterable[str],
+        *,
+        draw_rules: DrawRules | str = DrawRules.ACF,
+        variant: Variant | str = Variant.ENGLISH,
+        threads: int | None = None,
     ) -> Self:
         """A game from each position."""
         require_list("fens", fens, "FENs")
@@ -59,7 +70,8 @@ class BoardBatch:
             positions += map(parse_fen, fens)
         except FenError as error:
             raise FenError(f"position {len(positions)} of the batch: {error}") from None
-        return object.__new__(cls)._set_up(np.array(positions, np.int64).reshape(-1, 4), draw_rules, threads)
+        starts = np.array(positions, np.int64).reshape(-1, 4)
+        return object.__new__(cls)._set_up(starts, draw_rules, variant, threads)
 
     @classmethod
     def from_bitboards(
@@ -70,6 +82,7 @@ class BoardBatch:
         turn: ArrayLike,
         *,
         draw_rules: DrawRules | str = DrawRules.ACF,
+        variant: Variant | str = Variant.ENGLISH,
         threads: int | None = None,
     ) -> Self:
         """A game from each position in arrays that broadcast together, as in `Board.from_bitboards`."""
@@ -77,10 +90,13 @@ class BoardBatch:
         refuse_positions(np.bitwise_count([blacks, whites]).max(axis=0) > MAX_PIECES, TOO_MANY_PIECES)
         own, other = np.where(turns, [whites, blacks], [blacks, whites])
         positions = np.column_stack([add_ghosts(own), add_ghosts(other), add_ghosts(crowned), turns])
-        return object.__new__(cls)._set_up(positions, draw_rules, threads)
+        return object.__new__(cls)._set_up(positions, draw_rules, variant, threads)
 
-    def _set_up(self, positions: Int64Array, draw_rules: DrawRules | str, threads: int | None) -> Self:
-        self._draw_rules, self._threads = DrawRules(draw_rules), checked_threads(threads)
+    def _set_up(
+        self, positions: Int64Array, draw_rules: DrawRules | str, variant: Variant | str, threads: int | None
+    ) -> Self:
+        self._draw_rules, self._variant = DrawRules(draw_rules), Variant(variant)
+        self._threads = checked_threads(threads)
         self._lock, count = threading.RLock(), GAMES.check(len(positions))
         with allocating(f"a batch of {count} games", count * (2 * GAME.itemsize + 8 * HISTORY)):
             self._starts = np.zeros(count, GAME)
@@ -96,6 +112,10 @@ class BoardBatch:
     @property
     def draw_rules(self) -> DrawRules:
         return self._draw_rules
+
+    @property
+    def variant(self) -> Variant:
+        return self._variant
 
     @property
     def black(self) -> Int64Array:
@@ -130,7 +150,7 @@ class BoardBatch:
     @property
     def results(self) -> NDArray[np.int8]:
         """1 where Black has won, -1 where White has, and 0 for a draw or a game that goes on."""
-        for_black = NO_MOVE_SIGN * (1 - 2 * self._games["side"])
+        for_black = self._variant.no_move_sign * (1 - 2 * self._games["side"])
         return np.where(is_decided(self._games["ending"]), for_black, 0).astype(np.int8)
 
     def outcomes(self) -> list[Outcome | None]:
@@ -138,7 +158,7 @@ class BoardBatch:
         winners = (None, Color.BLACK, Color.WHITE)
         terminations = (TERMINATIONS[ending] for ending in self._games["ending"].tolist())
         return [
-            Outcome(winners[result], termination) if termination else None
+            self._variant.outcome(winners[result], termination) if termination else None
             for result, termination in zip(self.results.tolist(), terminations, strict=True)
         ]
 

@@ -22,7 +22,7 @@ def evaluate_games(state: Record, games: Games, scores: Int64Array) -> None:
         game = games[row]
         own, other, kings, side = game.own, game.other, game.kings, game.side
         if game.ending:
-            scores[row] = _final_score(game)
+            scores[row] = _final_score(state, game)
         elif can_capture(own, other, kings, side):
             # Only the root knows of a jump that is under way.
             best = -INFINITY
@@ -54,7 +54,7 @@ def search_games(
             return
         game = games[row]
         if game.ending:
-            found[0, row], found[1, row] = NO_ACTION, _final_score(game)
+            found[0, row], found[1, row] = NO_ACTION, _final_score(state, game)
             continue
         # A game's answer must not depend on the games before it, nor on the number of threads.
         hash_entries.fill(0)
@@ -70,8 +70,8 @@ def search_games(
 
 
 @inline
-def _final_score(game: Record) -> int:
-    return no_move_score(0) if is_decided(game.ending) else 0
+def _final_score(state: Record, game: Record) -> int:
+    return no_move_score(state, 0) if is_decided(game.ending) else 0
 
 
 @inline

@@ -6,6 +6,7 @@ from ..board import Board
 from ..engine import Engine
 from ..limits import Limits
 from ..notation.fen import STARTING_FEN
+from ..rules.variant import Variant
 
 DEPTH = 24
 POSITIONS = [
@@ -25,12 +26,12 @@ class BenchResult(NamedTuple):
     seconds: float
 
 
-def bench(depth: int = DEPTH, threads: int = 1) -> BenchResult:
+def bench(depth: int = DEPTH, threads: int = 1, variant: Variant = Variant.ENGLISH) -> BenchResult:
     """Search each position afresh, with the default hash size and no tables."""
-    engine, nodes, seconds = Engine(threads=threads), 0, 0.0
+    engine, nodes, seconds = Engine(threads=threads, variant=variant), 0, 0.0
     for fen in POSITIONS:
         engine.new_game()
-        analysis = engine.search(Board(fen), Limits(depth=depth))
+        analysis = engine.search(Board(fen, variant=variant), Limits(depth=depth))
         nodes += analysis.nodes
         seconds += analysis.seconds
     return BenchResult(nodes, seconds)

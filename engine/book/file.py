@@ -15,10 +15,12 @@ from numpy.typing import NDArray
 
 from ..arguments import require_path
 from ..errors import CrownheadError, quote
-from ..rules.variant import RULES
+from ..rules.variant import Variant
 from .keys import KEY
 
 FORMAT_VERSION = 1
+# No other variant has books.
+VARIANT = Variant.ENGLISH
 SHIPPED = Path(__file__).with_name("crownhead.book")
 MAX_POSITIONS = 20_000_000
 # An effort is stored as its logarithm, with so many steps to a doubling.
@@ -92,7 +94,11 @@ class Contents:
         return None
 
     def to_bytes(self) -> bytes:
-        facts = {"rules": RULES, "positions": len(self), "valuers": [each._asdict() for each in self.valuers]}
+        facts = {
+            "rules": VARIANT,
+            "positions": len(self),
+            "valuers": [each._asdict() for each in self.valuers],
+        }
         body = json.dumps(facts).encode() + b"\n" + zstandard.compress(self.columns, 6)
         return _HEADER.pack(_MAGIC, FORMAT_VERSION, hashlib.sha256(body).digest()) + body
 
@@ -118,7 +124,7 @@ def read_contents(path: str | PathLike[str]) -> Contents:
         rules, contents = _parse(body)
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, zstandard.ZstdError):
         raise BookError(f"the book {path} is damaged: its contents do not fit its format") from None
-    if rules != RULES:
+    if rules != VARIANT:
         raise BookError(f"{path} is a book for the rules {quote(rules)}, and not for English draughts")
     return contents
 

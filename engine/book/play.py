@@ -10,14 +10,17 @@ from ..search.control.driver import Driver, Task
 from ..search.control.timing import Budget
 from ..settings import FULL_SKILL
 from .choice import Chooser
+from .reader import Book
 
 # About what one thread searches. It only has to say whether the book or the clock offers more effort.
 NODES_A_SECOND = 5_000_000
 
 
-def is_for_the_book(task: Task) -> bool:
-    """Whether this is a move in a game, against time alone, that the tables do not cover."""
+def is_for_the_book(task: Task, book: Book) -> bool:
+    """Whether this is a move in a game of its variant, against time alone, that the tables do not cover."""
     limits, tables = task.limits, task.tables
+    if task.board.variant is not book.variant:
+        return False
     if limits.depth or limits.nodes or limits.mate or not limits.is_bounded or task.multipv > 1:
         return False
     return tables is None or position_of(task.board).piece_count > min(tables.pieces, task.table_pieces)

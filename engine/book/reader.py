@@ -11,9 +11,10 @@ from ..board import Board, position_of
 from ..rules.legal import legal_moves, successors
 from ..rules.move import Move
 from ..rules.position import Position
+from ..rules.variant import require_variant
 from ..runtime.jit import inline
 from ..score import DECISIVE, Score
-from .file import EFFORT_STEPS, PROMISE_STEPS, SHIPPED, BookError, Entry, read_contents
+from .file import EFFORT_STEPS, PROMISE_STEPS, SHIPPED, VARIANT, BookError, Entry, read_contents
 from .keys import footprint, key_of
 
 # A reply is good if it gives up no more than this.
@@ -47,6 +48,8 @@ class _Branch(NamedTuple):
 class Book:
     """The book in a file, by default the one that comes with Crownhead. Threads may share it."""
 
+    variant = VARIANT
+
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self._path = SHIPPED if path is None else path
         self._contents = read_contents(self._path)
@@ -57,7 +60,7 @@ class Book:
 
     def __contains__(self, board: Board) -> bool:
         require("board", board, Board)
-        return self._entry(position_of(board)) is not None
+        return board.variant is self.variant and self._entry(position_of(board)) is not None
 
     def __repr__(self) -> str:
         return f"Book({str(self._path)!r})"
@@ -68,6 +71,7 @@ class Book:
         The list is empty outside the book. The moves that led to the position do not count.
         """
         require("board", board, Board)
+        require_variant("the book", self.variant, board.variant)
         position, found = position_of(board), []
         for branch in self._branches(position):
             line = self._main_line(position, branch)

@@ -40,7 +40,8 @@ _PARENT, _EARLIER_EDGE = range(2)
 # What solving finds for a node: its plies to progress, and the successor that proved it.
 _PLIES, _PROVED_BY = range(2)
 # The graph's words. Nodes and edges count from 1, so that 0 can mean none.
-_PROBE, _CONTEXT, _MOVES, _WINNER, _PLIES_LEFT, _MAN_RESETS, _NODES, _EDGES, _EXPANDED, _UNREAD = range(10)
+_PROBE, _CONTEXT, _MOVES, _WINNER, _NO_MOVE_SIGN, _PLIES_LEFT, _MAN_RESETS = range(7)
+_NODES, _EDGES, _EXPANDED, _UNREAD = range(7, 11)
 
 _Int32Array = NDArray[np.int32]
 
@@ -66,10 +67,8 @@ class Conversion:
     ) -> None:
         self._probe, self._moves = tables.open_probe(), np.empty(MAX_MOVES + RESOLVE_MOVES, np.int64)
         addresses = self._probe.function, self._probe.context, self._moves.ctypes.data
-        plies_left = min(plies_left, _NEVER - 1)
-        self._graph = np.array(
-            [*addresses, winner, plies_left, rules.man_moves_are_progress, 1, 1, 1, 0], np.int64
-        )
+        terms = tables.variant.no_move_sign, min(plies_left, _NEVER - 1), rules.man_moves_are_progress
+        self._graph = np.array([*addresses, winner, *terms, 1, 1, 1, 0], np.int64)
         self._growth = 1 if any(each.piece_count >= DISK_PIECES for each in starts) else _GROWTH
         self._nodes = np.empty((MAX_NODES, _NODE_WORDS), np.int64)
         self._edges = np.empty((_MAX_EDGES, 2), np.int32)
@@ -174,15 +173,14 @@ def _expand_node(
     node, moves = nodes[number], pointer(graph[_MOVES], np.int64)
     own, other, kings, side = node[_OWN], node[_OTHER], node[_KINGS], node[_SIDE]
     winning, scratch = side == graph[_WINNER], graph[_MOVES] + 8 * MAX_MOVES
+    probe, context, no_move_sign = graph[_PROBE], graph[_CONTEXT], graph[_NO_MOVE_SIGN]
     move_count, quiet = generate_moves(own, other, kings, side, moves, 0), 0
     node[_NEEDS] = min(move_count, 1) if winning else move_count
     for place in range(move_count if node[_DEPTH] < graph[_PLIES_LEFT] else 0):
         move = moves[place]
         next_own, next_other, next_kings = play(own, other, kings, move)
         if winning:
-            reply = resolve(
-                graph[_PROBE], graph[_CONTEXT], scratch, next_own, next_other, next_kings, 1 - side
-            )
+            reply = resolve(probe, context, scratch, no_move_sign, next_own, next_other, next_kings, 1 - side)
             graph[_UNREAD] += reply == PROBE_UNKNOWN
             if reply != PROBE_LOSS:
                 continue

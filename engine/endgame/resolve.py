@@ -10,7 +10,6 @@ from numba import int64
 
 from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, play
 from ..rules.squares import MAX_PIECES
-from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import call_address, pointer
 from ..runtime.jit import inline, typed_kernel
 from .tables import PROBE_DRAW, PROBE_LOSS, PROBE_SLOW, PROBE_UNKNOWN, PROBE_WIN
@@ -42,11 +41,19 @@ def value_of_move(reply: int) -> int:
     return WIN if reply == LOSS else LOSS if reply == WIN else reply
 
 
-@typed_kernel(int64(*[int64] * 8))
+@typed_kernel(int64(*[int64] * 9))
 def resolve_value(
-    probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int, wanted: int
+    probe: int,
+    context: int,
+    moves: int,
+    no_move_sign: int,
+    own: int,
+    other: int,
+    kings: int,
+    side: int,
+    wanted: int,
 ) -> int:
-    """`moves` is the address of the scratch space."""
+    """`moves` is the address of the scratch space, and `no_move_sign` is the variant's."""
     captures = can_capture(own, other, kings, side)
     if not captures and other and can_step(own, other, kings, side):
         answer = call_address(probe, context, own, other, kings, side)
@@ -55,11 +62,19 @@ def resolve_value(
             return answer + MATE if answer > PROBE_DRAW else answer
     of_replies = RESULT if wanted == RESULT else DISTANCE if captures else DISTANCE_OF_LOSS
     count = generate_moves(own, other, kings, side, pointer(moves, np.int64), 0)
-    best = -MATE if count else NO_MOVE_SIGN * MATE
+    best = -MATE if count else no_move_sign * MATE
     for number in range(count):
         next_own, next_other, next_kings = play(own, other, kings, pointer(moves, np.int64)[number])
         reply = resolve_value(
-            probe, context, moves + 8 * count, next_own, next_other, next_kings, 1 - side, of_replies
+            probe,
+            context,
+            moves + 8 * count,
+            no_move_sign,
+            next_own,
+            next_other,
+            next_kings,
+            1 - side,
+            of_replies,
         )
         if wanted == RESULT and reply < DRAW:
             return WIN
@@ -68,7 +83,9 @@ def resolve_value(
 
 
 @inline
-def resolve(probe: int, context: int, moves: int, own: int, other: int, kings: int, side: int) -> int:
+def resolve(
+    probe: int, context: int, moves: int, no_move_sign: int, own: int, other: int, kings: int, side: int
+) -> int:
     """The result alone, as one of the `PROBE_` constants."""
-    value = resolve_value(probe, context, moves, own, other, kings, side, int64(RESULT))
+    value = resolve_value(probe, context, moves, no_move_sign, own, other, kings, side, int64(RESULT))
     return PROBE_UNKNOWN if value >= UNKNOWN else (value > DRAW) - (value < DRAW)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ..arguments import refuse
+from ..rules.variant import Variant, require_variant
 
 if TYPE_CHECKING:
     from ..board import Board
@@ -45,6 +46,9 @@ class EndgameTables(Protocol):
     """What the engine needs from a set of tables. Values ignore move counters and repetition."""
 
     @property
+    def variant(self) -> Variant: ...
+
+    @property
     def pieces(self) -> int:
         """The most pieces in any position that is covered."""
 
@@ -64,6 +68,9 @@ class EndgameTables(Protocol):
         """Tell the user if a probe has said `PROBE_UNKNOWN` because a table is damaged."""
 
 
-def require_tables(tables: object) -> None:
-    if tables is not None and not hasattr(tables, "open_probe"):
-        refuse("tables", tables, "a Tablebase or None")
+def require_tables(tables: Any, variant: Variant | None = None) -> None:
+    """They must be tables, and of the `variant` if there is one."""
+    if tables is not None:
+        if not hasattr(tables, "open_probe"):
+            refuse("tables", tables, "a Tablebase or None")
+        require_variant("the tables", tables.variant, variant or tables.variant)

@@ -22,7 +22,6 @@ from ..rules.move import Move
 from ..rules.outcome import Result, Value, value_before
 from ..rules.pieces import Color
 from ..rules.position import Position
-from ..rules.variant import NO_MOVE_VALUE
 from .conversion import Conversion, Progress
 from .tables import EndgameTables, require_tables
 
@@ -44,7 +43,7 @@ def verdict(board: Board, tables: EndgameTables | None) -> Value | None:
     It has a distance only if the tables' own holds under the board's draw rules.
     """
     require("board", board, Board)
-    require_tables(tables)
+    require_tables(tables, board.variant)
     return Arbiter(tables).verdict(board)
 
 
@@ -80,7 +79,7 @@ class Arbiter:
     def verdict(self, board: Board) -> Value | None:
         board = board.copy()
         if outcome := board.outcome():
-            return _DRAWN if outcome.winner is None else NO_MOVE_VALUE
+            return _DRAWN if outcome.winner is None else board.variant.no_move_value
         if plies_left(board) <= 0:  # a GUI's limit, which comes before that of the rules
             return _DRAWN
         value = self._lookup(board)

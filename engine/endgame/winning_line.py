@@ -22,7 +22,7 @@ def winning_line(board: Board, tables: EndgameTables) -> Iterator[Move]:
 
     It ignores the draw rules, stops where no progress is found, and is empty unless the tables give a winner.
     """
-    board = board_at(position_of(board), DrawRules.NONE)
+    board = board_at(position_of(board), DrawRules.NONE, board.variant)
     while (value := tables.lookup(board)) and value.result is not Result.DRAW and value.plies is None:
         winner = board.turn if value.result is Result.WIN else board.turn.opponent
         if not (way := _way_to_progress(position_of(board), tables, winner)):

@@ -59,6 +59,7 @@ EVALUATOR = np.dtype(
         ("numbers", np.int16, (_ROUTES, 2, PATTERN_LANES)),
         # For each route, the address of its net's weights, which all evaluators share, and its phase
         ("nets", np.int64, (_ROUTES, 2)),
+        ("counts_material", np.int64),
         ("routes", np.int8, routes(NETS).shape),
         ("padding", np.int8, -routes(NETS).size % 8),
     ]
@@ -79,11 +80,12 @@ def install_network(evaluator: Record, network: Network) -> object:
         net, phase = divmod(route, PHASES)
         evaluator["nets"][route] = nets[net:].ctypes.data, phase
         evaluator["sums"][route] = nets["feature_biases"][net, phase]
+    evaluator["counts_material"] = network.counts_material
     evaluator["seen"] = evaluator["numbers"] = 0
     return nets
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _shared_nets(network: Network) -> NDArray[np.void]:
     nets = aligned_zeros(network.nets, WEIGHTS)
     nets.view(np.uint8)[:] = np.frombuffer(network.weights, np.uint8)
@@ -101,7 +103,8 @@ def evaluate(evaluator: Record, own: int, other: int, kings: int, side: int) -> 
     products = part(clipped, 0, PAIRS) * part(clipped, PAIRS, PAIRS)
     store(evaluator.products, 0, shift_down(products, PRODUCT_SHIFT))
     store(evaluator.first, 0, clip(_first_layer(evaluator, weights, phase) + rows))
-    score = material(own, other, kings) + int(_output(evaluator, weights, phase) * np.float32(OUTPUT_SCALE))
+    score: int = material(own, other, kings) * evaluator.counts_material
+    score += int(_output(evaluator, weights, phase) * np.float32(OUTPUT_SCALE))
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 

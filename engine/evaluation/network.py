@@ -18,12 +18,15 @@ import zstandard
 
 from ..arguments import require_path
 from ..errors import CrownheadError, quote
-from ..rules.variant import RULES
+from ..rules.variant import Variant, require_variant
 from .routes import ENDING_PHASES, MANY_KINGS, NETS
 from .shape import SHAPE, WEIGHTS
 
 FORMAT_VERSION = 3
-SHIPPED = Path(__file__).with_name("crownhead.net")
+SHIPPED = {
+    Variant.ENGLISH: Path(__file__).with_name("crownhead.net"),
+    Variant.GIVEAWAY: Path(__file__).with_name("giveaway.net"),
+}
 
 _MAGIC = b"CROWNNET"
 _HEADER = struct.Struct("<8sI32s")
@@ -38,37 +41,42 @@ class NetworkError(CrownheadError, ValueError):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Network:
-    """Its nets, each laid out as `shape.WEIGHTS`. The default, all zeros, only counts material."""
+    """Its nets, each laid out as `shape.WEIGHTS`. The default, all zeros, is blank."""
 
     weights: bytes = bytes(WEIGHTS.itemsize)
+    variant: Variant = Variant.ENGLISH
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Network":
         require_path("network", path)
         version, contents = _read(path)
         if version == 1:  # the tables that it lacks add nothing if they are zero
-            weights = contents + bytes(WEIGHTS.itemsize - _FORMAT_1_BYTES)
+            weights, variant = contents + bytes(WEIGHTS.itemsize - _FORMAT_1_BYTES), Variant.ENGLISH
         else:
             description, _, weights = contents.partition(b"\n")
-            _check_description(path, description)
+            variant = _checked_variant(path, description)
         if len(weights) / WEIGHTS.itemsize not in range(1, NETS + 1):
             raise NetworkError(f"the network {path} is damaged: it has the wrong number of weights")
-        return cls(weights)
+        return cls(weights, variant)
 
     @property
     def nets(self) -> int:
         return len(self.weights) // WEIGHTS.itemsize
 
     @property
+    def counts_material(self) -> bool:
+        """Whether its output is added to a count of material, which in giveaway would only mislead."""
+        return self.variant is Variant.ENGLISH
+
+    @property
     def general(self) -> "Network":
         """The same with no net for the endings."""
-        return Network(self.weights[: WEIGHTS.itemsize])
+        return Network(self.weights[: WEIGHTS.itemsize], self.variant)
 
     def to_bytes(self) -> bytes:
         """The contents of this network's file."""
-        contents = (
-            json.dumps({"rules": RULES, "shape": SHAPE, "endings": _ENDINGS}).encode() + b"\n" + self.weights
-        )
+        description = {"rules": self.variant, "shape": SHAPE, "endings": _ENDINGS}
+        contents = json.dumps(description).encode() + b"\n" + self.weights
         header = _HEADER.pack(_MAGIC, FORMAT_VERSION, hashlib.sha256(contents).digest())
         return header + zstandard.compress(contents, 9)
 
@@ -79,9 +87,19 @@ class Network:
         return hashlib.sha256(self.weights[:length]).hexdigest()[:12]
 
 
-@cache
-def shipped_network() -> Network:
-    return Network.load(SHIPPED)
+def shipped_network(variant: Variant = Variant.ENGLISH) -> Network:
+    return _load_once(SHIPPED[variant])
+
+
+def network_for(variant: Variant, given: Network | None) -> Network:
+    """The one that a user has given, if it is of this variant, or with none the shipped one."""
+    if given is None:
+        return shipped_network(variant)
+    require_variant("the network", given.variant, variant)
+    return given
+
+
+_load_once = cache(Network.load)
 
 
 def _read(path: str | PathLike[str]) -> tuple[int, bytes]:
@@ -106,17 +124,19 @@ def _read(path: str | PathLike[str]) -> tuple[int, bytes]:
     return version, contents
 
 
-def _check_description(path: str | PathLike[str], line: bytes) -> None:
+def _checked_variant(path: str | PathLike[str], line: bytes) -> Variant:
+    """That of a file's line of JSON, which must state the shape that this version runs."""
     try:
         description = json.loads(line)
         rules, shape = description["rules"], dict(description["shape"])
         shape["endings"] = description.get("endings", _ENDINGS)
     except (KeyError, TypeError, ValueError):
         raise NetworkError(f"the network {path} is damaged: it does not state its rules and shape") from None
-    if rules != RULES:
-        raise NetworkError(f"the network {path} is for the rules {quote(str(rules))}, not {RULES}")
+    if rules not in list(Variant):
+        raise NetworkError(f"the network {path} is for the rules {quote(str(rules))}, which Crownhead lacks")
     ours = SHAPE | {"endings": _ENDINGS}
     if differing := sorted(name for name in shape | ours if shape.get(name) != ours.get(name)):
         raise NetworkError(
             f"the network {path} has a shape that Crownhead cannot run, with other {quote(differing[0])}"
         )
+    return Variant(rules)

@@ -3,8 +3,8 @@
     pieces -> WIDTH sums -> PAIRS products of two clipped sums -> HIDDEN_1 -> HIDDEN_2 -> 1
     patterns, kings and material -> a row of a table for each ---^
 
-Each phase of the game has its own layers, and all share the tables. The output corrects a count of material.
-The board is always seen from the mover's side, so both colours get the same evaluation.
+Each phase of the game has its own layers, and all share the tables. In English draughts the output corrects
+a count of material. The board is always seen from the mover's side, so both colours get the same evaluation.
 """
 
 import numpy as np

@@ -15,11 +15,12 @@ from ..rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, pl
 from ..rules.outcome import Result
 from ..rules.position import Position
 from ..rules.squares import MAX_PIECES
-from ..rules.variant import NO_MOVE_SIGN
+from ..rules.variant import Variant
 from ..runtime.intrinsics import call_address, popcount
 from ..runtime.jit import Int64Array, Record, inline, kernel, typed_kernel
 from .proof import Claim, Proof, ProofError, Strategy
 
+_NO_MOVE_SIGN = Variant.ENGLISH.no_move_sign
 _CHECK = np.dtype(
     [
         ("claimant", np.int64),
@@ -104,7 +105,7 @@ def _explain(fault: int, position: Position, claim: Claim, proof: Proof, tables:
 def _known_result(check: Record, own: int, other: int, kings: int, side: int) -> int:
     """What the rules or the tables say of a position in which the mover has no capture."""
     if not can_step(own, other, kings, side):
-        return NO_MOVE_SIGN
+        return _NO_MOVE_SIGN
     if other == 0 or popcount(own | other) > check.table_pieces:
         return PROBE_UNKNOWN
     return call_address(check.probe_function, check.probe_context, own, other, kings, side)

@@ -10,11 +10,12 @@ from ..evaluation.shape import MAN_VALUE
 from ..rules.bitboard import LONG_STEP, SHORT_STEP
 from ..rules.movegen import can_capture, can_step, count_steps, generate_captures, play
 from ..rules.squares import ALL_SQUARES, mask_of
-from ..rules.variant import NO_MOVE_SIGN
+from ..rules.variant import Variant
 from ..runtime.intrinsics import call_address, popcount, trailing_zeros
 from ..runtime.jit import Record, inline, subroutine, typed_kernel
 from .state import GREATEST_COST, LEAST_COST, PROVED, REFUTED, STATE
 
+_NO_MOVE_SIGN = Variant.ENGLISH.no_move_sign
 _CENTRE = mask_of([15, 18])
 _LAST_ROW = 7
 # A lead past this many men makes a proof no cheaper.
@@ -85,7 +86,7 @@ def estimate(state: Record, own: int, other: int, kings: int, side: int, start: 
     state.work += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return _known_cost(state, NO_MOVE_SIGN, side)
+            return _known_cost(state, _NO_MOVE_SIGN, side)
         if other and popcount(own | other) <= state.table_pieces:
             result = call_address(state.probe_function, state.probe_context, own, other, kings, side)
             if result != PROBE_UNKNOWN:

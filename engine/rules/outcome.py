@@ -1,6 +1,6 @@
 """How a game ended, and how it would end with perfect play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .pieces import Color
@@ -25,7 +25,7 @@ class Result(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """A result, and the plies until the loser has no move: None for a draw, or where that is not stored."""
+    """A result, and the plies until a side has no move: None for a draw, or where that is not stored."""
 
     result: Result
     plies: int | None = None
@@ -51,8 +51,11 @@ class Outcome:
 
     winner: Color | None
     termination: Termination
+    _no_move_wins: bool = field(default=False, repr=False, compare=False, kw_only=True)
 
     def __str__(self) -> str:
         if self.winner is None:
             return f"Drawn: {self.termination}"
+        if self._no_move_wins:
+            return f"{self.winner} wins with {self.termination}"
         return f"{self.winner} wins: {self.winner.opponent} has {self.termination}"

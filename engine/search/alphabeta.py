@@ -87,14 +87,14 @@ def search(
     state.nodes += 1
     capturing = can_capture(own, other, kings, side)
     if not capturing and not can_step(own, other, kings, side):
-        return no_move_score(ply)
+        return no_move_score(state, ply)
     if must_stop(state):
         return 0
 
     # Step 2. Mate distance pruning: no line from here can beat a win that was found nearer the root.
-    if alpha >= max(no_move_score(ply), -no_move_score(ply + 1)):
+    if alpha >= max(no_move_score(state, ply), -no_move_score(state, ply + 1)):
         return alpha
-    if beta <= min(no_move_score(ply), -no_move_score(ply + 1)):
+    if beta <= min(no_move_score(state, ply), -no_move_score(state, ply + 1)):
         return beta
     is_pv, opponent, below = beta - alpha > 1, side ^ 1, ply + 1
 

@@ -7,7 +7,6 @@ from ..endgame.tables import PROBE_DRAW, PROBE_SLOW, PROBE_UNKNOWN
 from ..evaluation.evaluate import evaluate
 from ..evaluation.shape import MAN_VALUE
 from ..rules.movegen import can_capture, can_step, generate_captures, play
-from ..rules.variant import NO_MOVE_SIGN
 from ..runtime.intrinsics import natural, popcount
 from ..runtime.jit import Record, inline, typed_kernel
 from ..score import INFINITY, MAX_EVALUATION, TABLE_WIN, WIN
@@ -26,8 +25,9 @@ _SCORE_MASK = (1 << 13) - 1
 
 
 @inline
-def no_move_score(ply: int) -> int:
-    return NO_MOVE_SIGN * (WIN - ply)
+def no_move_score(state: Record, ply: int) -> int:
+    score: int = state.no_move_sign * (WIN - ply)
+    return score
 
 
 @inline
@@ -88,7 +88,7 @@ def quiesce(
     state.nodes += 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return no_move_score(ply)
+            return no_move_score(state, ply)
         state.deepest_ply = max(state.deepest_ply, ply)
         result = first_probe(state, own, other, kings, side)
         if result == PROBE_SLOW:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..rules.variant import Variant
+
 
 class Margins(NamedTuple):
     """In hundredths of a man. A slope grows with the depth and a curve with its square, both in tenths."""
@@ -59,4 +61,5 @@ class Margins(NamedTuple):
     draw_edge: int = 8
 
 
+SHIPPED_MARGINS = {Variant.ENGLISH: Margins(), Variant.GIVEAWAY: Margins()}
 MARGINS = np.dtype([(name, np.int64) for name in Margins._fields])

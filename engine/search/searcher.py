@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis import Line
 from ..board import Board, codes_of, ply_limit_of, repeatable_positions
-from ..endgame.tables import CompiledProbe, EndgameTables
+from ..endgame.tables import CompiledProbe, EndgameTables, require_tables
 from ..evaluation.evaluate import install_network
 from ..evaluation.network import Network
 from ..rules.game_end import NO_LIMIT, compiled_rules
@@ -21,7 +21,7 @@ from ..runtime.jit import Record, aligned_zeros
 from ..score import INFINITY, Score
 from .deepening import deepen_from_python
 from .history import CAPTURE_SLOT
-from .margins import Margins
+from .margins import SHIPPED_MARGINS, Margins
 from .root import begin_search, forget
 from .state import FIRST_MOVE, GAME_KEYS, LENGTH, LINE_WORDS, SCORE, STATE
 from .transposition import TranspositionTable
@@ -58,11 +58,16 @@ class Searcher:
         self.state["selective"] = True
         self.state["table_clock"] = CLOCK
         self.state["played"] = CAPTURE_SLOT
-        self._weights = install_network(self.state["evaluator"], network)
-        self.use_margins(Margins())
+        self.use_network(network)
         self._probe: CompiledProbe | None = None
         self._tables: EndgameTables | None = None
         self.use_stop_flag(StopFlag())
+
+    def use_network(self, network: Network) -> None:
+        """It plays the network's variant, with the margins for that."""
+        self.network, self._weights = network, install_network(self.state["evaluator"], network)
+        self.state["no_move_sign"], self.state["evaluations"] = network.variant.no_move_sign, 0
+        self.use_margins(SHIPPED_MARGINS[network.variant])
 
     def use_margins(self, margins: Margins) -> None:
         self.state["margins"] = tuple(margins)
@@ -83,6 +88,7 @@ class Searcher:
     def use_tables(self, tables: EndgameTables | None, most_pieces: int, *, rationed: bool = False) -> None:
         """A search whose slow probes are `rationed` depends on the clock, and so does not repeat."""
         if tables is not self._tables:
+            require_tables(tables, self.network.variant)
             self._tables, self._probe = tables, None if tables is None else tables.open_probe()
         self._words[_WORD["table_pieces"]] = 0 if tables is None else min(tables.pieces, most_pieces)
         if self._probe is not None:

@@ -34,6 +34,7 @@ STATE = np.dtype(
         ("node_limit", np.int64),
         ("selective", np.int64),
         ("margins", MARGINS),
+        ("no_move_sign", np.int64),
         ("ply_limit", np.int64),
         ("man_moves_are_progress", np.int64),
         ("repetition_draws", np.int64),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...engine.board import Board
 from ...engine.limits import Limits
 from ...engine.rules.pieces import Color
-from ...engine.rules.variant import RULES
+from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from ..hub import text as hub_text
 from .dialect import (
@@ -37,7 +37,12 @@ class HubDialect(Dialect):
         return name
 
     def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
-        ours = {"variant": RULES, "orientation": "standard", "draw-rules": draw_rules, "multi-pv": multipv}
+        ours = {
+            "variant": Variant.ENGLISH,
+            "orientation": "standard",
+            "draw-rules": draw_rules,
+            "multi-pv": multipv,
+        }
         options = options_to_set(self.spec.options, self._offered, ours)
         settings = [hub_text.format_line("set-param", {"name": n, "value": v}) for n, v in options.items()]
         list(self._ask(*settings, "init", until="ready", timeout=timeout))

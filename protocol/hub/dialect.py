@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from ...engine.analysis import Analysis, Line
 from ...engine.errors import CrownheadError, SettingError, quote
 from ...engine.rules.draws import DrawRules
-from ...engine.rules.variant import RULES
+from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from ...engine.version import AUTHOR, NAME, VERSION
 from ..options import OPTIONS, Option, find_option
@@ -17,7 +17,7 @@ from . import text as hub_text
 from .level import Level
 
 # The parameters that only Hub has. The first value is the default.
-CHOICES = {"variant": [RULES], "orientation": ["standard", "pydraughts"]}
+CHOICES = {"variant": [Variant.ENGLISH.value], "orientation": ["standard", "pydraughts"]}
 # Clients read a score past 90 men as a distance, so a win whose distance is unknown stays below that.
 PROVED_WIN_MEN = 80
 _PYDRAUGHTS_START = "W" + "b" * 12 + "e" * 8 + "w" * 12
@@ -110,9 +110,9 @@ class HubServer:
             raise SettingError(f"unknown {name} {quote(value)}: choose from {', '.join(CHOICES[name])}")
 
     def _check_variant(self) -> None:
-        variant = self._chosen.get("variant", RULES)
-        if variant != RULES:
-            raise SettingError(f"{NAME} plays only the variant {RULES}, not {quote(variant)}")
+        variant = self._chosen.get("variant", Variant.ENGLISH)
+        if variant != Variant.ENGLISH:
+            raise SettingError(f"{NAME} plays only the variant {Variant.ENGLISH}, not {quote(variant)}")
 
     def _init(self, _: Arguments) -> None:
         self._session.prepare()

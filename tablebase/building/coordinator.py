@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import Workers, open_workers, usable_cores
 from ..format.records import SolvedSlice
 from ..indexing.materials import Material
@@ -38,6 +39,7 @@ class Plan:
 
 def add_tables(
     folder: Path,
+    variant: Variant,
     wanted: Sequence[Material],
     distances: bool,
     workers: Workers,
@@ -46,7 +48,7 @@ def add_tables(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Material]:
     """Finish these materials and their swaps in a sound file, and return the tables that were lacking."""
-    stored = StoredTables(folder, wanted, distances)
+    stored = StoredTables(folder, variant, wanted, distances)
     if not stored.unfinished:
         forget_materials(folder, wanted, distances)
         return []
@@ -73,7 +75,7 @@ def add_tables(
     with nullcontext(workers) if workers.memory is None else open_workers() as own_threads:
         todo = stored.unfinished
         schedule = Schedule(
-            folder, todo, distances, stored.lacks, stored.table, workers, own_threads, plan.memory
+            folder, variant, todo, distances, stored.lacks, stored.table, workers, own_threads, plan.memory
         )
         for solved in schedule.run(advance):
             stored.add(solved)

@@ -99,7 +99,7 @@ def greater_cells(line: Vector, other: Vector, packing: int) -> Vector:
 def value_before(reply: int) -> int:
     """With distances, the cell of a position whose best move leads to `reply`.
 
-    With no move, the greatest reply is an illegal cell's 0, which gives a loss. So the order of the cells is
-    itself that rule of `rules.variant`, and the builder never looks for a blocked side.
+    With no move, the greatest reply is an illegal cell's 0, which gives a loss. So only a variant in which
+    that wins has to look for a blocked side.
     """
     return LOST - reply + (reply > DRAWN) - (0 < reply < DRAWN)

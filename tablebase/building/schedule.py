@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import Workers, first_finished
 from ..format.table import PackedSlice, Table
 from ..indexing.knots import Knot, knot_of
@@ -34,6 +35,7 @@ class Schedule:
     def __init__(
         self,
         folder: Path,
+        variant: Variant,
         materials: Sequence[Material],
         distances: bool,
         lacks: Callable[[Slice], bool],
@@ -44,7 +46,7 @@ class Schedule:
     ) -> None:
         """`load` returns as much of a table as is stored. `own_threads` are those of this process."""
         self._folder, self._distances, self._lacks, self._load = folder, distances, lacks, load
-        self._workers, self._own_threads = workers, own_threads
+        self._variant, self._workers, self._own_threads = variant, workers, own_threads
         self._workspace = self._own_workspace = workers.keep(Workspace, memory.workspace, memory.least_cache)
         # Threads read the newest mapping of the file, so that the older ones can go.
         self._shared: Callable[[Material], Any] = load
@@ -90,6 +92,9 @@ class Schedule:
         self._solved |= solved
         return solved
 
+    def _layout(self, knot: Knot) -> Layout:
+        return Layout.of(knot, self._distances, self._variant)
+
     def _bytes(self, batch: Batch) -> int:
         return packed_bytes(batch.material, batch.cells, self._distances)
 
@@ -113,7 +118,7 @@ class Schedule:
 
     def _open_knot(self, knot: Knot) -> None:
         self._turns[knot] = next(self._turn_numbers)
-        if Layout.of(knot, self._distances).is_large:
+        if self._layout(knot).is_large:
             self._large.add(knot)
         self._lacking[knot] = nearby_knots(knot, self._distances) & self._unsolved
         self._unsolved.update(knot.both_sides())
@@ -132,7 +137,7 @@ class Schedule:
                 del self._turns[knot]
                 if knot in self._large:
                     self._large.remove(knot)
-                    forget_knot(self._folder, Layout.of(knot, self._distances))
+                    forget_knot(self._folder, self._layout(knot))
 
     def _note_solved(self, knot: Knot) -> None:
         for each in knot.both_sides():
@@ -144,7 +149,7 @@ class Schedule:
     def _check_ready(self, knot: Knot) -> None:
         if not self._lacking[knot]:
             del self._lacking[knot]
-            heapq.heappush(self._ready, (self._turns[knot], Layout.of(knot, self._distances)))
+            heapq.heappush(self._ready, (self._turns[knot], self._layout(knot)))
 
     def _start_units(self) -> None:
         """The parts of split knots come first, since the rest may be waiting for them."""

@@ -15,7 +15,6 @@ from typing import Any, BinaryIO, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.rules.variant import RULES
 from ...engine.runtime.files import naming_failures, replacing
 from ..errors import TablebaseError
 from ..folder import DATA_FILE
@@ -135,7 +134,7 @@ def _material_folder(tables_folder: Path, material: Material, distances: bool) -
 
 def _knot_folder(tables_folder: Path, layout: Layout) -> Path:
     knot = layout.knot
-    name = f"{knot.mover.number}-{knot.other.number}{'-folded' * layout.folded}-{RULES}-{_VERSION}"
+    name = f"{knot.mover.number}-{knot.other.number}{'-folded' * layout.folded}-{layout.variant}-{_VERSION}"
     return _material_folder(tables_folder, knot.material, layout.packing == DISTANCES) / name
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...engine.rules.variant import Variant
 from ..errors import TablebaseError
 from ..format.records import (
     DISTANCE_RECORD,
@@ -25,9 +26,11 @@ _HELD_BYTES_A_RECORD = 1024
 
 
 class StoredTables:
-    def __init__(self, folder: Path, materials: Sequence[Material], distances: bool) -> None:
+    def __init__(
+        self, folder: Path, variant: Variant, materials: Sequence[Material], distances: bool
+    ) -> None:
         """The build is of `materials` and their swaps."""
-        self._snapshot, self._distances = Snapshot(folder), distances
+        self._snapshot, self.variant, self._distances = Snapshot(folder, variant), variant, distances
         self._held = 0
         self.unfinished = [
             material
@@ -72,7 +75,7 @@ class StoredTables:
         if self._held < _HELD_BYTES_A_RECORD * len(self._snapshot.records):
             self._snapshot.note({key: np.frombuffer(value, np.uint8) for key, value in records.items()})
             return
-        self._snapshot, self._held = Snapshot(folder), 0
+        self._snapshot, self._held = Snapshot(folder, self.variant), 0
         if self._snapshot.faults:
             raise TablebaseError(
                 f"the tables in {folder} were changed during the build: {self._snapshot.faults[0]}"

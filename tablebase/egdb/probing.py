@@ -18,7 +18,6 @@ from ...engine.notation.bitboards import add_ghosts, drop_ghosts
 from ...engine.rules.movegen import MAX_MOVES, can_capture, can_step, generate_moves, has_move, play
 from ...engine.rules.position import Position
 from ...engine.rules.squares import MAX_PIECES
-from ...engine.rules.variant import NO_MOVE_SIGN
 from ...engine.runtime.intrinsics import call_address, load_shared, pointer, popcount, record_at
 from ...engine.runtime.jit import Int64Array, Record, callback, inline, kernel, typed_kernel
 from ..indexing.materials import Material
@@ -136,7 +135,7 @@ def _bounds(
     state.nodes_left -= 1
     if not can_capture(own, other, kings, side):
         if not can_step(own, other, kings, side):
-            return NO_MOVE_SIGN, NO_MOVE_SIGN
+            return PROBE_LOSS, PROBE_LOSS
         coverage = _coverage_of(state, own, other, kings)
         if coverage == _ABSENT and other:
             return PROBE_LOSS, PROBE_WIN

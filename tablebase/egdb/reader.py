@@ -20,7 +20,7 @@ from ...engine.rules.legal import legal_moves
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result, Value
 from ...engine.rules.position import Position
-from ...engine.rules.variant import NO_MOVE_VALUE
+from ...engine.rules.variant import Variant
 from ...engine.runtime.memory import available_memory, require_memory
 from ..errors import DamagedTableError, MissingTableError, TablebaseError
 from ..folder import Folder, named_folder
@@ -47,7 +47,7 @@ class Egdb(Tablebase):
 
     def __init__(self, folder: Folder | None = None, *, warn: Callable[[str], None] = issue_warning) -> None:
         require_callback("warn", warn)
-        self._folder, self._warn = named_folder(folder), warn
+        self._folder, self._variant, self._warn = named_folder(folder), Variant.ENGLISH, warn
         self._database = database = identify(self._folder)
         cache_mb = _cache_mb(database_bytes(self._folder))
         if not is_checked(self._folder):
@@ -114,7 +114,7 @@ class Egdb(Tablebase):
 
     def _value(self, position: Position) -> Value:
         if not legal_moves(position):
-            return NO_MOVE_VALUE
+            return self.variant.no_move_value
         if (result := EgdbProbe(self._coverage).result(position)) == PROBE_UNKNOWN:
             raise self._unknown(position)
         return Value(_RESULTS[result])

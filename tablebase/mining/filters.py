@@ -9,7 +9,7 @@ from ...engine.runtime.intrinsics import pointer
 from ...engine.runtime.jit import Int64Array, inline, kernel
 from ..format.cell_values import DRAWN
 from ..format.results import DRAW, LOSS, WIN
-from ..verifying.cells import DONE
+from ..verifying.cells import DONE, plies_with_no_move
 from ..verifying.successors import DISTANCE, RESULT, plies_of
 
 # The words of the criteria. RESULTS has a bit for each result that will do.
@@ -102,6 +102,9 @@ def _test_moves(
     count = generate_moves(own, other, kings, 0, pointer(moves, np.int64), 0)
     if count < criteria[LEAST_MOVES]:
         return _FAILS
+    if count == 0:  # a win with no move has no replies to give its distance
+        plies = plies_with_no_move(source)
+        return int(not criteria[ONLY_MOVE] and criteria[LEAST_PLIES] <= plies <= criteria[MOST_PLIES])
     uses_distances = criteria[USES_DISTANCES] and result == WIN
     keys, quickest = 0, DRAWN
     for number in range(count if uses_distances or criteria[ONLY_MOVE] else 0):

@@ -9,7 +9,6 @@ from typing import cast
 import numpy as np
 
 from ...engine.arguments import refuse, require, require_callback, whole_number
-from ...engine.board import board_at
 from ...engine.errors import SettingError
 from ...engine.notation.fen import format_fen
 from ...engine.rules.legal import decode_move
@@ -19,12 +18,12 @@ from ...engine.rules.outcome import Result
 from ...engine.rules.pieces import Color, color_of
 from ...engine.rules.position import Position
 from ...engine.rules.squares import mask_of
-from ...engine.rules.variant import NO_MOVE_SIGN
+from ...engine.rules.variant import Variant
 from ...engine.runtime.jit import Int64Array
 from ...engine.runtime.workers import open_workers, results_in_order, usable_cores
 from ..building.workspace import Workspace
 from ..errors import MissingTableError
-from ..format.cell_values import DRAWN
+from ..format.cell_values import DRAWN, passing_plies
 from ..format.results import DRAW, LOSS, WIN
 from ..indexing.materials import LARGE_TABLE_PIECES, Material, reachable
 from ..probing.directory import Probe
@@ -81,7 +80,9 @@ def find_positions(
     require_callback("progress", progress)
     material = Material.parse(str(material))
     turn, limit, seed = color_of("turn", turn), _count("limit", limit), _count("seed", seed)
-    criteria = criteria_for(result, min_plies, max_plies, only_move, zugzwang, no_captures, min_moves)
+    criteria = criteria_for(
+        result, min_plies, max_plies, only_move, zugzwang, no_captures, min_moves, tables.variant
+    )
     miner = Miner(tables, material, criteria, progress)
     found: Iterable[list[int]]
     if not criteria[filters.RESULTS]:
@@ -104,6 +105,7 @@ def criteria_for(
     zugzwang: bool = False,
     no_captures: bool = False,
     min_moves: int = 0,
+    variant: Variant = Variant.ENGLISH,
 ) -> Int64Array:
     if result is not None and result not in list(Result):
         refuse("result", result, "win, draw or loss")
@@ -114,8 +116,9 @@ def criteria_for(
     criteria[filters.RESULTS] = sum(
         1 << n for n in _RESULTS if result in (None, _RESULTS[n]) and not ruled_out[n]
     )
-    criteria[filters.LEAST_PLIES] = min(least or 0, DRAWN)
-    criteria[filters.MOST_PLIES] = DRAWN if most is None else min(most, DRAWN)
+    passing = passing_plies(variant.no_move_sign)
+    criteria[filters.LEAST_PLIES] = min((least or 0) + passing, DRAWN)
+    criteria[filters.MOST_PLIES] = DRAWN if most is None else min(most + passing, DRAWN)
     criteria[filters.LEAST_MOVES] = min(_count("min_moves", min_moves) or 0, MAX_MOVES)
     criteria[[filters.ONLY_MOVE, filters.ZUGZWANG, filters.NO_CAPTURES]] = only_move, zugzwang, no_captures
     return criteria
@@ -132,7 +135,7 @@ class Miner:
         self._directory = cast(Probe, tables.open_probe()).directory
         for each in [material, *sorted(reachable(material))]:
             if each not in distances:
-                tables.probe(board_at(_position_with(each)))  # raises the error that says how to build it
+                tables.probe(format_fen(_position_with(each)))  # raises an error that says how to build it
         self._has_distances = all(distances[each] for each in reachable(material))
         if criteria[filters.USES_DISTANCES] and not self._has_distances:
             raise MissingTableError(
@@ -184,11 +187,12 @@ class Miner:
 
     def describe(self, position: Position) -> FoundPosition:
         self._describing.run(probe_moves, *position, self._probed)
+        sign = self._directory.variant.no_move_sign
         probed = [
-            (WIN - result_of(reply), reply + 1, decode_move(code))
+            (WIN - result_of(reply), reply + 1 - passing_plies(sign), decode_move(code))
             for code, reply in takewhile(lambda row: row[0], map(np.ndarray.tolist, self._probed))
         ]
-        result = max((outcome for outcome, _, _ in probed), default=DRAW + NO_MOVE_SIGN)
+        result = max((outcome for outcome, _, _ in probed), default=DRAW + sign)
         keys = [(plies * self._has_distances, move) for outcome, plies, move in probed if outcome == result]
         keys.sort(key=lambda key: (key[0] if result == WIN else -key[0], key[1].path))
         plies = 0 if not keys else keys[0][0] if self._has_distances and result != DRAW else None

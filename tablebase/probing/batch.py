@@ -7,8 +7,9 @@ from ...engine.endgame.resolve import RESOLVE_MOVES, resolve
 from ...engine.endgame.tables import PROBE_UNKNOWN, CompiledProbe
 from ...engine.notation.bitboards import add_ghosts
 from ...engine.rules.position import Position
+from ...engine.runtime.intrinsics import record_at
 from ...engine.runtime.jit import Int64Array, inline, kernel
-from .context import PATCH_BITS, cell_number
+from .context import CONTEXT, PATCH_BITS, cell_number
 from .values import is_covered
 
 
@@ -47,11 +48,12 @@ def _find_patches(context: int, positions: Int64Array, patches: NDArray[np.uint1
 
 @kernel
 def _probe_all(probe: int, context: int, moves: int, positions: Int64Array, results: NDArray[np.int8]) -> int:
+    no_move_sign = record_at(context, CONTEXT).no_move_sign
     for index in range(len(results)):
         own, other, kings, side = _position(positions, index)
         if not is_covered(context, own, other, kings, side):
             return index
-        results[index] = resolve(probe, context, moves, own, other, kings, side)
+        results[index] = resolve(probe, context, moves, no_move_sign, own, other, kings, side)
         if results[index] == PROBE_UNKNOWN:
             return index
     return len(results)

@@ -11,6 +11,7 @@ from ...engine.endgame.resolve import MATE, PROBE_DAMAGED, PROBE_UNSTORED, RESUL
 from ...engine.endgame.tables import PROBE_LOSS, PROBE_SLOW, PROBE_UNKNOWN
 from ...engine.runtime.intrinsics import call_address, pointer, popcount, record_at, shift_right
 from ...engine.runtime.jit import callback, typed_kernel
+from ..format.cell_values import passing_plies
 from .context import CONTEXT, cell_at, find_place, lacks_results, layers_of
 from .patches import decoded_result
 
@@ -48,8 +49,8 @@ def _result(context: int, own: int, other: int, kings: int, side: int, effort: i
 @callback
 def search_moves(context: int, own: int, other: int, kings: int, side: int) -> int:
     state = record_at(context, CONTEXT)
-    moves = int(np.int64(state.moves.ctypes.data))
-    value = resolve_value(state.probe_stored, context, moves, own, other, kings, side, int64(RESULT))
+    moves, sign = int(np.int64(state.moves.ctypes.data)), state.no_move_sign
+    value = resolve_value(state.probe_stored, context, moves, sign, own, other, kings, side, int64(RESULT))
     return value - MATE if value >= WIN else (value > 0) - (value < 0)
 
 
@@ -76,6 +77,6 @@ def probe_distance(context: int, own: int, other: int, kings: int, side: int) ->
     result = _result(context, own, other, kings, side, int64(_SEARCHED))
     if result != PROBE_LOSS or layers_of(context, own, other, kings) == 1:
         return result
-    place = find_place(context, own, other, kings, side)
-    plies = call_address(record_at(context, CONTEXT).read_plies, context, place)
-    return plies - MATE if plies >= 0 else PROBE_DAMAGED
+    state, place = record_at(context, CONTEXT), find_place(context, own, other, kings, side)
+    plies = call_address(state.read_plies, context, place)
+    return plies - passing_plies(state.no_move_sign) - MATE if plies >= 0 else PROBE_DAMAGED

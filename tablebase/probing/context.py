@@ -23,6 +23,7 @@ CONTEXT = np.dtype(
             (name, np.int64)
             for name in ("pieces", "last_word", "last_slot", "next_slot", *_SHARED, *CACHES, *FUNCTIONS)
         ),
+        ("no_move_sign", np.int64),
         ("free_squares", np.int64, BOARD_SQUARES + 1),
         ("moves", np.int64, RESOLVE_MOVES),
     ]

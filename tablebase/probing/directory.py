@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...engine.rules.variant import Variant
 from ...engine.runtime.jit import Int64Array
 from ..format.table import Table, block_counts, cohort_sizes, patch_counts
 from ..format.threats import SIDE
@@ -25,8 +26,8 @@ _WORDS_A_SLOT = 4
 class Directory:
     """Threads may share it."""
 
-    def __init__(self, tables: Sequence[Table]) -> None:
-        self._tables = list(tables)
+    def __init__(self, tables: Sequence[Table], variant: Variant) -> None:
+        self._tables, self.variant = list(tables), variant
         self.pieces = max((table.material.pieces for table in tables), default=0)
         self._first_patches, self._blocks = [_PAGE_PATCHES], 0
         words, layers = np.zeros((2, KINDS * KINDS), np.int64)
@@ -63,7 +64,8 @@ class Directory:
         try:
             return self._spare[slots].pop()
         except IndexError:
-            return _Memory(self._shared, self.pieces, min(slots, 1 << self._first_patches[-1].bit_length()))
+            slots = min(slots, 1 << self._first_patches[-1].bit_length())
+            return _Memory(self._shared, self.variant, self.pieces, slots)
 
     def give_back(self, memory: "_Memory", slots: int) -> None:
         self._spare[slots].append(memory)
@@ -90,7 +92,7 @@ class Directory:
 class _Memory:
     """A context and its caches. Pages that are never written take no memory."""
 
-    def __init__(self, shared: dict[str, np.ndarray], pieces: int, slots: int) -> None:
+    def __init__(self, shared: dict[str, np.ndarray], variant: Variant, pieces: int, slots: int) -> None:
         words = _WORDS_A_SLOT * slots
         sizes = [CONTEXT.itemsize, 8 << compiled.FOUND_BITS, 8 * words, patches.SLOT.itemsize * slots]
         sizes += [patches.DISTANCES.itemsize * patches.DISTANCE_SLOTS, *[LIST.itemsize << LIST_BITS] * 2]
@@ -99,6 +101,7 @@ class _Memory:
         self.context: int = self._bytes.ctypes.data
         state = self._bytes[: CONTEXT.itemsize].view(CONTEXT)[0]
         state["pieces"], state["last_word"], state["last_slot"] = pieces, words - 1, slots - 1
+        state["no_move_sign"] = variant.no_move_sign
         for name, array in shared.items():
             state[name] = array.ctypes.data
         for name, start in zip(CACHES, starts, strict=True):

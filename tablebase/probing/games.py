@@ -14,6 +14,7 @@ from ...engine.batch.games import Games
 from ...engine.batch.views import successors
 from ...engine.endgame.resolve import DAMAGED, MATE, RESOLVE_MOVES, UNKNOWN, has_distance, value_of_move
 from ...engine.rules.position import Position
+from ...engine.rules.variant import require_variant
 from ...engine.runtime.jit import Int64Array, kernel
 from ...engine.runtime.workers.rows import share_rows
 from ..batch_values import BatchValues
@@ -35,6 +36,7 @@ class BatchProbe:
         self, directory: Directory, damage: Callable[[Table | None], DamagedTableError], batch: BoardBatch
     ) -> None:
         require("batch", batch, BoardBatch)
+        require_variant("the tables", directory.variant, batch.variant)
         self._directory, self._damage = directory, damage
         self._games, self._threads = games_of(batch), threads_of(batch)
 

@@ -24,8 +24,10 @@ def read_value(context: int, moves: Int64Array, own: int, other: int, kings: int
     if not is_covered(context, own, other, kings, side):
         return UNKNOWN
     wanted = RESULT if layers_of(context, own, other, kings) == 1 else DISTANCE
-    probe = record_at(context, CONTEXT).probe_distance
-    return resolve_value(probe, context, int64(moves.ctypes.data), own, other, kings, side, wanted)
+    state, scratch = record_at(context, CONTEXT), int64(moves.ctypes.data)
+    return resolve_value(
+        state.probe_distance, context, scratch, state.no_move_sign, own, other, kings, side, wanted
+    )
 
 
 @cache

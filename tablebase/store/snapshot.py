@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.errors import quote
-from ...engine.rules.variant import RULES
+from ...engine.rules.variant import Variant, require_variant
 from ..errors import DamagedTableError, TablebaseError
 from ..folder import DATA_FILE
 from ..format.cell_values import Bytes
@@ -26,7 +26,7 @@ _TABLE_KEY = re.compile(rb"[%b]([\0-\x0c]{4})" % (RESULT_RECORD + DISTANCE_RECOR
 _ATTEMPTS = 1000
 
 
-def format_record(version: int = FORMAT_VERSION, rules: str = RULES) -> bytes:
+def format_record(version: int = FORMAT_VERSION, rules: str = Variant.ENGLISH) -> bytes:
     return add_checksum(FORMAT_KEY, _MAGIC + version.to_bytes(4, "little") + rules.encode())
 
 
@@ -36,8 +36,8 @@ class Snapshot:
     Those of an older `version` are no tables yet: see `migration`.
     """
 
-    def __init__(self, folder: Path, *, probing: bool = False) -> None:
-        self.folder, self._probing = folder, probing
+    def __init__(self, folder: Path, variant: Variant = Variant.ENGLISH, *, probing: bool = False) -> None:
+        self.folder, self.variant, self._probing = folder, variant, probing
         self.records: dict[bytes, Bytes] = {}
         self.faults: list[str] = []
         self.exists, self.version = True, FORMAT_VERSION
@@ -125,9 +125,12 @@ class Snapshot:
                     f"the tables in {self.folder} are in format {self.version}, which is newer than this "
                     f"release reads ({FORMAT_VERSION}): upgrade Crownhead"
                 )
-            if self.version > 1 and rules != RULES.encode():
-                named = quote(rules.decode(errors="replace"))
-                raise TablebaseError(f"the tables in {self.folder} are for the rules {named}, not {RULES!r}")
+            named = rules.decode(errors="replace") if self.version > 1 else Variant.ENGLISH
+            if named not in list(Variant):
+                raise TablebaseError(
+                    f"the tables in {self.folder} are for the rules {quote(named)}, which Crownhead lacks"
+                )
+            require_variant(f"the tables in {self.folder}", Variant(named), self.variant)
         elif self._looks_like_ours() or (self.faults and not self.records):
             self.faults.append("its format record is unreadable")
         else:

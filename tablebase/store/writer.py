@@ -10,6 +10,7 @@ from pathlib import Path
 import filelock
 import lmdb
 
+from ...engine.rules.variant import Variant
 from ..errors import FolderBusyError, TablebaseError
 from ..folder import DATA_FILE, LOCK_FILE
 from ..format.cell_values import Bytes
@@ -40,9 +41,9 @@ def sole_writer(folder: Path, wait: bool, notify: Callable[[str], None]) -> Iter
         lock.release()
 
 
-def prepare(folder: Path, notify: Callable[[str], None]) -> None:
+def prepare(folder: Path, variant: Variant, notify: Callable[[str], None]) -> None:
     """Leave a sound file in the folder, with every sound record that it had."""
-    snapshot = Snapshot(folder)
+    snapshot = Snapshot(folder, variant)
     sound, _, faults = check_records(snapshot)
     if snapshot.exists and not faults:
         return
@@ -56,7 +57,7 @@ def prepare(folder: Path, notify: Callable[[str], None]) -> None:
         new_file.unlink(missing_ok=True)
         try:
             with _open(new_file, subdir=False, lock=False) as environment:
-                _commit(environment, {FORMAT_KEY: format_record()})
+                _commit(environment, {FORMAT_KEY: format_record(rules=variant)})
                 for key in sound:
                     _commit(environment, {key: snapshot.records[key]})
             del snapshot  # Windows cannot replace a file that is mapped

@@ -10,7 +10,7 @@ from ...engine.rules.movegen import MAX_MOVES, can_capture
 from ...engine.runtime.intrinsics import call_address, pointer, record_at
 from ...engine.runtime.jit import inline
 from ..building.workspace import Workspace
-from ..format.cell_values import DRAWN, Cells
+from ..format.cell_values import DRAWN, Cells, passing_plies
 from ..format.table import damage
 from ..indexing.materials import MAX_TABLE_PIECES, Material
 from ..probing.context import CONTEXT, cell_number
@@ -18,7 +18,7 @@ from ..probing.directory import PAGE_BITS, Directory, Probe
 
 _PAGE_CELLS = 1 << PAGE_BITS
 PAGE_BYTES = 2 * _PAGE_CELLS
-# The low bits count the plies until the loser has no move: odd for a win, even for a loss, or DRAWN.
+# The low bits count the plies, as `cell_values` does: odd for a win, even for a loss, or DRAWN.
 PLIES = DRAWN
 # A cell of a page is 0 until it is read. As it is stored, it means something only if there is no capture,
 AS_STORED = 1 << 14
@@ -111,6 +111,11 @@ def find_cell(source: int, own: int, other: int, kings: int, side: int) -> tuple
 
 
 @inline
+def plies_with_no_move(source: int) -> int:
+    return passing_plies(record_at(pointer(source, np.int64)[_CONTEXT], CONTEXT).no_move_sign)
+
+
+@inline
 def _read(source: int, own: int, other: int, kings: int, side: int) -> int:
     if can_capture(own, other, kings, side):
         return AS_STORED
@@ -122,5 +127,5 @@ def _read(source: int, own: int, other: int, kings: int, side: int) -> int:
     if answer > PROBE_WIN:
         return _DAMAGED
     if answer <= PROBE_LOSS:
-        return AS_STORED | (answer + MATE if distances else 0)
+        return AS_STORED | (answer + MATE + plies_with_no_move(source) if distances else 0)
     return AS_STORED | (DRAWN if answer == PROBE_DRAW else 1 | LACKS_DISTANCE * int(distances))

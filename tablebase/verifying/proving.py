@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import Workers, first_finished
 from ..building.planning.batches import nearby_knots
 from ..building.planning.budget import BASE_MEMORY, allowance
@@ -28,13 +29,14 @@ _Findings = list[tuple[Material, Finding]]
 
 def prove_tables(
     tables: Mapping[Material, Table],
+    variant: Variant,
     sample: int | None,
     workers: Workers,
     memory: int | None,
     progress: Callable[[int, int], None],
 ) -> dict[Material, list[Finding]]:
     """Prove `sample` positions of each table, or else all."""
-    directory = Directory(list(tables.values()))
+    directory = Directory(list(tables.values()), variant)
     with_distances = {each for each in tables if all(tables[later].distances for later in reachable(each))}
     knots = [] if sample else [knot for each in one_of_each_pair(tables) for knot in knots_of(each)]
     own = max(map(_own_bytes, knots), default=0)

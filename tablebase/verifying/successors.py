@@ -25,7 +25,7 @@ from ..indexing.cohorts import armies_of
 from ..indexing.knots import Knot
 from ..indexing.materials import Material
 from ..indexing.slices import Slice
-from .cells import AS_STORED, DONE, LACKS_DISTANCE, PAUSED, PLIES, CellSource, find_cell
+from .cells import AS_STORED, DONE, LACKS_DISTANCE, PAUSED, PLIES, CellSource, find_cell, plies_with_no_move
 
 # What `plies_of` is asked for: the stored result, that with its distance, or what the moves imply.
 RESULT, DISTANCE, _IMPLIED = range(3)
@@ -88,7 +88,7 @@ def _is_win(plies: int) -> bool:
 def plies_of(source: int, moves: int, own: int, other: int, kings: int, side: int, asked: int) -> int:
     """A position's plies, or what `find_cell` asks for. What the tables leave out is kept once found."""
     if own == 0:
-        return 0
+        return plies_with_no_move(source)
     cell, address = find_cell(source, own, other, kings, side)
     if cell < 0:
         return cell
@@ -110,6 +110,7 @@ def plies_of(source: int, moves: int, own: int, other: int, kings: int, side: in
         quickest_win = min(quickest_win, DRAWN if reply & 1 else reply + 1)
         slowest_loss = max(slowest_loss, reply + 1)
     plies = quickest_win if drawn or quickest_win != DRAWN else slowest_loss
+    plies = plies if count else plies_with_no_move(source)
     if address and (captures or cell & LACKS_DISTANCE):
         pointer(address, np.int16)[0] = plies
     return plies
@@ -139,8 +140,8 @@ def _trace(source: int, moves: int, own: int, other: int, kings: int) -> tuple[i
     if cell & _TRACED or cell & PLIES == DRAWN or can_capture(own, other, kings, 0):
         return DRAWN, True
     won = _is_win(cell & PLIES)
-    traced = not won
     count = generate_moves(own, other, kings, 0, pointer(moves, np.int64), 0)
+    traced = not won or count == 0
     for number in range(count):
         move = pointer(moves, np.int64)[number]
         next_own, next_other, next_kings = play(own, other, kings, move)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from ...engine.arguments import require_callback, whole_number
 from ...engine.errors import SettingError
 from ...engine.notation.fen import format_fen
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import open_workers
 from ..errors import DamagedTableError
-from ..folder import Folder, folder_path
+from ..folder import Folder, folder_path, variant_folder
 from ..format.stats import total
 from ..format.table import Table
 from ..indexing.materials import reachable
@@ -24,6 +25,7 @@ def verify_tables(
     *,
     deep: bool = False,
     sample: int | None = None,
+    variant: Variant | str = Variant.ENGLISH,
     threads: int | None = None,
     memory: int | None = None,
     notify: Callable[[str], None] = lambda message: None,
@@ -38,8 +40,11 @@ def verify_tables(
     memory = None if memory is None else whole_number("memory", memory)
     require_callback("progress", progress)
     require_callback("notify", notify)
+    variant = Variant(variant)
     try:
-        snapshot = open_snapshot(folder_path(folder), notify, threads=threads)
+        snapshot = open_snapshot(
+            variant_folder(folder_path(folder), variant), variant, notify, threads=threads
+        )
     except DamagedTableError as error:
         return [str(error)]
     if not snapshot.exists:
@@ -56,7 +61,9 @@ def verify_tables(
 
         with open_workers(threads) as workers:
             try:
-                findings = prove_tables(provable, None if deep else sample, workers, memory, progress)
+                findings = prove_tables(
+                    provable, variant, None if deep else sample, workers, memory, progress
+                )
             except DamagedTableError as error:
                 return [*faults, str(error)]
         for material in sorted(findings):

@@ -88,7 +88,7 @@ def plant_values(folder, plies_by_fen):
     snapshot = Snapshot(folder)
     table = snapshot.whole_table(material_of(parse_fen(next(iter(plies_by_fen)))))
     (slice_,), packing = slices_of(table.material), DISTANCES if table.distances else RESULTS
-    loader = Loader(Workspace(1 << 28), packing, snapshot.whole_tables(), {})
+    loader = Loader(Workspace(1 << 28), snapshot.variant, packing, snapshot.whole_tables(), {})
     values = loader.solved(slice_)
     for fen, plies in plies_by_fen.items():
         position = parse_fen(fen)

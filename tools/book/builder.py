@@ -13,11 +13,11 @@ from pathlib import Path
 import filelock
 
 from ...engine.arguments import real_number, require_callback, require_list, require_path
-from ...engine.book.file import MAX_POSITIONS, SHIPPED, BookError, Contents, read_contents
+from ...engine.book.file import MAX_POSITIONS, SHIPPED, VARIANT, BookError, Contents, read_contents
 from ...engine.book.keys import footprint
 from ...engine.endgame.tables import EndgameTables, require_tables
 from ...engine.errors import SettingError
-from ...engine.evaluation.network import Network, shipped_network
+from ...engine.evaluation.network import Network, network_for
 from ...engine.openings import Opening
 from ...engine.pdn import Game
 from ...engine.runtime.files import check_outputs, remove_drafts, write_whole
@@ -76,7 +76,7 @@ def build_book(
     that had a weaker search than this one are valued again, the most important first.
     """
     require_path("path", path)
-    require_tables(tables)
+    require_tables(tables, VARIANT)
     require_callback("progress", progress)
     require_callback("warn", warn)
     if revalue and positions is not None:
@@ -85,9 +85,8 @@ def build_book(
     seconds = math.inf if seconds is None else real_number("seconds", seconds)
     if not seconds >= 0:
         raise SettingError(f"the time must be a number of seconds from 0 up, not {seconds}")
-    setup = SearchSetup(
-        shipped_network() if network is None else Network.load(network), tables, BOOK_NODES.check(nodes)
-    )
+    weights = network_for(VARIANT, None if network is None else Network.load(network))
+    setup = SearchSetup(weights, tables, BOOK_NODES.check(nodes))
     roots = _roots(openings, repertoire, REPERTOIRE_PLIES.check(plies), warn)
     path = Path(path)
     with _writing(path):

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.book.file import EFFORT_STEPS, ENTRY, BookError, Contents, Entry, Valuer
+from ...engine.book.file import EFFORT_STEPS, ENTRY, VARIANT, BookError, Contents, Entry, Valuer
 from ...engine.book.keys import KEY
 from ...engine.notation.bitboards import add_ghosts
 from ...engine.rules.squares import MAX_PIECES
-from ...engine.rules.variant import NO_MOVE_SIGN
 from ...engine.runtime.jit import Int64Array
 from ...engine.score import WIN
 from .dropout import leaf_chances
@@ -88,7 +87,7 @@ class Graph:
 
         order = children_first(links, np.flatnonzero(weights))
         leaf_scores = np.where(entries["leaf"], entries["leaf_score"].astype(np.int64), NO_LEAF)
-        leaf_scores[links.legal_moves == 0] = NO_MOVE_SIGN * WIN
+        leaf_scores[links.legal_moves == 0] = VARIANT.no_move_sign * WIN
         entries["score"] = scores = back_up_scores(links, order, leaf_scores)
         nodes = np.array([valuer.nodes for valuer in self.valuers], float)[entries["valuer"]]
         efforts, plies = back_up_effort(links, order, scores, nodes * (links.legal_moves > 1))

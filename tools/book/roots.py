@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...engine.arguments import require
 from ...engine.board import Board, position_of
+from ...engine.book.file import VARIANT
 from ...engine.book.keys import key_of
 from ...engine.errors import SettingError
 from ...engine.openings import Opening, deck
 from ...engine.openings.three_move import BARRED
 from ...engine.pdn import Game, Node
+from ...engine.rules.variant import require_variant
 
 # A ballot in use weighs 1. A barred one needs only enough work to show why.
 BARRED_WEIGHT = 0.25
@@ -61,6 +63,7 @@ def _boards_in(board: Board, line: Sequence[Node], plies: int) -> Iterator[Board
 
 
 def _add(roots: Roots, board: Board, weight: float) -> None:
+    require_variant("a book", VARIANT, board.variant)
     key = _key(board)
     roots[key] = max(roots.get(key, 0), weight)
     if len(roots) > MAX_ROOTS:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.evaluation.routes import GENERAL
+from ...engine.rules.variant import Variant
 from .files import TrainingError, load_arrays
 from .samples import SAMPLE, Samples, targets_of
 
@@ -59,11 +60,11 @@ class Dataset:
             pool = pool.take(shuffled[:spare])
 
 
-def datasets_of(sources: Iterable[Path]) -> list[Dataset]:
-    """One for each net that the files have samples for."""
+def datasets_of(sources: Iterable[Path], variant: Variant = Variant.ENGLISH) -> list[Dataset]:
+    """One for each net that the files have samples for. They must all be of the variant."""
     files: dict[int, list[Path]] = {}
     for path in _files_in(sources):
-        files.setdefault(int(load_arrays(path, net=GENERAL)[0]), []).append(path)
+        files.setdefault(int(load_arrays(path, variant=variant, net=GENERAL)[0]), []).append(path)
     return [Dataset(paths, net) for net, paths in sorted(files.items()) or [(GENERAL, [])]]
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from ...engine.board import Board
 from ...engine.endgame.tables import PROBE_UNKNOWN
 from ...engine.rules.movegen import can_capture
-from ...engine.rules.variant import NO_MOVE_SIGN
 from ...engine.runtime.jit import Int64Array, Record, kernel
 from ...engine.runtime.workers import Workers, first_finished
 from ...engine.search.searcher import Searcher
@@ -23,7 +22,7 @@ OPENING_PLIES = 8
 # An opening is kept if a short search gives one side an edge in this range: enough to play for, not a man.
 SCREEN_DEPTH = 7
 LEAST_EDGE, MOST_EDGE = 8, 55
-# A game is called once both sides have agreed for so many plies.
+# A game is called once both sides have agreed for so many plies. In giveaway a level score foretells no draw.
 RESIGN_SCORE, RESIGN_PLIES = 130, 6
 DRAW_SCORE, DRAW_PLIES, DRAW_FROM_PLY = 7, 12, 24
 
@@ -71,10 +70,11 @@ def play_test_game(
     help the players.
     """
     ahead = level = kept = kept_sign = 0
+    may_call_draw = first.no_move_sign < 0
     for ply in range(MAX_PLIES):
         mover, sign = (second, -1) if ply & 1 else (first, 1)
         if not list_moves(mover, random):
-            return sign * NO_MOVE_SIGN, kept
+            return sign * mover.no_move_sign, kept
         result = table_result(mover)
         if mover.root_count > 1:
             judged = result != PROBE_UNKNOWN
@@ -86,7 +86,7 @@ def play_test_game(
                 kept, kept_sign = kept + 1, sign
             verdict = sign * ((score >= RESIGN_SCORE) - (score <= -RESIGN_SCORE))
             ahead = ahead + verdict if verdict * ahead > 0 else verdict
-            level = level + 1 if abs(score) <= DRAW_SCORE and ply >= DRAW_FROM_PLY else 0
+            level = level + 1 if abs(score) <= DRAW_SCORE and ply >= DRAW_FROM_PLY and may_call_draw else 0
             if not judged and (abs(ahead) >= RESIGN_PLIES or level >= DRAW_PLIES):
                 return verdict, kept
         if result != PROBE_UNKNOWN:
@@ -100,7 +100,7 @@ def play_test_game(
 
 def _random_opening(searcher: Searcher, generator: random.Random) -> Board:
     for attempt in count():
-        board = Board()
+        board = Board(variant=searcher.network.variant)
         while len(board.move_stack) < OPENING_PLIES:
             board.push(generator.choice(board.legal_moves))
         searcher.set_root(board, board.legal_moves)

@@ -86,7 +86,8 @@ def _score_wins(samples: Samples, tables: Tablebase, network: Network) -> None:
     measured = max((table.material.pieces for table in tables.stats() if table.has_distances), default=0)
     (rows,) = np.nonzero((samples["score"] != 0) & (pieces <= measured))
     own, other, kings = (drop_ghosts(samples[name][rows]) for name in ("own", "other", "kings"))
-    values = tables.lookup_batch(BoardBatch.from_bitboards(own, other, kings, Color.BLACK, threads=1))
+    batch = BoardBatch.from_bitboards(own, other, kings, Color.BLACK, variant=tables.variant, threads=1)
+    values = tables.lookup_batch(batch)
     has_distance = values.plies >= 0
     samples["score"][rows[has_distance]] = (values.results * (WIN - values.plies))[has_distance]
 
@@ -211,7 +212,9 @@ def _sample(
 @inline
 def _result(state: Record, own: int, other: int, kings: int, side: int) -> int:
     scratch = int(state.moves.ctypes.data) + 8 * _SCRATCH
-    return resolve(state.probe_function, state.probe_context, scratch, own, other, kings, side)
+    return resolve(
+        state.probe_function, state.probe_context, scratch, state.no_move_sign, own, other, kings, side
+    )
 
 
 @subroutine

@@ -79,7 +79,7 @@ def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path,
     batches = dataset.size // size
     last_step = schedule.epochs * batches
     if checkpoint.exists():
-        model.restore(load_arrays(checkpoint, *model.state))
+        model.restore(load_arrays(checkpoint, *model.state, variant=model.variant))
     elif model.is_trained:
         for batch in islice(dataset.batches(size, np.random.default_rng(schedule.seed)), RECALLED_BATCHES):
             model.recall(batch)
@@ -87,7 +87,7 @@ def _learn(model: Model, dataset: Dataset, schedule: Schedule, checkpoint: Path,
         for batch in dataset.batches(size, np.random.default_rng([schedule.seed, epoch])):
             model.learn(batch, schedule.rate, share_of_rate(model.steps, last_step), batches)
             progress(model.steps, last_step)
-        save_arrays(checkpoint, **model.state)
+        save_arrays(checkpoint, model.variant, **model.state)
 
 
 def share_of_rate(step: int, last_step: int) -> float:

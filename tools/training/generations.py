@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...engine.evaluation.network import Network
+from ...engine.evaluation.network import Network, network_for
 from ...engine.runtime.files import write_whole
 from ...engine.runtime.workers import Workers
 from ..match.statistics import Pentanomial, estimate
@@ -52,7 +52,7 @@ def run(
     folder: Path, first: Player, generations: int, plan: Plan, workers: Workers, stage: Stage
 ) -> Iterator[Generation]:
     """Yield generations 1 to `generations`, finished ones included. `first` is the first champion."""
-    champion = first
+    champion, variant = first, first.network.variant
     for number in range(1, generations + 1):
         home, seed = _home(folder, number), plan.schedule.seed * 10_000 + number
         challenger, result = home / "challenger.net", home / "result.npz"
@@ -63,19 +63,20 @@ def run(
                 label_endings(home / "games", champion, plan.endings, seed, workers, progress)
             recent = range(max(number - plan.window, 0) + 1, number + 1)
             fit(
-                datasets_of(_home(folder, earlier) / "games" for earlier in recent),
+                datasets_of((_home(folder, earlier) / "games" for earlier in recent), variant),
                 champion.network,
                 replace(plan.schedule, seed=seed),
                 challenger,
                 stage(f"Generation {number}: fit"),
                 plan.threads,
             )
-        network = Network.load(challenger)
+        network = network_for(variant, Network.load(challenger))
         if not result.exists():
             old = replace(champion, nodes=plan.test_nodes)
             progress = stage(f"Generation {number}: test")
             save_arrays(
                 result,
+                variant,
                 pairs=duel(replace(old, network=network), old, plan.test_pairs, seed, workers, progress),
             )
         generation = Generation(number, network, *_read_result(result))

@@ -16,6 +16,7 @@ from ...engine.runtime.jit import aligned_zeros, kernel
 from ...engine.runtime.workers import Workers
 from .dataset import Examples
 from .gradient.backprop import ACTIVATIONS, LAYERS, TRACE, run_phase
+from .gradient.losses import CURVES
 from .gradient.rows import adagrad, decay_rows
 from .gradient.weights import LIMITS, ROWS, STARTS, Floats, pack, unpacked
 
@@ -45,7 +46,8 @@ class Model:
     def __init__(
         self, start: Network, seed: int, workers: Workers, net: int = GENERAL, by_chances: bool = False
     ) -> None:
-        self._by_chances = by_chances or net == ENDINGS
+        self.variant = start.variant
+        self._aim = by_chances or net == ENDINGS, CURVES[start.variant], start.counts_material
         self._nets, self._net, self._workers = _with_net(start, net), net, workers
         stored, self._routes = self._nets[net], routes(net + 1)
         self.is_trained = bool(stored["output_weights"].any())
@@ -82,7 +84,7 @@ class Model:
     def to_network(self) -> Network:
         nets = self._nets.copy()
         pack({name: self._layers[name] for name in STARTS} | {ROWS: self._rows}, nets[self._net])
-        return Network(nets.tobytes())
+        return Network(nets.tobytes(), self.variant)
 
     def loss(self, examples: Examples) -> float:
         """The mean squared error."""
@@ -132,7 +134,7 @@ class Model:
                 examples,
                 traces,
                 learn,
-                self._by_chances,
+                *self._aim,
             )
             for route, (layers, gradient, work) in phases
         ]

@@ -28,23 +28,26 @@ from .samples import SAMPLE, Samples
 SHARD_GAMES = 250
 # Short searches are fastest with a hash table that stays in the processor's cache.
 NODES_A_MEGABYTE = 50_000
-_SHIPPED_MARGINS = Margins()
 
 Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A network, and how it searches: about `nodes` a move."""
+    """A network, and how it searches: about `nodes` a move, by default with its variant's margins."""
 
     network: Network
     nodes: int
     tables: EndgameTables | None = None
-    margins: Margins = _SHIPPED_MARGINS
+    margins: Margins | None = None
+
+    def start(self) -> Board:
+        return Board(variant=self.network.variant)
 
     def searcher(self) -> Searcher:
         searcher = Searcher(self.network)
-        searcher.use_margins(self.margins)
+        if self.margins:
+            searcher.use_margins(self.margins)
         searcher.use_hash(TranspositionTable(1 + self.nodes // NODES_A_MEGABYTE))
         searcher.use_tables(self.tables, TABLE_PIECES.most)
         return searcher
@@ -85,13 +88,13 @@ def make_shards(
     while waiting:
         progress(total - sum(sizes[index] for index in waiting.values()), total)
         for future in first_finished(waiting):
-            save_arrays(paths[waiting.pop(future)], samples=future.result(), net=net)
+            save_arrays(paths[waiting.pop(future)], player.network.variant, samples=future.result(), net=net)
     progress(total, total)
     return paths
 
 
 def play_shard(player: Player, games: int, seed: int, index: int) -> Samples:
-    searcher, random, start = player.searcher(), random_state(seed, index), Board()
+    searcher, random, start = player.searcher(), random_state(seed, index), player.start()
     samples, count = np.zeros(games * MAX_PLIES, SAMPLE), 0
     for _ in range(games):
         searcher.set_root(start, [])
@@ -107,6 +110,8 @@ def _add_distances(samples: Samples, tables: EndgameTables) -> None:
     covered = np.bitwise_count(samples["own"] | samples["other"]) <= min(tables.pieces, DISTANCE_PIECES)
     for index in np.flatnonzero(covered & (samples["score"] <= -DECISIVE)):
         own, other, kings, *_ = samples[index].item()
-        value = tables.lookup(board_at(Position(own, other, kings, Color.BLACK.value)))
+        value = tables.lookup(
+            board_at(Position(own, other, kings, Color.BLACK.value), variant=tables.variant)
+        )
         if value is not None and value.plies is not None:
             samples["score"][index] = value.plies - WIN

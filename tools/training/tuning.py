@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.runtime.workers import Workers, first_finished
-from ...engine.search.margins import Margins
+from ...engine.search.margins import SHIPPED_MARGINS, Margins
 from ..match.statistics import Pentanomial
 from .duel import play_pairs
 from .samples import Samples
@@ -47,13 +47,14 @@ def tune(
 ) -> Iterator[Tuned]:
     """Yield the margins after each trial. At a `rate` of 0 they stay, and only the gains are measured."""
     sizes, generator = np.array(list(nudges.values())), np.random.default_rng(seed)
-    values = np.array([getattr(player.margins, name) for name in nudges], float)
+    first = player.margins or SHIPPED_MARGINS[player.network.variant]
+    values = np.array([getattr(first, name) for name in nudges], float)
     shared, trials = workers.share(player), max(games // (2 * TRIAL_PAIRS), 1)
     waiting: dict[Future[tuple[Pentanomial, Samples]], NDArray[np.int64]] = {}
     leads, played = np.zeros(len(nudges)), 0
 
     def margins_at(point: NDArray[np.float64]) -> Margins:
-        return player.margins._replace(**dict(zip(nudges, map(round, point.tolist()), strict=True)))
+        return first._replace(**dict(zip(nudges, map(round, point.tolist()), strict=True)))
 
     while played < trials:
         while len(waiting) < workers.count and played + len(waiting) < trials:

@@ -13,7 +13,6 @@ from ...endgame.root_moves import Advice, consult, score_of
 from ...endgame.tables import EndgameTables
 from ...limits import Limits, depth_limit
 from ...rules.move import Move
-from ...rules.variant import NO_MOVE_VALUE
 from ...score import DECISIVE, MAX_EVALUATION, Score
 from ...settings import FULL_SKILL
 from ..searcher import Searcher, StopFlag
@@ -26,7 +25,7 @@ Report = Callable[[Analysis], None]
 
 # With one legal move and a clock running, this is deep enough for a score and a reply to ponder on.
 FORCED_MOVE_DEPTH = 4
-# Against a clock the first depths go unreported: nobody could read them, and they cost more to tell than do.
+# Against a clock, the first depths are reported only if they change the move. They cost more to tell than do.
 SILENT_SECONDS = 0.04
 # The search that chooses among table draws, and the tables that it takes the opponent to have
 DRAW_NODES, OPPONENTS_TABLE_PIECES = 20_000, 4
@@ -47,6 +46,10 @@ class Task(NamedTuple):
     hash: TranspositionTable
     tables: EndgameTables | None
     table_pieces: int
+
+    @property
+    def last_depth(self) -> int:
+        return depth_limit(self.limits, self.board.variant)
 
     @property
     def nodes_each(self) -> int | None:
@@ -78,7 +81,8 @@ class Driver:
     def run(self) -> Analysis:
         task = self._task
         if not task.moves:
-            return self._publish(Analysis((Line(score_of(NO_MOVE_VALUE, task.board.turn), ()),)))
+            score = score_of(task.board.variant.no_move_value, task.board.turn)
+            return self._publish(Analysis((Line(score, ()),)))
         advice = Advice(task.moves)
         if task.tables is not None and position_of(task.board).piece_count <= task.table_pieces:
             has_time, is_stopped = self._has_time_for_tables, self._stop_flag.is_set
@@ -102,7 +106,7 @@ class Driver:
             lines = self._think_with_faults(advice.moves)
         else:
             think = self._think if len(task.searchers) == 1 else self._think_with_helpers
-            lines = think(advice.moves, depth_limit(task.limits), task.multipv)
+            lines = think(advice.moves, task.last_depth, task.multipv)
         return self._publish(self._snapshot(lines))
 
     def _hardest_draws_first(self, advice: Advice) -> tuple[Line, ...]:
@@ -116,7 +120,7 @@ class Driver:
         searcher.be_selective(True)
         searcher.use_stop_flag(self._stop_flag)
         searcher.set_root(task.board, advice.moves, shown)
-        searcher.deepen(depth_limit(task.limits), min(task.limits.nodes or DRAW_NODES, DRAW_NODES))
+        searcher.deepen(task.last_depth, min(task.limits.nodes or DRAW_NODES, DRAW_NODES))
         hardest = iter(searcher.best_lines())
         return tuple(
             replace(line, moves=next(hardest).moves[:1]) if line.is_drawn else line for line in advice.lines
@@ -136,7 +140,7 @@ class Driver:
     def _think_with_faults(self, moves: Sequence[Move]) -> list[Line]:
         task = self._task
         handicap = handicap_for(task.skill, position_of(task.board))
-        depth = min(depth_limit(task.limits), choose_depth(handicap, task.rng))
+        depth = min(task.last_depth, choose_depth(handicap, task.rng))
         lines = self._think(moves, depth, len(moves) if handicap.error else task.multipv)
         chosen = choose_line(lines, handicap, task.rng)
         return [chosen, *(line for line in lines if line is not chosen)]
@@ -150,6 +154,7 @@ class Driver:
         """The best `wanted` lines. The last depth is not reported from here."""
         task, searcher, scores = self._task, self._task.searchers[0], []
         searcher.set_root(task.board, moves, wanted)
+        best_move = None
         for depth in searcher.depths(last_depth, task.nodes_each):
             if depth == last_depth:
                 break
@@ -157,7 +162,8 @@ class Driver:
             scores.append(lines[0].score.cp)
             if self._has_seen_enough(lines, depth, score_drop=scores[max(depth - 3, 0)] - scores[-1]):
                 break
-            if task.report and self._is_worth_reporting():
+            is_new, best_move = lines[0].moves[0] != best_move, lines[0].moves[0]
+            if task.report and (is_new or self._is_worth_reporting()):
                 task.report(self._snapshot(lines))
         return searcher.best_lines()
 

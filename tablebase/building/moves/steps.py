@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.rules.bitboard import STEPS
+from ....engine.rules.bitboard import LONG_STEP, SHORT_STEP, STEPS, flip
 from ....engine.rules.squares import ALL_SQUARES
-from ....engine.runtime.intrinsics import trailing_zeros
+from ....engine.runtime.intrinsics import pointer, popcount, trailing_zeros
 from ....engine.runtime.jit import Int64Array, kernel
 from ....engine.runtime.simd import load, store
+from ...format.cell_values import LOST
 from ...indexing.cohorts import Armies, Cohort, Legion
 from ...indexing.slices import CHUNK
-from ..matrix import Matrix, greater_cells, new_array
+from ..matrix import DISTANCES, RESULT_LOST, Matrix, cell_place, greater_cells, new_array
 from .routes import (
     INDEX_BITS,
     Int32Array,
@@ -85,6 +86,24 @@ def take_steps(best: Matrix, replies: Matrix, steps: Int64Array, packing: int) -
             store(
                 lines, line, greater_cells(load(lines, line, CHUNK), load(reply_lines, reply, CHUNK), packing)
             )
+
+
+@kernel
+def take_passes(
+    best: Matrix, pieces: Int64Array, kings: Int64Array, others: Int64Array, packing: int
+) -> None:
+    """Where a row's army has no step, raise `best` to a lost reply. `others` has each column's pieces."""
+    words = pointer(best.ctypes.data, np.int16)
+    for row in range(len(pieces)):
+        own, crowned = pieces[row], kings[row]
+        ends = own << SHORT_STEP | own << LONG_STEP | crowned >> SHORT_STEP | crowned >> LONG_STEP
+        ends = flip(ends & ALL_SQUARES & ~own)
+        for column in range(len(others) if popcount(ends) <= popcount(others[0]) else 0):
+            if others[np.uint64(column)] & ends == ends:
+                word, shift = cell_place(len(pieces), row, column, packing)
+                words[word] = (
+                    max(words[word], LOST) if packing == DISTANCES else words[word] | RESULT_LOST << shift
+                )
 
 
 @kernel

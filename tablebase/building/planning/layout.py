@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Self
 
+from ....engine.rules.variant import Variant
 from ...indexing.cohorts import REPRESENTATIVES, Legion
 from ...indexing.knots import Knot
 from ...indexing.slices import Slice
@@ -25,12 +26,13 @@ class Layout(NamedTuple):
     knot: Knot
     packing: int
     folded: bool
+    variant: Variant
 
     @classmethod
-    def of(cls, knot: Knot, distances: bool) -> Self:
+    def of(cls, knot: Knot, distances: bool, variant: Variant = Variant.ENGLISH) -> Self:
         mover, other = knot
         folded = not mover.men + other.men and mover.size * other.size >= FOLDED_CELLS
-        return cls(knot, DISTANCES if distances else RESULTS, folded)
+        return cls(knot, DISTANCES if distances else RESULTS, folded, variant)
 
     @property
     def halves(self) -> list[Knot]:

@@ -10,17 +10,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ....engine.rules.variant import Variant
 from ...format.cell_values import LOST
 from ...format.table import PackedSlice, Table, has_results
 from ...indexing.cohorts import Armies, Cohort, armies_of
 from ...indexing.knots import knot_of
 from ...indexing.slices import CHUNK, Slice
-from ..matrix import DISTANCES, Matrix, full_cell, new_matrix
+from ..matrix import DISTANCES, RESULT_WON, Matrix, full_cell, new_matrix, value_before
 from ..moves.captures import take_captures
 from ..moves.jumps import find_jumps, find_victims
 from ..moves.masks import Masks, fill_cells, find_masks, occupancy_of
 from ..moves.routes import Routes, routes_bytes
-from ..moves.steps import find_steps, take_steps
+from ..moves.steps import find_steps, take_passes, take_steps
 from ..workspace import Workspace
 from .blocks import unpack_slice
 from .unstored import find_results, find_win_distances
@@ -34,13 +35,20 @@ class _Loaded:
 
 class Loader:
     def __init__(
-        self, workspace: Workspace, packing: int, tables: Iterable[Table], nearby: Mapping[Slice, PackedSlice]
+        self,
+        workspace: Workspace,
+        variant: Variant,
+        packing: int,
+        tables: Iterable[Table],
+        nearby: Mapping[Slice, PackedSlice],
     ) -> None:
         """`nearby` has single slices, which come before those of `tables`."""
         self._workspace, self.packing, self._nearby = workspace, packing, nearby
         self._tables = {table.material: table for table in tables}
+        self._no_move_wins = variant.no_move_sign > 0
+        won, lost = (value_before(LOST), LOST) if packing == DISTANCES else (RESULT_WON, -1)
         # What the last piece's capture leads to
-        self._no_pieces = np.full((1, 1, CHUNK), LOST if packing == DISTANCES else -1, np.int16)
+        self._no_pieces = np.full((1, 1, CHUNK), won if self._no_move_wins else lost, np.int16)
 
     def armies(self, cohort: Cohort) -> Armies:
         return self._workspace.cached(cohort, lambda: armies_of(cohort), lambda made: 2 * made.kings.nbytes)
@@ -66,6 +74,11 @@ class Loader:
                     replies = self.solved(Slice(left, jumped)) if left.men + left.kings else self._no_pieces
                     take_captures(values, replies, jumps, victims, packing)
         return values
+
+    def add_passes(self, best: Matrix, rows: Cohort, columns: Cohort) -> None:
+        """Where having no move wins, give the blocked armies of the rows their pass. See `cell_values`."""
+        if self._no_move_wins:
+            take_passes(best, *self.armies(rows), self.armies(columns).pieces, self.packing)
 
     def solved(self, slice_: Slice) -> Matrix:
         loaded = self._loaded(slice_)
@@ -94,6 +107,7 @@ class Loader:
     def _best_steps(self, slice_: Slice) -> Matrix:
         """The greatest cell that a step leads to, with a row for each of the mover's armies."""
         best = new_matrix(slice_.mover.size, slice_.other.size, self.packing)
+        self.add_passes(best, *slice_)
         for cohort, steps in self.steps(slice_.mover).items():
             take_steps(best, self._loaded(Slice(slice_.other, cohort)).values, steps.entries, self.packing)
         return best

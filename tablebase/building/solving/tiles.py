@@ -44,6 +44,7 @@ def prepare_tile(tile: Slice, loader: Loader, crowned: CrownedRows) -> Tile:
     fill_cells(leaving, masks, columns.size, packing, quiet=0, capturing=full, illegal=full)
     # A closed result has one bit fewer than a full cell. It is cleared last, or a step might set it again.
     cleared = 0 if packing == DISTANCES else leaving & filled_word(RESULT_DRAWN, packing)
+    loader.add_passes(leaving, rows, columns)
     for cohort, steps in loader.steps(rows).items():
         if cohort.legion == rows.legion:
             continue

@@ -28,7 +28,7 @@ Nearby: TypeAlias = Mapping[Slice, PackedSlice]
 
 
 def solve_knots(layouts: Sequence[Layout], workspace: Workspace, nearby: Nearby, *smaller: Table) -> Solved:
-    loader = Loader(workspace, layouts[0].packing, smaller, nearby)
+    loader = Loader(workspace, layouts[0].variant, layouts[0].packing, smaller, nearby)
     solved: Solved = {}
     for layout in layouts:
         with workspace.room_for(whole_memory(layout)):
@@ -38,7 +38,9 @@ def solve_knots(layouts: Sequence[Layout], workspace: Workspace, nearby: Nearby,
 
 def prepare_part(layout: Layout, tile: Slice, workspace: Workspace, nearby: Nearby, *smaller: Table) -> Tile:
     with workspace.room_for(part_memory(layout)):
-        return prepare_tile(tile, Loader(workspace, layout.packing, smaller, nearby), workspace.crowned)
+        return prepare_tile(
+            tile, Loader(workspace, layout.variant, layout.packing, smaller, nearby), workspace.crowned
+        )
 
 
 def pack_part(
@@ -51,13 +53,13 @@ def pack_part(
     *smaller: Table,
 ) -> Solved:
     with workspace.room_for(part_memory(layout)):
-        loader = Loader(workspace, layout.packing, smaller, nearby)
+        loader = Loader(workspace, layout.variant, layout.packing, smaller, nearby)
         return _pack(pair, matrices, progress_plies, loader, workspace)
 
 
 def sweeps(layout: Layout, work: Retrograde, workspace: Workspace, threads: int) -> Iterator[None]:
     """Yield after each sweep, until the knot's values are final."""
-    steps_of = Loader(workspace, layout.packing, (), {}).steps
+    steps_of = Loader(workspace, layout.variant, layout.packing, (), {}).steps
 
     def graph_of(legion: Legion) -> tuple[Adjacency, Adjacency]:
         return workspace.cached((adjacencies, legion), partial(adjacencies, legion, steps_of), _graph_bytes)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, strategies as st
 
-from crownhead.engine import Board
+from crownhead.engine import Board, Variant
 from crownhead.engine.benchmarks.bench import POSITIONS
 from crownhead.engine.evaluation.network import SHIPPED, Network, NetworkError, shipped_network
 from support import slow_rules
@@ -35,18 +35,17 @@ def test_a_blank_network_counts_material():
     assert Evaluator(Network())("W:W20,21,K22:B1,2") == 130
 
 
-@pytest.mark.parametrize(
-    ("name", "other", "cause"),
-    [
-        ("RULES", "suicide", "for the rules .suicide."),
-        ("SHAPE", {"phases": [0]}, "a shape that .* cannot run"),
-    ],
-)
-def test_a_network_for_other_rules_or_of_another_shape_is_refused(tmp_path, monkeypatch, name, other, cause):
+def test_a_network_for_unknown_rules_is_refused(tmp_path):
+    (tmp_path / "other.net").write_bytes(Network(variant="frisian").to_bytes())
+    with pytest.raises(NetworkError, match=r"for the rules .frisian."):
+        Network.load(tmp_path / "other.net")
+
+
+def test_a_network_of_another_shape_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(f"crownhead.engine.evaluation.network.{name}", other)
+        patch.setattr("crownhead.engine.evaluation.network.SHAPE", {"phases": [0]})
         (tmp_path / "other.net").write_bytes(Network().to_bytes())
-    with pytest.raises(NetworkError, match=cause):
+    with pytest.raises(NetworkError, match=r"a shape that .* cannot run"):
         Network.load(tmp_path / "other.net")
 
 
@@ -71,7 +70,7 @@ def test_a_processor_without_vector_extensions_gets_the_same_scores():
 def test_the_shipped_network_is_small_and_survives_saving(tmp_path):
     (tmp_path / "copy.net").write_bytes(shipped_network().to_bytes())
     assert Network.load(tmp_path / "copy.net") == shipped_network()
-    assert SHIPPED.stat().st_size < 4_000_000
+    assert SHIPPED[Variant.ENGLISH].stat().st_size < 4_000_000
 
 
 @pytest.mark.parametrize(
@@ -85,6 +84,6 @@ def test_the_shipped_network_is_small_and_survives_saving(tmp_path):
     ],
 )
 def test_a_bad_network_file_is_refused_with_its_cause(tmp_path, spoil, cause):
-    (tmp_path / "bad.net").write_bytes(spoil(SHIPPED.read_bytes()))
+    (tmp_path / "bad.net").write_bytes(spoil(SHIPPED[Variant.ENGLISH].read_bytes()))
     with pytest.raises(NetworkError, match=cause):
         Network.load(tmp_path / "bad.net")

@@ -15,6 +15,7 @@ class SlowTables:
 
     def __init__(self, tables, seconds):
         self.pieces, self.lookup, self.report_damage = tables.pieces, tables.lookup, tables.report_damage
+        self.variant = tables.variant
         self._real, self._seconds, self.probes = tables.open_probe(), seconds, 0
         self._callbacks = PROBE(self._probe), PROBE(lambda *_: PROBE_SLOW)
         self.function, self.quick_function = (

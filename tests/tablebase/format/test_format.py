@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from crownhead.engine import Board
+from crownhead.engine import Board, Variant
 from crownhead.tablebase import DamagedTableError, Material, Tablebase, build_tables, random_endings
 from crownhead.tablebase.building.matrix import DISTANCES, new_matrix
 from crownhead.tablebase.building.moves.masks import fill_cells
@@ -261,7 +261,10 @@ def test_both_solvers_store_the_same_results(stored, wdl_tables):
 @pytest.mark.parametrize("name", ["KvM", "KKKvKK"])
 def test_any_values_survive_packing(name, mean_run):
     """Noise makes patches so large that their sizes are counted in units of several bytes."""
-    (slice_,), loader = slices_of(Material.parse(name)), Loader(Workspace(1 << 28), DISTANCES, (), {})
+    (slice_,), loader = (
+        slices_of(Material.parse(name)),
+        Loader(Workspace(1 << 28), Variant.ENGLISH, DISTANCES, (), {}),
+    )
     masks, armies = loader.masks(slice_.other, slice_.mover, True), [*map(loader.armies, slice_)]
     quiet, unpacked = (new_matrix(slice_.other.size, slice_.mover.size, DISTANCES) for _ in range(2))
     fill_cells(quiet, masks, slice_.mover.size, DISTANCES, quiet=1, capturing=0, illegal=0)

@@ -17,7 +17,7 @@ from crownhead.tools.training.dataset import datasets_of, examples_of
 from crownhead.tools.training.endings import is_held_out, label_endings, label_shard
 from crownhead.tools.training.files import TrainingError, save_arrays
 from crownhead.tools.training.fitting import Schedule, fit
-from crownhead.tools.training.gradient.losses import chances_delta, game_delta
+from crownhead.tools.training.gradient.losses import CURVES, chances_delta, game_delta
 from crownhead.tools.training.model import Model
 from crownhead.tools.training.samples import value_of
 from crownhead.tools.training.selfplay import Player, play_shard
@@ -77,9 +77,10 @@ def test_files_of_games_and_of_endings_go_to_their_own_nets(tmp_path):
 
 
 def test_a_draw_that_looks_won_pulls_harder_than_any_error_in_a_game():
-    assert chances_delta(170.0, 0.0) > 5 * max(game_delta(score, 0.0) for score in range(400))
-    assert chances_delta(150.0, value_of(150.0)) == pytest.approx(0, abs=0.01)
-    assert chances_delta(120.0, value_of(160.0)) < 0 < chances_delta(200.0, value_of(160.0))
+    curve = CURVES[GENERAL_NET.variant]
+    assert chances_delta(170.0, 0.0, curve) > 5 * max(game_delta(score, 0.0) for score in range(400))
+    assert chances_delta(150.0, value_of(150.0), curve) == pytest.approx(0, abs=0.01)
+    assert chances_delta(120.0, value_of(160.0), curve) < 0 < chances_delta(200.0, value_of(160.0), curve)
 
 
 def test_a_slice_is_held_out_for_both_colours_and_only_from_seven_pieces():

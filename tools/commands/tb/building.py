@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .... import tablebase
+from ....engine.rules.variant import Variant
 from ....tablebase.indexing.materials import MAX_TABLE_PIECES, Material
 from ...reporting.output import json_option, print_json
 from ...reporting.progress import duration_text, showing_progress
@@ -130,7 +131,7 @@ def bench(pieces: int, wdl_only: bool, threads: int | None, as_json: bool) -> No
     from ....tablebase.building.planning.budget import size_text
 
     with showing_progress("Solving") as progress:
-        result = benchmark(pieces, wdl_only, threads, progress)
+        result = benchmark(pieces, wdl_only, Variant.ENGLISH, threads, progress)
     if as_json:
         print_json(asdict(result))
     else:

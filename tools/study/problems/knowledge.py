@@ -15,7 +15,7 @@ from ....engine.rules.legal import after, legal_moves
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result
 from ....engine.rules.position import Position
-from ....engine.rules.variant import NO_MOVE_VALUE
+from ....engine.rules.variant import Variant
 
 _RESULTS = {result.sign: result for result in Result}
 # Every open question gets so many positions, and then each that is left gets this many times more.
@@ -53,7 +53,7 @@ class Knowledge:
     def of(self, position: Position) -> Bounds:
         if position not in self._bounds:
             value = None if self._tables is None else self._tables.lookup(board_at(position))
-            value = value or (None if legal_moves(position) else NO_MOVE_VALUE)
+            value = value or (None if legal_moves(position) else Variant.ENGLISH.no_move_value)
             self._bounds[position] = (
                 Bounds(value.result.sign, value.result.sign, value.plies) if value else Bounds()
             )

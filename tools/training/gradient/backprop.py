@@ -25,7 +25,7 @@ from ....engine.runtime.intrinsics import trailing_zeros
 from ....engine.runtime.jit import Record, inline, kernel
 from ....engine.runtime.simd import Vector, equal, load, store, total, zeros
 from ..samples import value_of
-from .losses import chances_delta, game_delta
+from .losses import Curve, chances_delta, game_delta
 from .weights import Floats
 
 # The weights of one phase
@@ -69,6 +69,8 @@ def run_phase(
     traces: Record,
     learn: bool,
     by_chances: bool,
+    curve: Curve,
+    counts_material: bool,
 ) -> float:
     """The summed squared error of one phase's examples.
 
@@ -79,12 +81,12 @@ def run_phase(
         example, trace = examples[index], traces[index]
         if route_of(routes, example.own, example.other, example.kings) == route:
             score = _forward(layers, rows, work, example, trace)
+            score += material(example.own, example.other, example.kings) * counts_material
             error = value_of(score) - example.target
             loss += error * error
             if learn:
-                delta = (
-                    chances_delta(score, example.target) if by_chances else game_delta(score, example.target)
-                )
+                target = example.target
+                delta = chances_delta(score, target, curve) if by_chances else game_delta(score, target)
                 _backward(layers, gradient, work, example, trace, delta)
     return loss
 
@@ -125,7 +127,7 @@ def _forward(layers: Record, rows: Floats, work: Record, example: Record, trace:
         second += load(layers.second_weights, unit * HIDDEN_2, HIDDEN_2) * _clip_number(work.first[unit])
     store(work.second, 0, second)
     output: float = total(clip(second) * load(layers.output_weights, 0, HIDDEN_2))
-    return material(example.own, example.other, example.kings) + OUTPUT_SCALE * output
+    return OUTPUT_SCALE * output
 
 
 @inline

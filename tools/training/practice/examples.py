@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ....engine.board import Board
+from ....engine.endgame.tables import PROBE_UNKNOWN
 from ....engine.evaluation.evaluate import EVALUATOR, evaluate, install_network
 from ....engine.evaluation.network import Network
 from ....engine.rules.movegen import can_capture
 from ....engine.runtime.jit import Int64Array, Record, aligned_zeros, kernel
 from ....engine.runtime.rng import random_below
+from ....engine.search.probing import probe
 from ..dataset import EXAMPLE, Examples
-from ..gradient.losses import expected_result
+from ..gradient.losses import CURVES, expected_result
 from ..labels import score_of_win
 from ..placements import random_placement
 from ..samples import value_of
@@ -20,25 +21,31 @@ from .quick_games import LESSON, play_quick_games
 # The chances cannot tell plain wins apart. Between these scores, the first net's opinion takes over.
 LIKELY_WIN, PLAIN_WIN = 60, 90
 # Games stop at the tables. So one example in so many is an ending, placed at random, lest those be forgotten.
+# A net that cannot even count material has to learn them from the tables.
 EXAMPLES_AN_ENDING = 16
 
 _SCORES = np.arange(-PLAIN_WIN, PLAIN_WIN + 1)
-_VALUES = np.array([expected_result(score) for score in _SCORES.tolist()])
+_VALUES = {
+    variant: np.array([expected_result(score, curve) for score in _SCORES.tolist()])
+    for variant, curve in CURVES.items()
+}
 
 
 def quick_examples(player: Player, first: Network, depth: int, count: int, *seeds: int) -> Examples:
     """So many, from the player's games at `depth`. `first` is the net that it began as."""
     searcher, random, examples = player.searcher(), random_state(*seeds), np.empty(count, EXAMPLE)
-    searcher.set_root(Board(), [])
+    searcher.set_root(player.start(), [])
     ending_pieces = int(searcher.state["table_pieces"])
     lessons = np.empty(count - (count // EXAMPLES_AN_ENDING if ending_pieces else 0), LESSON)
-    play_quick_games(searcher.state, depth, random, lessons)
+    play_quick_games(searcher.state, depth, CURVES[first.variant], random, lessons)
     if player.tables is not None:
         player.tables.report_damage()
     evaluator = aligned_zeros(1, EVALUATOR)[0]
     _weights = install_network(evaluator, first)
-    _write_lessons(evaluator, lessons, np.interp(lessons["value"], _VALUES, _SCORES), examples)
-    _write_endings(evaluator, ending_pieces, random, examples[len(lessons) :])
+    _write_lessons(evaluator, lessons, np.interp(lessons["value"], _VALUES[first.variant], _SCORES), examples)
+    if first.counts_material:
+        searcher.use_tables(None, 0)
+    _write_endings(searcher.state, evaluator, ending_pieces, random, examples[len(lessons) :])
     return examples
 
 
@@ -56,7 +63,10 @@ def _write_lessons(evaluator: Record, lessons: Record, scores: NDArray[np.float6
 
 
 @kernel
-def _write_endings(evaluator: Record, pieces: int, random: Int64Array, examples: Record) -> None:
+def _write_endings(
+    state: Record, evaluator: Record, pieces: int, random: Int64Array, examples: Record
+) -> None:
+    """The state's tables label them if it has any, and otherwise the first net does."""
     for example in examples:
         while True:
             owned, others = 1 + random_below(random, pieces), 1 + random_below(random, pieces)
@@ -65,4 +75,5 @@ def _write_endings(evaluator: Record, pieces: int, random: Int64Array, examples:
                 if not can_capture(own, other, kings, 0):
                     break
         example.own, example.other, example.kings = own, other, kings
-        example.target = value_of(evaluate(evaluator, own, other, kings, 0))
+        opinion, result = evaluate(evaluator, own, other, kings, 0), probe(state, own, other, kings, 0)
+        example.target = value_of(opinion if result == PROBE_UNKNOWN else score_of_win(result, opinion))

@@ -9,11 +9,10 @@ from ....engine.endgame.tables import PROBE_DRAW, PROBE_UNKNOWN
 from ....engine.notation.fen import STARTING_FEN, parse_fen
 from ....engine.rules.game_end import is_reversible
 from ....engine.rules.movegen import can_capture
-from ....engine.rules.variant import NO_MOVE_SIGN
 from ....engine.runtime.intrinsics import popcount
 from ....engine.runtime.jit import Int64Array, Record, inline, kernel, subroutine
 from ....engine.runtime.rng import random_below
-from ..gradient.losses import expected_result
+from ..gradient.losses import Curve, expected_result
 from ..placements import without_a_piece
 from ..playing import advance, list_moves, table_result, think_to_depth
 from ..samples import write_position
@@ -47,14 +46,14 @@ _START = parse_fen(STARTING_FEN)
 
 
 @kernel
-def play_quick_games(state: Record, depth: int, random: Int64Array, lessons: Record) -> None:
+def play_quick_games(state: Record, depth: int, curve: Curve, random: Int64Array, lessons: Record) -> None:
     """Fill `lessons`, with a search of `depth` plies for each."""
     count = 0
     while count < len(lessons):
         while not _open(state, random):
             pass
         first = count
-        count, result = _play(state, depth, random, lessons, count)
+        count, result = _play(state, depth, curve, random, lessons, count)
         _learn_backwards(lessons[first:count], result, state.side)
 
 
@@ -72,15 +71,17 @@ def _open(state: Record, random: Int64Array) -> bool:
         state.own, state.other = without_a_piece(state.own, random), without_a_piece(state.other, random)
     state.kings &= state.own | state.other
     state.quiet_plies[0] = state.reversible_plies[0] = 0
-    return popcount(state.own) == popcount(state.other) or random_below(random, 100) < UNEVEN_PERCENT
+    return _lead(state) == 0 or random_below(random, 100) < UNEVEN_PERCENT
 
 
 @subroutine
-def _play(state: Record, depth: int, random: Int64Array, lessons: Record, count: int) -> tuple[int, int]:
+def _play(
+    state: Record, depth: int, curve: Curve, random: Int64Array, lessons: Record, count: int
+) -> tuple[int, int]:
     """Returns the new count of lessons, and the result for the side that is left to move, if it is known."""
     is_played_out = random_below(random, 100) < PLAYED_OUT_PERCENT
     while count < len(lessons):
-        result = table_result(state) if list_moves(state, random) else NO_MOVE_SIGN
+        result = table_result(state) if list_moves(state, random) else state.no_move_sign
         if result != PROBE_UNKNOWN:
             return count, result
         if _must_capture(state):
@@ -88,11 +89,10 @@ def _play(state: Record, depth: int, random: Int64Array, lessons: Record, count:
                 think_to_depth(state, depth)
             advance(state, state.root_moves[0])
             continue
-        lead = abs(popcount(state.own) - popcount(state.other))
-        if lead >= LOPSIDED or state.reversible_plies[0] >= SHUFFLING_PLIES:
+        if _lead(state) >= LOPSIDED or state.reversible_plies[0] >= SHUFFLING_PLIES:
             break
         lesson, count = lessons[count], count + 1
-        if advance(state, _choose(state, depth, random, lesson)):
+        if advance(state, _choose(state, depth, curve, random, lesson)):
             return count, PROBE_DRAW
         size = abs(lesson.value)
         plies = PLAIN_WIN_PLIES if size >= PLAIN_WIN else DEAD_DRAW_PLIES if size <= DEAD_DRAW else 0
@@ -102,14 +102,14 @@ def _play(state: Record, depth: int, random: Int64Array, lessons: Record, count:
 
 
 @inline
-def _choose(state: Record, depth: int, random: Int64Array, lesson: Record) -> int:
+def _choose(state: Record, depth: int, curve: Curve, random: Int64Array, lesson: Record) -> int:
     """The move to play, which is sometimes not the best."""
-    best = chosen = expected_result(think_to_depth(state, depth))
+    best = chosen = expected_result(think_to_depth(state, depth), curve)
     move: int = state.root_moves[0]
     if state.root_count > 1 and random_below(random, 100) < EXPLORE_PERCENT:
         state.root_moves[0] = state.root_moves[1 + random_below(random, state.root_count - 1)]
         state.root_count = 1
-        value = min(expected_result(think_to_depth(state, depth)), best)
+        value = min(expected_result(think_to_depth(state, depth), curve), best)
         if best - value <= LEAST_TOLERANCE * 100 / (1 + random_below(random, 100)):
             move, chosen = state.root_moves[0], value
     discount = KING_MOVE_DISCOUNT if is_reversible(move, state.kings) else 1.0
@@ -127,6 +127,12 @@ def _learn_backwards(game: Record, result: int, side: int) -> None:
         surprise = (later if lesson.side == side else -later) - lesson.chosen
         lesson.value = max(-1.0, min(lesson.value + is_known * lesson.trust * surprise, 1.0))
         later, side, is_known = lesson.value, lesson.side, True
+
+
+@inline
+def _lead(state: Record) -> int:
+    """The pieces by which either side is ahead, in a variant where that tells who is winning."""
+    return int(abs(popcount(state.own) - popcount(state.other)) * state.evaluator.counts_material)
 
 
 @inline

@@ -12,7 +12,7 @@ from ....engine.evaluation.routes import GENERAL
 from ....engine.evaluation.shape import WEIGHTS
 from ....engine.runtime.files import write_whole
 from ....engine.runtime.workers import Workers, results_in_order
-from ....engine.search.margins import Margins
+from ....engine.search.margins import SHIPPED_MARGINS
 from ..dataset import EXAMPLE, EXAMPLE_BYTES, Examples
 from ..files import load_arrays, save_arrays
 from ..fitting import LARGEST_BATCH, share_of_rate
@@ -27,8 +27,6 @@ FEWEST_ROUNDS = 4
 # A trained net first looks at so many rounds without learning, as it does before a fit.
 RECALLED_ROUNDS = 3
 ROUNDS_A_CHECKPOINT = 16
-# A lesson's value is the truth as far as it is known, with nothing added to make the play more pressing.
-_PLAIN_SCORES = Margins(fade=0, draw_edge=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +52,11 @@ def practise(
     size = max(1, min(LARGEST_BATCH, plan.samples // (FEWEST_ROUNDS * BATCHES_A_ROUND)))
     rounds, first = max(1, plan.samples // (size * BATCHES_A_ROUND)), start.general
     last_step, model = rounds * BATCHES_A_ROUND, Model(start, plan.seed, workers, by_chances=True)
+    # A lesson's value is the truth as far as it is known, with nothing added to make the play more pressing.
+    margins = SHIPPED_MARGINS[start.variant]._replace(fade=0, draw_edge=0)
 
     def play_round(number: int) -> Examples:
-        player = Player(model.to_network(), 1, tables, _PLAIN_SCORES)
+        player = Player(model.to_network(), 1, tables, margins)
         count = size * BATCHES_A_ROUND // UNITS_A_ROUND
         units = (
             workers.submit(quick_examples, player, first, plan.depth, count, plan.seed, number, unit)
@@ -71,7 +71,7 @@ def practise(
     identity = hashlib.sha256(f"{start.name} {plan}".encode()).hexdigest()[:12]
     checkpoint = output.with_name(f"{output.name}.{identity}.checkpoint")
     if checkpoint.exists():
-        model.restore(load_arrays(checkpoint, *model.state))
+        model.restore(load_arrays(checkpoint, *model.state, variant=start.variant))
     elif model.is_trained:
         for number in range(rounds, rounds + RECALLED_ROUNDS):
             model.recall(play_round(number).ravel())
@@ -79,7 +79,7 @@ def practise(
         for batch in play_round(number):
             model.learn(batch, plan.rate, share_of_rate(model.steps, last_step), last_step)
         if (number + 1) % ROUNDS_A_CHECKPOINT == 0:
-            save_arrays(checkpoint, **model.state)
+            save_arrays(checkpoint, start.variant, **model.state)
         progress(model.steps * size, last_step * size)
     network = _blend(model.to_network(), start, plan.keep * model.is_trained)
     write_whole(output, network.to_bytes())
@@ -92,4 +92,4 @@ def _blend(learnt: Network, start: Network, share: float) -> Network:
     nets = np.frombuffer(learnt.weights, WEIGHTS).copy()
     new, old = unpacked(nets[GENERAL]), unpacked(np.frombuffer(start.weights, WEIGHTS)[GENERAL])
     pack({name: new[name] + share * (old[name] - new[name]) for name in new}, nets[GENERAL])
-    return Network(nets.tobytes())
+    return Network(nets.tobytes(), start.variant)
