@@ -60,11 +60,9 @@ def checked_encoding(encoding: str | None) -> str | None:
 
 
 def _encoding_of(sample: bytes) -> str:
-    # Padding, an escape code or the end mark of DOS would make a short text pass for binary.
-    sample = sample.replace(b"\x1a", b" ").replace(b"\x1b", b" ").replace(bytes(8), b" " * 8)
     found = chardet.detect(sample, max_bytes=SAMPLE_SIZE, include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] is None:
-        raise EncodingError(f"this is not text but {found['mime_type']}: unpack it, or save it as plain text")
+        raise EncodingError(f"this is not text but {found['mime_type']}: unpack it, or {NAME_THE_ENCODING}")
     return found["encoding"]
 
 

@@ -7,7 +7,11 @@ from crownhead.engine.runtime.text import CHUNK_SIZE, SAMPLE_SIZE, EncodingError
 
 LATIN = ["Müller", "José", "É", "Søren Kjær", "Þór Guðni", "O\u2019Neill", "Šimek", "“Doc” \u2013 ½", "£5"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-FORMS = ['[Black "{}"]', "1. 11-15 {{{}}} *", "# {}\nW:WK19,K23:B12,K28\n", '[Black "{}"]\n1. 11-15 *\n\x1a']
+FORMS = [
+    '[Black "{}"]',
+    "1. 11-15 {{{}}} *",
+    "# {}\nW:WK19,K23:B12,K28\n",
+]
 
 
 def read(data):
@@ -53,3 +57,9 @@ def test_a_file_that_ends_within_a_letter_is_refused():
 def test_a_game_appended_in_another_width_is_not_lost_without_a_word(encodings):
     with pytest.raises(EncodingError, match=r"mixes UTF-16|not text"):
         read(b"".join('[Event "x"]\n1. 11-15 23-19 *\n\n'.encode(name) for name in encodings))
+
+
+@pytest.mark.parametrize(("games", "ending"), [(4, "\x1a"), (200, "\0" * 64)], ids=["DOS", "power cut"])
+def test_a_file_may_end_in_bytes_that_are_no_text(games, ending):
+    text = '[Black "Müller"]\n1. 11-15 23-19 *\n\n' * games + ending
+    assert read(text.encode("cp1252")) == text
