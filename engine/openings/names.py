@@ -13,6 +13,7 @@ from ..notation.fen import STARTING_FEN
 from ..pdn import Game
 from ..rules.move import Move
 from ..rules.position import Position
+from ..rules.variant import Variant
 from .opening import Opening
 from .three_move import THREE_MOVE_OPENINGS
 
@@ -94,8 +95,13 @@ class OpeningName:
 
 
 def opening_name(game: Game | Board) -> OpeningName | None:
-    """The opening of a game, or of the moves on a board. None if it passes through no known position."""
+    """The opening of a game, or of the moves on a board. None if it passes through no known position.
+
+    The ballots and the names are those of English draughts, so a game of giveaway has none.
+    """
     require("game", game, Game | Board, "a Game or a Board")
+    if game.variant is not Variant.ENGLISH:
+        return None
     if isinstance(game, Board):
         return _name_of(game.root().fen(), game.move_stack[:_LONGEST_LINE])
     return _name_of(game.tags.get("FEN") or STARTING_FEN, tuple(_first_moves(game)))

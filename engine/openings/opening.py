@@ -6,6 +6,7 @@ from ..arguments import require, require_list
 from ..board import Board
 from ..notation.fen import STARTING_FEN
 from ..rules.draws import DrawRules
+from ..rules.variant import Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,11 @@ class Opening:
         require("board", board, Board)
         return cls(tuple(map(str, board.move_stack)), board.root().fen())
 
-    def board(self, draw_rules: DrawRules | str = DrawRules.ACF) -> Board:
+    def board(
+        self, draw_rules: DrawRules | str = DrawRules.ACF, variant: Variant | str = Variant.ENGLISH
+    ) -> Board:
         """A new board with the opening played on it."""
-        board = Board(self.fen, draw_rules=draw_rules)
+        board = Board(self.fen, draw_rules=draw_rules, variant=variant)
         for move in self.moves:
             board.push(move)
         return board

@@ -12,6 +12,7 @@ from ..notation.lists import entries
 from ..pdn import Game
 from ..pdn.numbering import fen_ply
 from ..pdn.reader import games_in
+from ..rules.variant import Variant
 from ..runtime.text import checked_encoding, text_chunks
 from .opening import Opening
 from .rows import games_in_row, is_list, looks_like_fen, moves_in
@@ -25,16 +26,24 @@ _DOUBT = (
 
 
 def read_openings(
-    path: str | os.PathLike[str], plies: int | None = None, *, encoding: str | None = None
+    path: str | os.PathLike[str],
+    plies: int | None = None,
+    *,
+    encoding: str | None = None,
+    variant: Variant | str | None = None,
 ) -> list[Opening]:
-    """The openings in a file: a FEN or some moves a line, or PDN games. At most `plies` plies are taken."""
+    """The openings in a file: a FEN or some moves a line, or PDN games. At most `plies` plies are taken.
+
+    With a `variant`, a game that names the other is refused.
+    """
     require_path("path", path)
     plies = None if plies is None else whole_number("plies", plies)
     with open(path, "rb") as file:
         chunks = text_chunks(file, checked_encoding(encoding))
         try:
             head = next(chunks, "")
-            found = (_listed if is_list(head) else _from_pdn)(chain([head], chunks), plies)
+            text = chain([head], chunks)
+            found = _listed(text, plies) if is_list(head) else _from_pdn(games_in(text, variant), plies)
             openings = list(islice(found, MAX_FILE_OPENINGS + 1))
         except CrownheadError as error:
             raise SettingError(f"{os.fspath(path)}: {error}") from None
@@ -44,8 +53,8 @@ def read_openings(
     return openings
 
 
-def _from_pdn(chunks: Iterable[str], plies: int | None) -> Iterator[Opening]:
-    for number, game in enumerate(games_in(chunks), 1):
+def _from_pdn(games: Iterable[Game], plies: int | None) -> Iterator[Opening]:
+    for number, game in enumerate(games, 1):
         if game.error and not _reaches(game, plies):
             raise game.error
         yield _opening(game, plies, f"game {number}")

@@ -11,7 +11,8 @@ from ..notation.fen import STARTING_FEN
 from ..rules.draws import DrawRules
 from ..rules.move import Move
 from ..rules.pieces import Color
-from .game_types import ENGLISH_GAME_TYPE, declared_other_type
+from ..rules.variant import Variant
+from .game_types import ENGLISH_GAME_TYPE, declared_other_type, named_variant, variant_tags
 
 BLACK_WINS, WHITE_WINS, DRAWN, UNFINISHED = "1-0", "0-1", "1/2-1/2", "*"
 DRAW_RULES_TAG = "DrawRules"
@@ -78,6 +79,8 @@ class Game:
         outcome = board.outcome()
         game.tags.setdefault("Result", result_of(outcome.winner) if outcome else UNFINISHED)
         game.tags.setdefault("GameType", ENGLISH_GAME_TYPE)
+        for name, value in variant_tags(board.variant).items():
+            game.tags.setdefault(name, value)
         if (fen := board.root().fen()) != STARTING_FEN:
             game.tags.setdefault("FEN", fen)
         if board.draw_rules is not DrawRules.ACF:
@@ -92,6 +95,11 @@ class Game:
         return DrawRules.ACF
 
     @property
+    def variant(self) -> Variant:
+        """Giveaway if its tags say so, by any of that game's names."""
+        return named_variant(self.tags) or Variant.ENGLISH
+
+    @property
     def result(self) -> str:
         """`1-0` if Black won, `0-1` if White did, `1/2-1/2`, or `*` if that is not known."""
         return self.tags.get("Result") or UNFINISHED
@@ -101,18 +109,18 @@ class Game:
         return move_number(self.first_ply + ply)
 
     def start(self, draw_rules: DrawRules | str | None = None) -> Board:
-        """A new board at the position where the game begins. No board has the rules of another variant."""
+        """A new board at the position where the game begins. No board has the rules of another draughts."""
         if refusal := declared_other_type(self.tags):
             raise FenError(refusal[1])
         rules = self.draw_rules if draw_rules is None else draw_rules
-        return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=rules)
+        return Board(self.tags.get("FEN") or STARTING_FEN, draw_rules=rules, variant=self.variant)
 
     def end(self, draw_rules: DrawRules | str | None = None) -> Board:
         """A new board with the main line played on it."""
         board = self.start(draw_rules)
         for node in self.moves:
             if node.setup:
-                board = Board(node.setup, draw_rules=board.draw_rules)
+                board = Board(node.setup, draw_rules=board.draw_rules, variant=board.variant)
             board.push(node.move)
         return board
 

@@ -1,9 +1,11 @@
-"""Telling other kinds of draughts from ours, so that they are refused by name and not as illegal moves."""
+"""Telling which variant a game is of, and refusing other kinds of draughts by name, not as illegal moves."""
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from ..errors import quote
+from ..rules.variant import Variant
 from .tokens import Kind, Token
 
 ENGLISH_GAME_TYPE = "21"
@@ -22,44 +24,71 @@ _GAME_TYPES = {
     "40": "Frisian",
     "41": "Spantsiretti",
 }
-_VARIANTS = [*_GAME_TYPES.values(), "Frysk", "Antidraughts", "Breakthrough", "10x10"]
+_OTHER_NAMES = [*_GAME_TYPES.values(), "Frysk", "Antidraughts", "Breakthrough", "10x10"]
 _GIVEAWAY = re.compile(
-    r"give\W?away|suicid|losing|loser|mis[e\u00e8]re|anti\W?checkers|poddavki|qui\Wperd|reverse\W?checkers",
+    r"give[\W_]?away|suicid(?:e|al)|losing|loser(?:\W?s)?|mis[e\u00e8]re|(?:anti|reverse)\W?checkers"
+    r"|poddavki|qui\Wperd(?:\Wgagne)?",
     re.IGNORECASE,
 )
-_TYPE_TAGS = ("Variant", "GameType", "Rules")
 _ENGLISH_NAMES = ("english", "american", "checkers")
+# The other words of a variant's name, and the fields of our GameType
+_PLAIN_WORDS = {*_ENGLISH_NAMES, "draughts", "game", "variant", "rules", "8x8", "21", "b", "8", "n1", "0"}
+_WORD = re.compile(r"[^\W_]+")
+_TYPE_TAGS = ("Variant", "GameType", "Rules")
 _ENGLISH_BOARD = [ENGLISH_GAME_TYPE, "B", "8", "8", "N1", "0"]
-_ONLY_OURS = "only English draughts (GameType 21) can be read"
+_ONLY_OURS = "only English draughts (GameType 21) and its giveaway variant can be read"
 _NUMBER = re.compile(r"[0-9]{1,3}")
 
 
+@lru_cache(maxsize=256)  # the games of a file share their tags
+def variant_called(name: str) -> Variant | None:
+    """The variant that people or programs call so. Words that merely mention one name none."""
+    words = _WORD.findall(_GIVEAWAY.sub(" ", name).lower())
+    if not _PLAIN_WORDS.issuperset(words):
+        return None
+    if _GIVEAWAY.search(name):
+        return Variant.GIVEAWAY
+    return Variant.ENGLISH if {"english", "american"}.intersection(words) else None
+
+
+def named_variant(tags: Mapping[str, str]) -> Variant | None:
+    """Giveaway has the `GameType` and most of the rules of English, so only `Variant` can rule it out."""
+    if any(variant_called(tags[tag]) is Variant.GIVEAWAY for tag in _TYPE_TAGS if tag in tags):
+        return Variant.GIVEAWAY
+    return variant_called(tags.get("Variant", ""))
+
+
+def variant_tags(variant: Variant) -> dict[str, str]:
+    return {} if variant is Variant.ENGLISH else {"Variant": variant.capitalize()}
+
+
 def declared_other_type(tags: Mapping[str, str]) -> tuple[str, str] | None:
-    """The tag that says that a game is of another kind, and the message that refuses it."""
+    """The tag that says that a game is of another kind, or may be, and the message that refuses it."""
     if tags.keys().isdisjoint(_TYPE_TAGS):
         return None
-    for tag in _TYPE_TAGS:
-        if tag in tags and _GIVEAWAY.search(tags[tag]):
-            return tag, f"this is giveaway checkers ({tag} {quote(tags[tag])}): {_ONLY_OURS}"
     for tag in ("GameType", "Variant"):
         value = tags.get(tag, "").strip()
-        if value in ("", ENGLISH_GAME_TYPE):
+        if value in ("", ENGLISH_GAME_TYPE) or variant_called(value):
             continue
         fields = [part.strip().upper() for part in value.split(",")]
-        name = next((name for name in _VARIANTS if name.lower() in value.lower()), _GAME_TYPES.get(fields[0]))
-        if name:
+        named = (name for name in _OTHER_NAMES if name.lower() in value.lower())
+        if name := next(named, _GAME_TYPES.get(fields[0])):
             size = " (10x10)" if name == "International" else ""
             return tag, f"this is {name} draughts{size}: {_ONLY_OURS}"
         ours = fields[0] == ENGLISH_GAME_TYPE and fields[2:5] == _ENGLISH_BOARD[2 : min(len(fields), 5)]
         if tag == "GameType" and not ours and not value.lower().startswith(_ENGLISH_NAMES):
             return tag, f"unknown game type {quote(value)}: {_ONLY_OURS}"
+    for tag in () if named_variant(tags) else _TYPE_TAGS:
+        if _GIVEAWAY.search(tags.get(tag, "")):
+            cure = 'write [Variant "Giveaway"] or [Variant "English"]'
+            return tag, f"{tag} {quote(tags[tag])} may mean giveaway checkers: {cure}"
     return None
 
 
 def is_declared_ours(tags: Mapping[str, str]) -> bool:
-    """Whether the tags of a game that `declared_other_type` let pass say that it is English."""
-    variant = tags.get("Variant", "").lower()
-    return bool(tags.get("GameType", "").strip()) or any(name in variant for name in _ENGLISH_NAMES)
+    """Whether the tags of a game that `declared_other_type` let pass say that it has the English moves."""
+    names = f"{tags.get('GameType', '')} {tags.get('Variant', '')}".lower().lstrip()
+    return names.startswith(ENGLISH_GAME_TYPE) or any(name in names for name in _ENGLISH_NAMES)
 
 
 def apparent_other_type(tags: Mapping[str, str], tokens: Sequence[Token]) -> str | None:

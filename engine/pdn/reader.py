@@ -11,9 +11,16 @@ from typing import IO
 from ..arguments import refuse, require
 from ..errors import FenError, quote
 from ..notation.fen import STARTING_FEN, parse_fen
+from ..rules.variant import Variant
 from ..runtime.text import EncodingError, text_chunks
 from .game import COMMENTS_LAST, Game, PdnError
-from .game_types import apparent_other_type, declared_other_type, is_declared_ours
+from .game_types import (
+    apparent_other_type,
+    declared_other_type,
+    is_declared_ours,
+    named_variant,
+    variant_tags,
+)
 from .numbering import fen_ply, first_ply, stray_numbers
 from .plain import counts_from_one, plain_moves, read_plain
 from .prose import with_prose
@@ -30,20 +37,27 @@ _START = parse_fen(STARTING_FEN)
 
 
 def read_games(
-    source: str | os.PathLike[str] | IO[bytes] | IO[str], *, encoding: str | None = None
+    source: str | os.PathLike[str] | IO[bytes] | IO[str],
+    *,
+    encoding: str | None = None,
+    variant: Variant | str | None = None,
 ) -> Iterator[Game]:
-    """Every game in a file, given by its path or open. A bad one has an `error`, and reading goes on."""
+    """Every game in a file, given by its path or open. A bad one has an `error`, and reading goes on.
+
+    `variant` is that of the games whose tags name none. A game that names the other is then a bad one.
+    """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
-            yield from read_games(file, encoding=encoding)
+            yield from read_games(file, encoding=encoding, variant=variant)
         return
     if not hasattr(source, "read"):
         refuse("source", source, "a path or an open file")
-    yield from games_in(text_chunks(source, encoding))
+    yield from games_in(text_chunks(source, encoding), variant)
 
 
-def games_in(chunks: Iterable[str]) -> Iterator[Game]:
+def games_in(chunks: Iterable[str], variant: Variant | str | None = None) -> Iterator[Game]:
     """Every game in some `text_chunks`. A file that has something but no game counts as one bad game."""
+    variant = None if variant is None else Variant(variant)
     number, line = 0, 1
     try:
         chunks = iter(chunks)
@@ -51,7 +65,12 @@ def games_in(chunks: Iterable[str]) -> Iterator[Game]:
         texts = split_games(tokenize(chain([head], chunks), plain_games=True))
         for number, text in enumerate(texts, start=1):
             game, line = Game(text.tags), text.line
-            if fault := text.fault if _fill_plain(game, text) else _fill(game, text):
+            if fault := _refusal(text, variant):
+                game.comment = as_written(list(spelt_out(text.tokens)))
+            else:
+                game.tags |= variant_tags(variant) if variant and game.variant is not variant else {}
+                fault = text.fault if _fill_plain(game, text) else _fill(game, text)
+            if fault:
                 game.error = PdnError(number, *fault)
             yield game
     except EncodingError as error:
@@ -79,9 +98,18 @@ def _why_no_game(head: str) -> tuple[int, str] | None:
     return line, f"this is not PDN: it begins with {quote(word)}"
 
 
+def _refusal(text: GameText, variant: Variant | None) -> tuple[int, str] | None:
+    """The line and the message for a game whose tags say that it is of another kind than is wanted."""
+    if other_type := declared_other_type(text.tags):
+        return text.tag_lines[other_type[0]], other_type[1]
+    if variant and (named := named_variant(text.tags)) not in (None, variant):
+        return text.line, f"this game's variant is {named}, not {variant}: see --variant"
+    return None
+
+
 def _fill_plain(game: Game, text: GameText) -> bool:
     """Gives the game its moves, if they are plain and sound."""
-    if [token.kind for token in text.tokens] != [Kind.PLAIN_GAME] or declared_other_type(text.tags):
+    if [token.kind for token in text.tokens] != [Kind.PLAIN_GAME]:
         return False
     try:
         found = read_plain(text.tokens[0].text, _position(game.tags.get("FEN") or STARTING_FEN))
@@ -117,9 +145,6 @@ def _name_players(game: Game) -> None:
 def _fill(game: Game, text: GameText) -> tuple[int, str] | None:
     """Gives the game its moves, and returns the line and the message of its first fault."""
     text.tokens = list(spelt_out(text.tokens))
-    if refusal := declared_other_type(text.tags):
-        game.comment = as_written(text.tokens)
-        return text.tag_lines[refusal[0]], refusal[1]
     fault: tuple[int, str] | None
     tokens = with_numbered_squares(text.tokens) if is_declared_ours(text.tags) else text.tokens
     tokens = with_whole_jumps(with_prose(tokens))

@@ -11,6 +11,7 @@ from ...engine.notation.fen import STARTING_FEN
 from ...engine.notation.lists import FEN_START
 from ...engine.pdn import Game, read_games
 from ...engine.pdn.numbering import fen_ply
+from ...engine.rules.variant import Variant, require_variant
 
 MAX_GAME = 1_000_000_000
 END = "end"
@@ -28,14 +29,15 @@ def read_position(
     move: int | str | None = None,
     moves: str = "",
     encoding: str | None = None,
+    variant: Variant | str | None = None,
 ) -> Board:
     """A board with its history. `source` is a FEN, moves from the start, a PDN file or a `Game`.
 
     `game` counts from 1. `move` is `10` for the position before the game's own `10.`, `"10..."` for the one
     before the reply, or `"end"`. With none, a game gives its set-up position, or else its end. `moves`
-    follow.
+    follow. `variant` is as for `read_games`.
     """
-    return numbered_position(source, game, move, moves, encoding)[0]
+    return numbered_position(source, game, move, moves, encoding, variant)[0]
 
 
 def numbered_position(
@@ -44,21 +46,23 @@ def numbered_position(
     move: int | str | None,
     moves: str,
     encoding: str | None,
+    variant: Variant | str | None,
 ) -> tuple[Board, int]:
     """The board of `read_position`, and the `first_ply` of a game that begins where its history does."""
     first_ply = 0
     require("source", source, str | os.PathLike | Game, "a FEN, moves, a path or a Game")
     require("moves", moves, str, "text such as 11-15 23-19")
     if isinstance(source, Game):
+        require_variant("the game", source.variant, Variant(variant or source.variant))
         board, first_ply = _position_in(source, move)
     elif isinstance(source, os.PathLike) or _names_a_file(source):
-        board, first_ply = _position_in(_game_in(source, game, encoding), move)
+        board, first_ply = _position_in(_game_in(source, game, encoding, variant), move)
     elif game is not None or move is not None:
         raise SettingError(f"a game or a move number needs a PDN file, and there is no file {quote(source)}")
     elif source.lstrip()[:1].isdigit() and not FEN_START.search(source):
-        board = with_moves(Board(), source)
+        board = with_moves(Board(variant=variant or Variant.ENGLISH), source)
     else:
-        board, first_ply = Board(source), fen_ply(source)
+        board, first_ply = Board(source, variant=variant or Variant.ENGLISH), fen_ply(source)
     return with_moves(board, moves), first_ply
 
 
@@ -77,11 +81,13 @@ def with_moves(board: Board, text: str) -> Board:
     return board
 
 
-def _game_in(path: str | os.PathLike[str], number: int | None, encoding: str | None) -> Game:
+def _game_in(
+    path: str | os.PathLike[str], number: int | None, encoding: str | None, variant: Variant | str | None
+) -> Game:
     if number is not None and not 1 <= (number := whole_number("game", number)) <= MAX_GAME:
         raise SettingError(f"game must be from 1 to {MAX_GAME:,}, not {number}")
     count, last = 0, Game()
-    for count, last in enumerate(read_games(path, encoding=encoding), 1):
+    for count, last in enumerate(read_games(path, encoding=encoding, variant=variant), 1):
         if count == number:
             return last
         if number is None and count > 1:
@@ -106,7 +112,7 @@ def _position_in(game: Game, move: int | str | None) -> tuple[Board, int]:
         extent = f"ends with {game.move_number(last)} {game.moves[-1].move}" if last else "has no moves"
         raise SettingError(f"there is no move {move}, as the game {extent}")
     if plies < len(game.moves) and (setup := game.moves[plies].setup):
-        board = Board(setup, draw_rules=game.draw_rules)
+        board = Board(setup, draw_rules=game.draw_rules, variant=game.variant)
     else:
         board = replace(game, moves=game.moves[:plies]).end()
     return board, game.first_ply + plies - len(board.move_stack)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -15,6 +16,7 @@ from ...engine.errors import SettingError, printable
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
+from ...engine.rules.variant import Variant
 from ...engine.runtime.files import FilePath, check_outputs
 from ...tablebase.folder import DATA_FILE, named_folder, table_files
 from ..reporting.output import notify
@@ -22,17 +24,24 @@ from ..reporting.output import notify
 _MOST_LISTED_FAULTS = 10
 
 
-def open_tables(folder: Path | None) -> tablebase.Tablebase:
+def open_tables(folder: Path | None, variant: Variant = Variant.ENGLISH) -> tablebase.Tablebase:
     if folder is None:
-        return tablebase.open_default_tables(notify, warn=notify)
-    return tablebase.open_tables(folder, warn=notify)
+        return tablebase.open_default_tables(notify, variant=variant, warn=notify)
+    return tablebase.open_tables(folder, variant=variant, warn=notify)
 
 
-def games_in(files: Iterable[Path], encoding: str | None, warn: Callable[[str], None]) -> Iterator[pdn.Game]:
+def tables_by_variant(folder: Path | None) -> Callable[[Variant], tablebase.Tablebase]:
+    """For input that may hold both variants. Each one's tables are opened when they are first asked for."""
+    return cache(partial(open_tables, folder))
+
+
+def games_in(
+    files: Iterable[Path], encoding: str | None, warn: Callable[[str], None], variant: Variant | None = None
+) -> Iterator[pdn.Game]:
     """A game with a fault counts as far as that. A file with no moves at all is refused."""
     for file in files:
         faults, has_moves, has_good_games = [], False, False
-        for game in pdn.read_games(file, encoding=encoding):
+        for game in pdn.read_games(file, encoding=encoding, variant=variant):
             faults += [printable(f"{file}, {game.error}")] if game.error else []
             has_moves |= bool(game.moves)
             has_good_games |= not game.error

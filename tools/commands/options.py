@@ -10,6 +10,7 @@ import click
 from ...engine.errors import SettingError, quote
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import MAX_THREADS
 from ...engine.settings import Setting
 
@@ -93,6 +94,17 @@ draw_rules_option = click.option(
     "--draw-rules",
     type=click.Choice([*map(str, DrawRules)], case_sensitive=False),
     help="The draw rules.  [default: the game's DrawRules tag, or acf]",
+)
+variant_option = click.option(
+    "--variant",
+    type=click.Choice(Variant, case_sensitive=False),
+    default="english",
+    help="In giveaway, a side with no move wins.  [default: english]",
+)
+games_variant_option = click.option(
+    "--variant",
+    type=click.Choice(Variant, case_sensitive=False),
+    help="In giveaway, a side with no move wins.  [default: a game's Variant tag, or english]",
 )
 threads_option = click.option(
     "--threads",

@@ -15,7 +15,8 @@ import click
 from ... import engine
 from ...engine import pdn
 from ...engine.notation.fen import STARTING_FEN
-from .options import encoding_option
+from ...engine.rules.variant import Variant
+from .options import encoding_option, games_variant_option
 
 Command = Callable[..., None]
 
@@ -30,6 +31,7 @@ class GivenPosition:
     move: str | None
     moves: str
     encoding: str | None = None
+    variant: Variant | None = None
     # A line of a list of FENs must never be taken for the name of a file.
     is_fen: bool = False
 
@@ -47,7 +49,7 @@ class GivenPosition:
         from ..analysis.positions import numbered_position
 
         source = engine.Board(self.source).fen() if self.is_fen else self.source
-        return numbered_position(source, self.game, self.move, self.moves, self.encoding)
+        return numbered_position(source, self.game, self.move, self.moves, self.encoding, self.variant)
 
 
 def position_argument(command: Command, default: tuple[str, ...] = ()) -> Command:
@@ -76,28 +78,32 @@ def position_arguments(command: Command) -> Command:
     return click.argument("sources", nargs=-1, metavar="[POSITION]...")(_with_flags(with_positions))
 
 
-def problems_in(sources: Iterable[str], encoding: str | None = None) -> Iterator[pdn.Game]:
+def problems_in(
+    sources: Iterable[str], encoding: str | None, variant: Variant | None = None
+) -> Iterator[pdn.Game]:
     """Each source is a FEN, a file, or - for standard input."""
     from ..study.problems.reader import problem_at, read_problems
 
     for number, source in enumerate(sources, 1):
         if _NO_PATH.fullmatch(source) and not os.path.exists(source):
-            yield problem_at(source, number)
+            yield problem_at(source, number, variant=variant)
         else:
-            yield from read_problems(sys.stdin.buffer if source == "-" else source, encoding=encoding)
+            file = sys.stdin.buffer if source == "-" else source
+            yield from read_problems(file, encoding=encoding, variant=variant)
 
 
 def _given(sources: tuple[str, ...], options: dict[str, Any]) -> list[GivenPosition]:
     """Takes the flags of a position out of a command's `options`."""
-    game, move, moves, encoding = map(options.pop, ("game", "move", "moves", "encoding"))
+    game, move, moves, *reading = map(options.pop, ("game", "move", "moves", "encoding", "variant"))
     if not sources and moves is None:
         raise click.UsageError(f"Missing argument: {POSITION_HELP}")
-    return [GivenPosition(source, game, move, moves or "", encoding) for source in sources or [STARTING_FEN]]
+    return [GivenPosition(source, game, move, moves or "", *reading) for source in sources or [STARTING_FEN]]
 
 
 def _with_flags(command: Command) -> Command:
     for option in (
         encoding_option,
+        games_variant_option,
         click.option("--moves", metavar="TEXT", help="Moves to play from POSITION, or from the start."),
         click.option(
             "--move",

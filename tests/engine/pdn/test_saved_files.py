@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from crownhead.engine import Board, CrownheadError, DrawRules
+from crownhead.engine import Board, DrawRules
 from crownhead.engine.pdn import Game, format_game, parse_games, read_games
 from crownhead.tools.analysis import read_position
 from crownhead.tools.cli import main
-from crownhead.tools.study import Collection, Query, check_problem
+from crownhead.tools.study import Collection, Query
 from crownhead.tools.study.archive import collection
 from support import cases
 
@@ -61,7 +61,7 @@ UNREADABLE = {
     "not text but application/zip": zipped(),
     "not text but application/gzip": gzip.compress((CASES / "numbers-from-40.pdn").read_bytes(), mtime=0),
     "mixes UTF-8 with another encoding: --encoding": (CASES / "two-encodings.pdn").read_bytes(),
-    "giveaway checkers": (CASES / "giveaway-tag.pdn").read_bytes(),
+    "Russian draughts": b'[Variant "Russian giveaway"] [FEN "W:WK26,K27:B21,K25"] 1... 26-30 *',
     "skips every line that begins with ;": b'Our games\n;[Event "x"]\n;1. 11-15 *\n',
     "skips every line that begins with %": b"% 1. 11-15 23-19 *\n",
     "in braces for a comment": b"{1. 11-15\n23-19 *}\n",
@@ -146,21 +146,6 @@ def test_a_move_is_found_by_its_printed_number(name, move, fen):
 def test_red_is_the_first_player_unless_black_is(tags, moves):
     [game] = parse_games(f"{tags} {moves}")
     assert (game.tags["Black"], game.tags["White"]) == ("Ann", "Bob")
-
-
-@pytest.mark.parametrize("tag", ["Variant", "GameType", "Rules"])
-@pytest.mark.parametrize(
-    "name", ["Giveaway", "suicide", "Losing", "English give-away", "Anticheckers", "Misère", "21, Losers"]
-)
-def test_giveaway_is_refused_by_name(tag, name):
-    [game] = parse_games(f'[{tag} "{name}"] [FEN "W:WK26,K27:B21,K25"] 1. 26-30? *')
-    assert game.error.message.startswith(f"this is giveaway checkers ({tag} '{name}')")
-    with pytest.raises(CrownheadError, match="giveaway"):
-        check_problem(Game(game.tags), None, nodes=10)
-
-
-def test_a_title_that_speaks_of_losing_is_no_variant():
-    assert parse_games('[Event "The losing move"] 1. 11-15 *')[0].error is None
 
 
 def test_a_game_keeps_its_draw_rules():

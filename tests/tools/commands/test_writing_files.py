@@ -146,7 +146,7 @@ def test_naming_standard_output_adds_to_its_file():
 @pytest.mark.parametrize("writer", WRITERS)
 @pytest.mark.parametrize(
     "contents",
-    [b"", b"Dear Ann, here are the games.", b"PK\3\4\24\0\0\0", b'[Variant "Giveaway"] 1. 11-15 *'],
+    [b"", b"Dear Ann, here are the games.", b"PK\3\4\24\0\0\0", b'[Variant "Russian"] 1. 11-15 *'],
 )
 def test_an_input_with_no_game_fails_and_writes_nothing(writer, contents):
     Path("in.pdn").write_bytes(contents)
