@@ -10,7 +10,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..engine.errors import CrownheadError, SettingError
+from ..engine.errors import CrownheadError, SettingError, VariantError
+from ..engine.rules.variant import Variant, require_variant
 from .options import Options, find_option
 
 if TYPE_CHECKING:
@@ -35,17 +36,23 @@ class EngineLoader:
         self._engine: Engine | None = None
         self._asked_for: tuple[object, ...] = ()
         self._made_with = Options()
-        self._tables: dict[str, Tablebase | None] = {}
-        self._books: dict[str, Book | None] = {}
+        self._tables: dict[tuple[str, Variant], Tablebase | None] = {}
+        self._books: dict[tuple[str, Variant], Book | None] = {}
         # The work that the tables need before they can be opened, and what to say if it fails
         self._preparation: Background | None = None
         self._unprepared = ""
         self._growth: Background | None = None
-        self._growing_to = 0
+        self._growing_to = 0, Variant.ENGLISH
         self._has_new_tables = False
 
     def engine(self, options: Options) -> Engine:
-        wanted = (options.hash_mb, options.threads, options.table_path, options.table_pieces, options.network)
+        wanted = (
+            options.hash_mb,
+            options.threads,
+            _table_key(options),
+            options.table_pieces,
+            options.network,
+        )
         if self._engine is None or wanted != self._asked_for:
             self._engine = None
             with _explaining_delay(self._notify):
@@ -54,14 +61,12 @@ class EngineLoader:
         return self._engine
 
     def book(self, options: Options) -> Book | None:
-        from ..engine.book import open_book
-
-        path, books = options.book_file, self._books  # which another thread may forget meanwhile
+        key, books = (options.book_file, options.variant), self._books  # which another thread may forget
         if not options.own_book:
             return None
-        if path not in books:
-            self._books = books = {path: open_book(path or None, warn=self._warn)}
-        return books[path]
+        if key not in books:
+            self._books = books = {key: self._open_book(*key)}
+        return books[key]
 
     def forget_book(self) -> None:
         self._books = {}
@@ -75,7 +80,7 @@ class EngineLoader:
 
     def give_up_tables(self, options: Options, error: Exception) -> None:
         self._warn(f"{error}; playing without tables")
-        self._tables, self._engine = {options.table_path: None}, None
+        self._tables, self._engine = {_table_key(options): None}, None
 
     def check_background(self) -> None:
         """Note the work on the tables that has ended, and say why if it failed."""
@@ -95,7 +100,7 @@ class EngineLoader:
         if self._has_new_tables:
             self._tables, self._engine, self._has_new_tables = {}, None, False
             self.engine(options)
-            if tables := self._tables.get(options.table_path):
+            if tables := self._tables.get(_table_key(options)):
                 self._notify(f"the tables now have up to {tables.pieces} pieces")
 
     def close(self) -> None:
@@ -107,9 +112,22 @@ class EngineLoader:
     def _warn(self, message: str) -> None:
         self._notify(f"warning: {message}")
 
+    def _open_book(self, path: str, variant: Variant) -> Book | None:
+        from ..engine.book import open_book
+
+        if not path and variant is not Variant.ENGLISH:  # none is shipped
+            return None
+        try:
+            if book := open_book(path or None, warn=self._warn):
+                require_variant(f"the book {path}", book.variant, variant)
+        except VariantError as error:
+            self._warn(f"{error}; playing without a book")
+            return None
+        return book
+
     def _make_engine(self, options: Options) -> Engine:
         tables = self._open_tables(options) if options.table_pieces else None
-        self._grow(None if options.table_path else tables, options.table_pieces)
+        self._grow(None if options.table_path else tables, options.table_pieces, options.variant)
         from ..engine.engine import Engine  # only now, so that the tables grow while it compiles
 
         fault = ""
@@ -120,6 +138,7 @@ class EngineLoader:
                 engine = Engine(
                     hash_mb=attempt.hash_mb,
                     threads=attempt.threads,
+                    variant=attempt.variant,
                     tables=tables,
                     table_pieces=attempt.table_pieces,
                     network=attempt.network or None,
@@ -134,15 +153,15 @@ class EngineLoader:
         raise SettingError(f"the engine cannot start: {fault}")
 
     def _open_tables(self, options: Options) -> Tablebase | None:
-        path, tables = options.table_path, self._tables  # which another thread may forget meanwhile
-        if path not in tables:
+        key, tables = _table_key(options), self._tables  # which another thread may forget meanwhile
+        if key not in tables:
             try:
-                self._tables = tables = {path: self._open_or_convert(path)}
+                self._tables = tables = {key: self._open_or_convert(*key)}
             except (CrownheadError, OSError) as error:
                 self.give_up_tables(options, error)
-        return tables.get(path)
+        return tables.get(key)
 
-    def _open_or_convert(self, path: str) -> Tablebase | None:
+    def _open_or_convert(self, path: str, variant: Variant) -> Tablebase | None:
         """A GUI waits for as many tables as a first start builds, but not for more."""
         from ..tablebase import Tablebase
         from ..tablebase.defaults import DEFAULT_PIECES, open_first_tables
@@ -150,12 +169,15 @@ class EngineLoader:
         from ..tablebase.migration import convert_in_background, pieces_to_convert
 
         if holds_egdb(folder := named_folder(path or None)):
+            require_variant(f"the database in {folder}", Variant.ENGLISH, variant)
             return self._open_or_check(folder)
-        if pieces_to_convert(folder) > DEFAULT_PIECES:
+        if variant is Variant.ENGLISH and pieces_to_convert(folder) > DEFAULT_PIECES:
             self._prepare(convert_in_background(folder), "the old tables were not converted")
             self._warn(f"converting the old tables in {folder}; games that start meanwhile do without them")
             return None
-        return Tablebase(path, warn=self._warn) if path else open_first_tables(self._notify, self._warn)
+        if path:
+            return Tablebase(path, variant=variant, warn=self._warn)
+        return open_first_tables(self._notify, self._warn, variant)
 
     def _open_or_check(self, folder: Path) -> Tablebase | None:
         """Another program's database, which may take minutes to check."""
@@ -176,7 +198,7 @@ class EngineLoader:
             self._preparation.stop()
         self._preparation, self._unprepared = work, if_it_fails
 
-    def _grow(self, default_tables: Tablebase | None, most_pieces: int) -> None:
+    def _grow(self, default_tables: Tablebase | None, most_pieces: int, variant: Variant) -> None:
         """Have the default tables grow as far as they would be used. Each size is tried once."""
         from ..tablebase.folder import holds_egdb
         from ..tablebase.growth import Growth, is_due, pieces_to_build
@@ -185,16 +207,20 @@ class EngineLoader:
             default_tables = None
         try:
             pieces = min(pieces_to_build(), most_pieces) if default_tables else 0
-            if pieces == self._growing_to:
+            if (pieces, variant) == self._growing_to:
                 return
             if self._growth:
                 self._growth.stop()
-            self._growth, self._growing_to = None, pieces
-            if default_tables and is_due(default_tables.folder, default_tables.materials, pieces):
-                self._growth = Growth(default_tables.folder, pieces)
+            self._growth, self._growing_to = None, (pieces, variant)
+            if default_tables and is_due(default_tables.folder, default_tables.materials, pieces, variant):
+                self._growth = Growth(default_tables.folder, pieces, variant)
                 self._notify(f"building the {pieces}-piece tables in the background, for later games")
         except (CrownheadError, OSError) as error:
             self._warn(f"{error}; building no larger tables")
+
+
+def _table_key(options: Options) -> tuple[str, Variant]:
+    return options.table_path, options.variant
 
 
 def _fallbacks(options: Options, last: Options) -> list[Options]:

@@ -3,15 +3,18 @@
 import os
 import re
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 from ..engine import settings
 from ..engine.errors import SettingError, quote
 from ..engine.rules.draws import DrawRules
+from ..engine.rules.variant import Variant
 from ..engine.settings import Setting
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,100}")
 _SWITCHES = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+_CHESS_SPELLINGS = {"ucishowwdl": "showwdl", "ucivariant": "variant"}
 # What UCI writes for a text with nothing in it
 EMPTY = "<empty>"
 
@@ -27,6 +30,7 @@ class Options:
     show_wdl: bool = False
     skill: int = settings.SKILL.default
     move_overhead_ms: int = settings.MOVE_OVERHEAD_MS.default
+    variant: Variant = Variant.ENGLISH
     draw_rules: DrawRules = DrawRules.ACF
     table_path: str = ""
     table_pieces: int = settings.TABLE_PIECES.default
@@ -56,8 +60,8 @@ class Option:
     def parse(self, text: str) -> Any:
         if self.bounds is not None:
             return self.bounds.check(parse_integer(self.name, text))
-        if isinstance(self.default, DrawRules):
-            return DrawRules(text)
+        if isinstance(self.default, StrEnum):
+            return type(self.default)(text)
         if isinstance(self.default, bool):
             if text.lower() not in _SWITCHES:
                 raise SettingError(f"{self.name} must be true or false, not {quote(text)}")
@@ -79,6 +83,7 @@ OPTIONS = [
     Option("ShowWDL", "show_wdl"),
     _number("skill", settings.SKILL),
     _number("move_overhead_ms", settings.MOVE_OVERHEAD_MS),
+    Option("Variant", "variant"),
     Option("DrawRules", "draw_rules"),
     Option("TablebasePath", "table_path"),
     _number("table_pieces", settings.TABLE_PIECES),
@@ -92,7 +97,8 @@ OPTIONS = [
 
 def find_option(name: str) -> Option:
     """Case, spaces and hyphens do not count: `Move Overhead` and `move-overhead` are `MoveOverhead`."""
-    bare = re.sub(r"[\s_-]", "", name).lower().replace("ucishowwdl", "showwdl")  # as chess GUIs spell it
+    bare = re.sub(r"[\s_-]", "", name).lower()
+    bare = _CHESS_SPELLINGS.get(bare, bare)
     for option in OPTIONS:
         if option.name.lower() == bare:
             return option

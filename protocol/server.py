@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO, Protocol
 
 from ..engine.errors import CrownheadError, one_line
+from ..engine.rules.variant import Variant
 from .hub.dialect import HubServer
 from .session import Session
 from .ugi.dialect import UgiServer
@@ -35,16 +36,16 @@ DIALECTS: dict[str, Callable[[Session, Callable[[str], None]], Dialect]] = {
 }
 
 
-def serve(commands: BinaryIO, answers: BinaryIO) -> None:
+def serve(commands: BinaryIO, answers: BinaryIO, variant: Variant = Variant.ENGLISH) -> None:
     """Answer `commands` until `quit` or their end. With no handshake the dialect is UGI."""
-    _Server(answers).serve(commands)
+    _Server(answers, variant).serve(commands)
 
 
 class _Server:
-    def __init__(self, answers: BinaryIO) -> None:
+    def __init__(self, answers: BinaryIO, variant: Variant) -> None:
         self._answers, self._writing = answers, threading.Lock()
         self._client_gone = False
-        self._session = Session(lambda message: self._dialect.notify(one_line(message)))
+        self._session = Session(lambda message: self._dialect.notify(one_line(message)), variant)
         self._dialect: Dialect = UgiServer(self._session, self._send)
 
     def serve(self, commands: BinaryIO) -> None:

@@ -18,6 +18,7 @@ from ..engine.errors import CrownheadError, SettingError
 from ..engine.limits import Limits
 from ..engine.notation.fen import STARTING_FEN
 from ..engine.rules.move import Move
+from ..engine.rules.variant import Variant
 from .loader import EngineLoader, Notify
 from .options import Options, find_option
 
@@ -78,8 +79,8 @@ class Job:
 class Session:
     """`notify` takes messages for the user: progress, and lines that begin `warning:` or `error:`."""
 
-    def __init__(self, notify: Notify) -> None:
-        self.options = Options()
+    def __init__(self, notify: Notify, variant: Variant = Variant.ENGLISH) -> None:
+        self.options = Options(variant=variant)
         self._notify = notify
         self._loader = EngineLoader(notify)
         self._board: Board | None = None
@@ -92,11 +93,14 @@ class Session:
 
     @property
     def board(self) -> Board:
-        """The position, under the draw rules in force. Treat it as read-only."""
+        """The position, under the variant and the draw rules in force. Treat it as read-only."""
         if self._setup is None:
             raise NoPositionError("there is no position, as the last one was refused")
+        variant = self.options.variant
         if self._board is None:
-            self._board = _new_board(self._setup[0])
+            self._board = _new_board(self._setup[0], variant)
+        elif self._board.variant is not variant:
+            self._board = _new_board(self._setup[0], variant, self._board.move_stack)
         self._board.draw_rules = self.options.draw_rules
         return self._board
 
@@ -125,7 +129,7 @@ class Session:
         if setup is not None and board is not None and setup == (fen, list(moves[: len(setup[1])])):
             new_moves = moves[len(setup[1]) :]
         else:
-            board, new_moves = _new_board(fen), moves
+            board, new_moves = _new_board(fen, self.options.variant), moves
         for text in new_moves:
             board.push(read_move(board, text) if read_move else text)
         self._setup, self._board = (fen, list(moves)), board
@@ -275,7 +279,10 @@ class Session:
         return [job for job in self._jobs if not job.finished.done()]
 
 
-def _new_board(fen: str) -> Board:
+def _new_board(fen: str, variant: Variant, moves: Sequence[Move] = ()) -> Board:
     from ..engine.board import Board  # loads Numba, which the handshake must not wait for
 
-    return Board(fen)
+    board = Board(fen, variant=variant)
+    for move in moves:
+        board.push(move)
+    return board

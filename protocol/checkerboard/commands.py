@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ... import tablebase
 from ...engine.errors import CrownheadError
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import usable_cores
 from ...engine.version import NAME, VERSION
 from ...tablebase.egdb.driver import identify
@@ -33,7 +34,9 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
         if verb == "get":
             return True, preferences.get(name)
         if (verb, name) == ("set", "check_wld_dir"):
-            return True, _describe_tables(named_folder(native_path(value) or None))
+            return True, _describe_tables(
+                named_folder(native_path(value) or None), preferences.options.variant
+            )
         if verb == "set":
             preferences.set(name, value)
             return True, f"{name} is now {preferences.get(name)}"
@@ -44,13 +47,14 @@ def answer_command(text: str, preferences: Preferences) -> tuple[bool, str]:
     return False, UNKNOWN
 
 
-def _describe_tables(folder: Path) -> str:
-    if holds_egdb(folder):
+def _describe_tables(folder: Path, variant: Variant) -> str:
+    is_english = variant is Variant.ENGLISH
+    if is_english and holds_egdb(folder):
         return f"found {identify(folder)}"
     from ...tablebase.migration import pieces_to_convert  # loads Numba, which the others must not wait for
 
     # Opening tables of an older format converts them, and the GUI is frozen until it has its answer.
-    if not (pieces := pieces_to_convert(folder)):
-        with tablebase.Tablebase(folder) as tables:
+    if not (pieces := pieces_to_convert(folder) if is_english else 0):
+        with tablebase.open_tables(folder, variant=variant) as tables:
             pieces = tables.pieces
     return f"{folder} has tables of up to {pieces} pieces"

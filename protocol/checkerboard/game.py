@@ -9,6 +9,7 @@ from ...engine.errors import CrownheadError
 from ...engine.limits import Limits
 from ...engine.openings import Opening
 from ...engine.rules.move import Move
+from ...engine.rules.variant import Variant
 from . import arguments as cb
 
 # An average time is played as a share of a long clock, so that easy moves take less and hard ones more.
@@ -35,9 +36,10 @@ class Game:
     def __init__(self) -> None:
         self._known: list[Board] = []
 
-    def arrive_at(self, fen: str, history: str, *, interrupted: bool) -> Board:
+    def arrive_at(self, fen: str, history: str, variant: Variant, *, interrupted: bool) -> Board:
         """`interrupted` is CheckerBoard's word that this board does not follow from the last."""
-        bare = Board(fen)
+        bare = Board(fen, variant=variant)
+        self._known = [board for board in self._known if board.variant is variant]
         board = _replay(history, bare) or (None if interrupted else self._continuation(bare)) or bare
         self._known = [board]
         return board.copy()
@@ -63,7 +65,7 @@ def _replay(history: str, bare: Board) -> Board | None:
     """The board that a history leads to, unless it is unreadable or of another position."""
     try:
         fen, *moves = history.split() or [""]
-        board = Opening(tuple(moves), fen).board()
+        board = Opening(tuple(moves), fen).board(variant=bare.variant)
     except CrownheadError:
         return None
     return board if position_of(board) == position_of(bare) else None

@@ -11,10 +11,12 @@ from pathlib import Path
 import platformdirs
 
 from ...engine.arguments import require, require_list, require_path
+from ...engine.rules.variant import Variant
 from ...engine.runtime.files import write_whole
 from ..session import Session
 from .compiler import BridgeError, build_bridge
 from .paths import ENGINES, engines_folder
+from .preferences import Preferences
 
 _BITS_OF_MACHINE = {0x8664: 64, 0x14C: 32}
 _HEADER_OFFSET_AT = 0x3C
@@ -39,14 +41,18 @@ def install_bridge(
     *,
     bits: Iterable[int] = (),
     options_folder: str | os.PathLike[str] | None = None,
+    variant: Variant | str = Variant.ENGLISH,
     notify: Callable[[str], None] = lambda message: None,
 ) -> list[Path]:
-    """Install a DLL for each of `bits`, or else for each CheckerBoard in `folder`, and return their paths."""
+    """Install a DLL for each of `bits`, or else for each CheckerBoard in `folder`, and return their paths.
+
+    Giveaway gets DLLs and options of its own, so that CheckerBoard lists it as another engine.
+    """
     require_path("folder", folder)
     require_path("options_folder", options_folder or "")
     require_list("bits", bits, "numbers")
     require("notify", notify, Callable, "a function")
-    home = _absolute(folder)
+    home, variant = _absolute(folder), Variant(variant)
     if not home.is_dir():
         raise BridgeError(f"there is no folder {home}: give the one that holds CheckerBoard")
     home = home.parent if home.name.lower() == ENGINES else home
@@ -56,16 +62,24 @@ def install_bridge(
     if not widths:
         notify(f"warning: there is no CheckerBoard program in {home}; taking it to be 64-bit")
     options = _absolute(options_folder or platformdirs.user_config_path("crownhead", False) / "checkerboard")
-    libraries = []
+    libraries, name = [], "crownhead" if variant is Variant.ENGLISH else f"crownhead-{variant}"
     for width in sorted(widths or {64}, reverse=True):
-        library = engines_folder(home) / f"crownhead{width}.dll"
+        library = engines_folder(home) / f"{name}{width}.dll"
         _place(library, build_bridge(width, notify), options / library.stem)
+        if variant is not Variant.ENGLISH:
+            _choose_variant(options / library.stem, variant)
         libraries.append(library)
     notify("preparing the engine")
-    session = Session(notify)
+    session = Session(notify, variant)
     session.prepare()  # compiles the kernels, so that the first move does not wait for that
     session.close()
     return libraries
+
+
+def _choose_variant(private: Path, variant: Variant) -> None:
+    preferences = Preferences(private)
+    preferences.load()
+    preferences.set("Variant", variant)
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 
 from ...engine.analysis import Analysis
 from ...engine.errors import CrownheadError, one_line
+from ...engine.rules.variant import Variant
 from ...engine.version import NAME
 from ..session import Session
 from .commands import answer_command
@@ -107,8 +108,9 @@ class _Relay:
 
         color, microseconds, info, moreinfo, *cells = map(int, request.split())
         self._prepare()
-        board = self._game.arrive_at(cb.fen_of(cells, color), history, interrupted=bool(info & cb.NEW_GAME))
-        board.draw_rules = self._session.options.draw_rules
+        fen, options = cb.fen_of(cells, color), self._session.options
+        board = self._game.arrive_at(fen, history, options.variant, interrupted=bool(info & cb.NEW_GAME))
+        board.draw_rules = options.draw_rules
         if board.outcome():  # people play on after a draw by rule, and then want a real move
             self._session.set_position(board.fen(), [])
         else:
@@ -136,7 +138,10 @@ class _Relay:
         self._send("move" if error else moving.result())
 
     def _report(self, analysis: Analysis) -> None:
-        self._send(f"status {self._warning}{status_line(analysis, all_scores=self._preferences.all_scores)}")
+        # The option is remembered, and nothing else in CheckerBoard shows why the engine gives its men away.
+        variant = "" if (played := self._session.options.variant) is Variant.ENGLISH else f"{played}  "
+        status = status_line(analysis, all_scores=self._preferences.all_scores)
+        self._send(f"status {self._warning}{variant}{status}")
 
     def _notify(self, message: str) -> None:
         message = one_line(message)

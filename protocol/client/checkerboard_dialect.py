@@ -10,12 +10,13 @@ from typing import Any
 from ...engine.board import Board, position_of
 from ...engine.errors import SettingError, quote
 from ...engine.limits import Limits
-from ...engine.pdn.game_types import ENGLISH_GAME_TYPE
+from ...engine.pdn.game_types import ENGLISH_GAME_TYPE, variant_called
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from ..checkerboard import arguments as cb
 from . import checkerboard_host
-from .dialect import Dialect, Listener, Reply, Report, evaluation, legal_line
+from .dialect import Dialect, Listener, Reply, Report, evaluation, legal_line, variant_setting
 from .errors import EngineError, EngineMoveError, EngineStartError
 from .spec import EngineSpec, find_file
 
@@ -52,8 +53,12 @@ class CheckerBoardDialect(Dialect):
             raise EngineStartError(f"plays game type {quote(game_type)}, not English draughts (21)")
         return self._command("name", timeout) or ""
 
-    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
-        for name, value in self.spec.options.items():
+    def prepare(self, variant: Variant, draw_rules: str, multipv: int | None, timeout: float) -> None:
+        # The game type is 21 in both variants. Crownhead's bridge can be asked, but Suicidal Cake cannot.
+        played = variant_called(self._command("get variant", timeout) or "")
+        offered = {"variant": list(Variant)} if played else {}
+        ours = {} if played is variant else variant_setting(self.spec, variant, offered)
+        for name, value in {**ours, **self.spec.options}.items():
             command = f"set {name.lower()} {value}"
             if len(command.encode()) > cb.MAX_COMMAND_LENGTH:
                 raise EngineStartError(

@@ -13,6 +13,7 @@ from ...engine.board import Board
 from ...engine.errors import AmbiguousMoveError, IllegalMoveError, SettingError, printable
 from ...engine.limits import Limits, depth_limit
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.variant import Variant
 from ...engine.settings import MULTIPV
 from .checkerboard_dialect import CheckerBoardDialect, check_limits
 from .dialect import Dialect, Listener, Reply
@@ -40,12 +41,16 @@ class EngineClient:
     offers options for them is told `draw_rules` and `multipv`. `on_traffic` hears each line, from any thread,
     after its direction: `>` to the engine, `<` from it, `!` from its stderr. Threads that share a client
     wait their turn, except for `close` and `kill`.
+
+    The engine starts in `variant`, which is by default that of its spec or English. It is started again for a
+    board of the other variant.
     """
 
     def __init__(
         self,
         spec: EngineSpec | str,
         *,
+        variant: Variant | str | None = None,
         draw_rules: DrawRules | str = DrawRules.ACF,
         multipv: int | None = None,
         on_traffic: TrafficListener | None = None,
@@ -55,6 +60,7 @@ class EngineClient:
         self.spec = EngineSpec.parse(spec) if isinstance(spec, str) else spec
         self.name = self.spec.name or Path(self.spec.command[0]).stem
         """The spec's name, or else the engine's own once it has started."""
+        self._variant = Variant(variant or min(self.spec.named_variants, default=Variant.ENGLISH))
         self._draw_rules = DrawRules(draw_rules)
         self._multipv = None if multipv is None else MULTIPV.check(multipv)
         self._on_traffic = on_traffic
@@ -82,26 +88,30 @@ class EngineClient:
     def start(self) -> None:
         """Starts the engine, sets its options and waits until it is ready. The error shows what it wrote."""
         with self._turn:
-            self._start()
+            self._start(self._variant)
 
-    def _start(self) -> None:
+    def _start(self, variant: Variant) -> None:
         self.close()
         self._process = None
         spec, dialect_type = self.spec, _DIALECTS[self.spec.protocol]
         try:
             if spec.directory and not os.path.isdir(spec.directory):
                 raise EngineError(f"has no folder {spec.directory}")
+            for named in spec.named_variants - {variant}:
+                raise EngineError(
+                    f"plays {named.full_name} by its SPEC, not {variant.full_name}: see --variant"
+                )
             with self._killing_on_failure():
                 self._process = LineProcess(*dialect_type.launch(spec), self._on_traffic)
                 dialect = dialect_type(spec, self._process)
                 own_name = self._greet(dialect)
-                dialect.prepare(self._draw_rules, self._multipv, spec.startup or SECONDS_TO_PREPARE)
+                dialect.prepare(variant, self._draw_rules, self._multipv, spec.startup or SECONDS_TO_PREPARE)
         except (EngineError, OSError, ValueError) as error:
             cause = error if isinstance(error, EngineError) else f"could not be run ({error})"
             output = "".join(f"\n  | {printable(line)}" for line in self.last_output())
             raise EngineStartError(f"cannot start {' '.join(spec.command)}: it {cause}{output}") from None
         self.name = spec.name or printable(own_name)[:MAX_NAME_LENGTH].strip() or self.name
-        self._dialect = dialect
+        self._dialect, self._variant = dialect, variant
 
     def new_game(self, *, timeout: float = SECONDS_FOR_NEW_GAME) -> None:
         if timeout is not None:
@@ -129,14 +139,14 @@ class EngineClient:
         require_callback("report", report)
         board, timeout = board.copy(), None if timeout is None else real_number("timeout", timeout)
         if limits.mate:  # which few engines know
-            limits = replace(limits, mate=None, depth=depth_limit(limits))
+            limits = replace(limits, mate=None, depth=depth_limit(limits, board.variant))
         if not limits.is_bounded:
             raise SettingError("an engine that is asked for a move needs a limit")
         if self.spec.protocol == "checkerboard":
             check_limits(limits)
         if not board.legal_moves:
             raise IllegalMoveError(f"the game is over, as {board.turn} has no move")
-        with self._exchange() as dialect:
+        with self._exchange(board.variant) as dialect:
             try:
                 return dialect.play(board, limits, opponent or limits, timeout, report)
             except (IllegalMoveError, AmbiguousMoveError) as error:
@@ -165,8 +175,10 @@ class EngineClient:
             raise EngineStartError(f"{error} (is proto={self.spec.protocol} right?)") from None
 
     @contextmanager
-    def _exchange(self) -> Iterator[Dialect]:
+    def _exchange(self, variant: Variant | None = None) -> Iterator[Dialect]:
         with self._turn:
+            if self._dialect and variant and variant is not self._variant:
+                self._start(variant)
             dialect = self._dialect
             if dialect is None:
                 raise EngineError("is not running")

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from ...engine.board import Board
 from ...engine.errors import AmbiguousMoveError, IllegalMoveError, quote
 from ...engine.limits import Limits
+from ...engine.pdn.game_types import variant_called
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.score import BAND_WIDTH, WIN, Score
 from .errors import EngineError, EngineStartError
 from .process import LineProcess
-from .spec import EngineSpec, find_program
+from .spec import VARIANT_OPTIONS, EngineSpec, find_program
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class Dialect(ABC):
         """Shakes hands, and returns the name that the engine gives, if any."""
 
     @abstractmethod
-    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
+    def prepare(self, variant: Variant, draw_rules: str, multipv: int | None, timeout: float) -> None:
         """Sets the options, and lets the engine do all that is slow."""
 
     @abstractmethod
@@ -88,6 +90,23 @@ def options_to_set(
     wanted = {name: str(value) for name, value in ours.items() if value and name.lower() in spelling}
     wanted |= chosen
     return {spelling.get(name.lower(), name): value for name, value in wanted.items()}
+
+
+def variant_setting(
+    spec: EngineSpec, variant: Variant, offered: Mapping[str, Collection[str]]
+) -> dict[str, str]:
+    """The option that chooses a variant, in the engine's own words. `offered` has each option's choices.
+
+    An engine with no such option would play English without a word, unless its SPEC knows better.
+    """
+    for name, choices in offered.items():
+        for choice in choices if name.lower() in VARIANT_OPTIONS else ():
+            if variant_called(choice) is variant:
+                return {name: choice}
+    if variant not in (Variant.ENGLISH, *spec.named_variants):
+        cure = f"if it plays nothing else, add variant={variant} to its SPEC"
+        raise EngineStartError(f"has no option to play {variant.full_name} ({cure})")
+    return {}
 
 
 def legal_line(

@@ -19,6 +19,7 @@ from .dialect import (
     legal_line,
     mate_score,
     options_to_set,
+    variant_setting,
 )
 from .errors import EngineError
 
@@ -28,21 +29,17 @@ _WINNING_MEN = 90  # beyond this a score is 100, less a hundredth for each ply t
 class HubDialect(Dialect):
     def greet(self, timeout: float) -> str:
         name = ""
-        self._offered: list[str] = []
+        self._offered: dict[str, list[str]] = {}
         for command, arguments in self._ask("hub", until="wait", timeout=timeout):
             if command == "id":
                 name = f"{arguments.get('name', '')} {arguments.get('version', '')}"
             elif command == "param" and "name" in arguments:
-                self._offered.append(arguments["name"])
+                self._offered[arguments["name"]] = arguments.get("values", "").split()
         return name
 
-    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
-        ours = {
-            "variant": Variant.ENGLISH,
-            "orientation": "standard",
-            "draw-rules": draw_rules,
-            "multi-pv": multipv,
-        }
+    def prepare(self, variant: Variant, draw_rules: str, multipv: int | None, timeout: float) -> None:
+        ours = {"variant": variant, "orientation": "standard", "draw-rules": draw_rules, "multi-pv": multipv}
+        ours |= variant_setting(self.spec, variant, self._offered)
         options = options_to_set(self.spec.options, self._offered, ours)
         settings = [hub_text.format_line("set-param", {"name": n, "value": v}) for n, v in options.items()]
         list(self._ask(*settings, "init", until="ready", timeout=timeout))

@@ -12,11 +12,14 @@ from pathlib import Path
 
 from ...engine.arguments import convert_fields, real_number, require, require_list
 from ...engine.errors import SettingError, quote
+from ...engine.pdn.game_types import variant_called
+from ...engine.rules.variant import Variant
 
 MAX_SPEC_LENGTH = 10_000
 MAX_NAME_LENGTH = 100
 PROTOCOLS = ("ugi", "uci", "hub", "checkerboard")
-KEYS = ("cmd", "args", "proto", "name", "dir", "startup", "timing", "score")
+KEYS = ("cmd", "args", "proto", "name", "dir", "startup", "timing", "score", "variant")
+VARIANT_OPTIONS = ("variant", "uci_variant")
 _OPTION = "option."
 _KEY = re.compile(r"([A-Za-z][^=/\\]*)=(.*)", re.DOTALL)
 _MAY_HAVE_SPACES = ("cmd", "args", "dir")
@@ -37,6 +40,8 @@ class EngineSpec:
     """Whether a library must keep to a fixed time a move (`exact`) or only aim at it (`average`)."""
     score: str | None = None
     """Whose score a library's status line shows: `mover` or `black`. With None it is not read."""
+    variant: Variant | str | None = None
+    """The one variant that the engine plays, for an engine that has no option to choose it."""
 
     def __post_init__(self) -> None:
         require_list("command", self.command, "words")
@@ -49,6 +54,8 @@ class EngineSpec:
         require("directory", self.directory, str | os.PathLike | None, "a path or None")
         require("options", self.options, Mapping, "a dict")
         convert_fields(self, real_number, "startup")
+        if self.variant is not None:
+            Variant(self.variant)
         if not self.command or not self.command[0]:
             raise SettingError("an engine needs cmd=, the program to start")
         _check_choice("proto", self.protocol, PROTOCOLS)
@@ -66,6 +73,12 @@ class EngineSpec:
             require("the name and value of an option", text, str, "text")
             if not text.isprintable():
                 raise SettingError(f"{quote(text)} has a control character in it")
+
+    @property
+    def named_variants(self) -> set[Variant]:
+        """What `variant` and the options say that the engine plays."""
+        chosen = (value for name, value in self.options.items() if name.lower() in VARIANT_OPTIONS)
+        return {variant for name in (self.variant or "", *chosen) if (variant := variant_called(name))}
 
     @classmethod
     def parse(cls, text: str) -> "EngineSpec":
@@ -113,6 +126,7 @@ def spec_from(words: Mapping[str, list[str]]) -> EngineSpec:
         startup=parse_seconds("startup", values["startup"]) if "startup" in values else None,
         timing=values.get("timing", "exact").lower(),
         score=values.get("score", "").lower() or None,
+        variant=values.get("variant") or None,
     )
 
 

@@ -8,6 +8,7 @@ from ...engine.limits import Limits
 from ...engine.notation.fen import STARTING_FEN, format_fen, parse_fen
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from .dialect import (
     Dialect,
@@ -19,10 +20,12 @@ from .dialect import (
     legal_line,
     mate_score,
     options_to_set,
+    variant_setting,
 )
 from .errors import EngineStartError
 
-_OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(?:\s+type\s.*)?")
+_OPTION = re.compile(r"option\s+name\s+(.{1,200}?)(\s+type\s.*)?")
+_BEFORE_CHOICE = re.compile(r"\svar\s+")
 _SIDES = {"ugi": ("p1", "p2"), "uci": ("b", "w")}
 _START = parse_fen(STARTING_FEN)
 _REFUSAL = "info string error:"
@@ -34,20 +37,23 @@ class UgiDialect(Dialect):
 
     def greet(self, timeout: float) -> str:
         name = ""
-        self._offered: list[str] = []
+        self._offered: dict[str, list[str]] = {}
         for line in self.process.ask(self.spec.protocol, timeout=timeout):
             if line == f"{self.spec.protocol}ok":
                 break
             if line.startswith("id name "):
                 name = line.removeprefix("id name ")
             elif option := _OPTION.fullmatch(line):
-                self._offered.append(option[1])
+                self._offered[option[1]] = _BEFORE_CHOICE.split(option[2] or "")[1:]
         return name
 
-    def prepare(self, draw_rules: str, multipv: int | None, timeout: float) -> None:
-        options = options_to_set(
-            self.spec.options, self._offered, {"DrawRules": draw_rules, "MultiPV": multipv}
-        )
+    def prepare(self, variant: Variant, draw_rules: str, multipv: int | None, timeout: float) -> None:
+        ours = {
+            **variant_setting(self.spec, variant, self._offered),
+            "DrawRules": draw_rules,
+            "MultiPV": multipv,
+        }
+        options = options_to_set(self.spec.options, self._offered, ours)
         settings = [f"setoption name {name} value {value}" for name, value in options.items()]
         for line in self.process.ask(*settings, "isready", timeout=timeout):
             if line == "readyok":
@@ -71,10 +77,10 @@ class UgiDialect(Dialect):
             if report and (moves := legal_line(board, _line_in(line))):
                 fields = _info_fields(line)
                 rank = integer(fields.get("multipv")) or 1
-                report(Report(moves, self.process.answer_seconds, *_figures(fields, board.turn), rank))
+                report(Report(moves, self.process.answer_seconds, *_figures(fields, board), rank))
         words = line.split()[1:]
         move = board.parse_move(words[0] if words else "")
-        return Reply(move, self.process.answer_seconds, *_figures(_latest_fields(said), board.turn))
+        return Reply(move, self.process.answer_seconds, *_figures(_latest_fields(said), board))
 
     def _position(self, board: Board) -> str:
         """A game only grows, so the text of its earlier moves is kept."""
@@ -124,12 +130,15 @@ def _latest_fields(lines: list[str]) -> dict[str, str]:
     return latest
 
 
-def _figures(fields: dict[str, str], color: Color) -> tuple[Score | None, int | None, int | None]:
-    return _score(fields, color), integer(fields.get("depth")), integer(fields.get("nodes"))
+def _figures(fields: dict[str, str], board: Board) -> tuple[Score | None, int | None, int | None]:
+    return _score(fields, board), integer(fields.get("depth")), integer(fields.get("nodes"))
 
 
-def _score(fields: dict[str, str], color: Color) -> Score | None:
+def _score(fields: dict[str, str], board: Board) -> Score | None:
     if (moves := integer(fields.get("mate"))) is not None:
-        return mate_score(2 * abs(moves) - (moves > 0), color, won=moves > 0)
+        winner = board.turn if moves > 0 else board.turn.opponent
+        # The game ends on an even ply if the side that is to move now is the one that is left with no move.
+        is_odd = winner is not board.variant.winner_with_no_move(board.turn)
+        return mate_score(2 * abs(moves) - is_odd, board.turn, won=moves > 0)
     cp = integer(fields.get("cp"))
-    return None if cp is None else evaluation(cp, color)
+    return None if cp is None else evaluation(cp, board.turn)

@@ -1,9 +1,7 @@
 """The steps that are the same in every protocol. The client checks that each move is legal."""
 
-from ...engine.board import Board
 from ...engine.limits import Limits
 from ...engine.notation.fen import STARTING_FEN
-from ...engine.openings import Opening
 from .subject import OUT_OF_BOOK, Step, Subject, require
 
 MOVE_SECONDS = 0.2
@@ -12,22 +10,28 @@ CLOCK_SECONDS = 1.0
 MARGIN_SECONDS = 1.0
 MAX_GAME_PLIES = 60
 _EXCHANGES = "11-15 22-18 15x22 25x18 10-15 18x11 8x15 24-19 15x24 28x19"
+_LAST_PIECE, _GIFT = "B:W24,32:B15", "15-19"
 
 
 def _position(name: str, demand: str, fen: str, moves: str = "") -> Step:
-    return Step(name, demand, lambda subject: subject.move(Opening(tuple(moves.split()), fen).board()))
+    return Step(name, demand, lambda subject: subject.move(subject.board(fen, moves)))
 
 
 def _in_time(subject: Subject, limits: Limits, allowed: float) -> None:
-    seconds = subject.move(Board(OUT_OF_BOOK), limits).seconds
+    seconds = subject.move(subject.board(OUT_OF_BOOK), limits).seconds
     require(seconds <= allowed + MARGIN_SECONDS, f"took {seconds:.2f} s when it had {allowed} s")
 
 
 def _game(subject: Subject) -> None:
     subject.new_game(timeout=subject.timeout)
-    board = Board()
+    board = subject.board()
     while not board.outcome() and len(board.move_stack) < MAX_GAME_PLIES:
         board.push(subject.move(board, Limits(time=0.01)).move)
+
+
+def _gives_away(subject: Subject) -> None:
+    move = subject.move(subject.board(_LAST_PIECE), Limits(time=MOVE_SECONDS)).move
+    require(str(move) == _GIFT, f"played {move}, where only {_GIFT} wins")
 
 
 PLAYING = [
@@ -54,8 +58,14 @@ PLAYING = [
     Step("game", f"plays both sides for {MAX_GAME_PLIES} plies", _game),
 ]
 
+GIVEAWAY = [Step("give-away", "gives up its last piece to win", _gives_away)]
+
 # A CheckerBoard library has no such limits.
 COUNTING = [
-    Step("depth", "ends a search at a depth", lambda subject: subject.move(Board(), Limits(depth=4))),
-    Step("nodes", "ends a search at a node count", lambda subject: subject.move(Board(), Limits(nodes=2000))),
+    Step("depth", "ends a search at a depth", lambda subject: subject.move(subject.board(), Limits(depth=4))),
+    Step(
+        "nodes",
+        "ends a search at a node count",
+        lambda subject: subject.move(subject.board(), Limits(nodes=2000)),
+    ),
 ]

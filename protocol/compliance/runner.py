@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from ...engine.arguments import real_number, require, require_list
 from ...engine.errors import CrownheadError, SettingError, quote
+from ...engine.rules.variant import Variant
 from ..client import EngineError, EngineSpec
-from .playing import COUNTING, PLAYING
+from .playing import COUNTING, GIVEAWAY, PLAYING
 from .subject import Step, Subject
 from .talking import TALKING
 
@@ -28,7 +29,11 @@ class StepResult:
 
 
 def check_engine(
-    spec: EngineSpec | str, *, steps: Collection[str] = (), timeout: float = DEFAULT_TIMEOUT
+    spec: EngineSpec | str,
+    *,
+    steps: Collection[str] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    variant: Variant | str = Variant.ENGLISH,
 ) -> Iterator[StepResult]:
     """Run all the steps of the engine's protocol, or those named. `timeout` is the wait for any answer.
 
@@ -36,22 +41,23 @@ def check_engine(
     """
     require("spec", spec, EngineSpec | str, "an EngineSpec or its text")
     require_list("steps", steps, "names")
-    timeout = real_number("timeout", timeout)
+    timeout, variant = real_number("timeout", timeout), Variant(variant)
     spec = EngineSpec.parse(spec) if isinstance(spec, str) else spec
     if not 0 < timeout < math.inf:
         raise SettingError(f"the timeout must be a positive number of seconds, not {timeout}")
-    known = [*PLAYING, *(() if spec.protocol == "checkerboard" else COUNTING), *TALKING[spec.protocol]]
+    known = PLAYING + (GIVEAWAY if variant is Variant.GIVEAWAY else [])
+    known += ([] if spec.protocol == "checkerboard" else COUNTING) + TALKING[spec.protocol]
     names = [step.name for step in known]
     for name in steps:
         if name not in names:
             raise SettingError(f"{spec.protocol} has no step {quote(name)}: choose from {', '.join(names)}")
-    return _run(spec, [step for step in known if not steps or step.name in steps], timeout)
+    return _run(spec, variant, [step for step in known if not steps or step.name in steps], timeout)
 
 
-def _run(spec: EngineSpec, steps: list[Step], timeout: float) -> Iterator[StepResult]:
+def _run(spec: EngineSpec, variant: Variant, steps: list[Step], timeout: float) -> Iterator[StepResult]:
     traffic: deque[tuple[str, str]] = deque(maxlen=TRAFFIC_LINES)
     subject = Subject(
-        spec, timeout, lambda direction, line: traffic.append((direction, line[:TRAFFIC_WIDTH]))
+        spec, variant, timeout, lambda direction, line: traffic.append((direction, line[:TRAFFIC_WIDTH]))
     )
     try:
         for step in steps:

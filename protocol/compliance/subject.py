@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from ...engine.board import Board
 from ...engine.limits import Limits
+from ...engine.notation.fen import STARTING_FEN
+from ...engine.openings import Opening
+from ...engine.rules.variant import Variant
 from ..client import EngineClient, EngineCrashError, EngineError, EngineSpec, Reply
 from ..client.process import LineProcess, TrafficListener
 
@@ -17,14 +20,19 @@ OUT_OF_BOOK = "B:W21-28,30,31:B2,3,5-12"
 class Subject(EngineClient):
     """A client that can also say things that no match would."""
 
-    def __init__(self, spec: EngineSpec, timeout: float, on_traffic: TrafficListener) -> None:
-        super().__init__(spec, on_traffic=on_traffic)
-        self.timeout = timeout
+    def __init__(
+        self, spec: EngineSpec, variant: Variant, timeout: float, on_traffic: TrafficListener
+    ) -> None:
+        super().__init__(spec, variant=variant, on_traffic=on_traffic)
+        self.variant, self.timeout = variant, timeout
 
     @property
     def process(self) -> LineProcess:
         assert self._process is not None
         return self._process
+
+    def board(self, fen: str = STARTING_FEN, moves: str = "") -> Board:
+        return Opening(tuple(moves.split()), fen).board(variant=self.variant)
 
     def move(self, board: Board, limits: Limits = MOMENT) -> Reply:
         return self.play(board, limits, timeout=(limits.clock or limits.time or 0) + self.timeout)

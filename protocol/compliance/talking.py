@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ...engine.board import Board, position_of
+from ...engine.rules.variant import Variant
 from ..checkerboard import arguments as cb
 from ..hub import text as hub_text
 from .subject import OUT_OF_BOOK, Step, Subject, require
@@ -12,6 +13,7 @@ _UNKNOWN = "rhubarb custard=1"
 _LONG_SECONDS = 1000
 _KINGS = "B:WK29,K32:BK1,K4"
 _SHUFFLE = "1-5 29-25 5-1 25-29"
+_OTHER_WINNER = {"p1win": "p2win", "p2win": "p1win"}
 
 
 def _exits_on_quit(subject: Subject) -> None:
@@ -44,12 +46,13 @@ def _ugi_two_words(subject: Subject) -> None:
 
 
 def _queries(name: str, demand: str, answers: dict[str, str]) -> Step:
-    """`answers` has, for each position, the responses to p1turn, gameover and result."""
+    """`answers` has, for each position, the responses to p1turn, gameover and result in English draughts."""
 
     def run(subject: Subject) -> None:
         for position, expected in answers.items():
             subject.process.send(f"position {position}")
-            for question, due in zip(("p1turn", "gameover", "result"), expected.split(), strict=True):
+            for question, word in zip(("p1turn", "gameover", "result"), expected.split(), strict=True):
+                due = _OTHER_WINNER.get(word, word) if subject.variant is Variant.GIVEAWAY else word
                 said = " ".join(subject.exchange(f"query {question}", until="response").split()[1:])
                 require(said == due, f"answered {said!r} to query {question}, where {due} is right")
 

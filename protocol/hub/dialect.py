@@ -4,10 +4,10 @@ import math
 import re
 import time
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 
 from ...engine.analysis import Analysis, Line
 from ...engine.errors import CrownheadError, SettingError, quote
-from ...engine.rules.draws import DrawRules
 from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from ...engine.version import AUTHOR, NAME, VERSION
@@ -16,8 +16,8 @@ from ..session import Job, Session
 from . import text as hub_text
 from .level import Level
 
-# The parameters that only Hub has. The first value is the default.
-CHOICES = {"variant": [Variant.ENGLISH.value], "orientation": ["standard", "pydraughts"]}
+# The one parameter that only Hub has. The first value is the default.
+ORIENTATIONS = ("standard", "pydraughts")
 # Clients read a score past 90 men as a distance, so a win whose distance is unknown stays below that.
 PROVED_WIN_MEN = 80
 _PYDRAUGHTS_START = "W" + "b" * 12 + "e" * 8 + "w" * 12
@@ -32,7 +32,8 @@ class HubServer:
 
     def __init__(self, session: Session, send: Callable[[str], None]) -> None:
         self._session, self._send = session, send
-        self._chosen: dict[str, str] = {}
+        self._orientation: str | None = None
+        self._variant: str = session.options.variant
         self._level = Level()
         self._go_at = time.perf_counter()
         self._commands: dict[str, Callable[[Arguments], None]] = {
@@ -77,8 +78,8 @@ class HubServer:
 
     def _identify(self, _: Arguments) -> None:
         self._say("id", {"name": NAME, "version": VERSION, "author": AUTHOR})
-        for name, values in CHOICES.items():
-            self._say("param", {"name": name, "value": values[0], "type": "enum", "values": " ".join(values)})
+        choice = {"value": ORIENTATIONS[0], "type": "enum", "values": " ".join(ORIENTATIONS)}
+        self._say("param", {"name": "orientation", **choice})
         for option in OPTIONS:
             if option.field not in ("ponder", "show_wdl"):  # Hub always names the reply, and has no chances
                 self._say("param", _declare(option, getattr(self._session.options, option.field)))
@@ -88,31 +89,29 @@ class HubServer:
         if "name" not in arguments or "value" not in arguments:
             raise CrownheadError("write set-param name=NAME value=VALUE")
         name, value = arguments["name"].lower(), arguments["value"]
-        if name in CHOICES:
-            self._choose(name, value.lower())
+        if name == "orientation":
+            self._orient(value.lower())
             return
         try:
             option = find_option(name)
         except SettingError:
             self.notify(f"warning: there is no parameter {quote(name)}")
             return
+        if option.field == "variant":
+            self._variant = value
         unquoted = _UNQUOTED_TEXT.search(text) if type(option.default) is str else None
         self._session.set_option(name, unquoted[1] if unquoted else value)
 
-    def _choose(self, name: str, value: str) -> None:
-        if name == "variant":
-            # Remembered even if refused: a Russian board looks like an English one.
-            self._chosen[name] = value
-            self._check_variant()
-        elif value in CHOICES[name]:
-            self._chosen[name] = value
-        else:
-            raise SettingError(f"unknown {name} {quote(value)}: choose from {', '.join(CHOICES[name])}")
+    def _orient(self, orientation: str) -> None:
+        if orientation not in ORIENTATIONS:
+            raise SettingError(
+                f"unknown orientation {quote(orientation)}: choose from {', '.join(ORIENTATIONS)}"
+            )
+        self._orientation = orientation
 
     def _check_variant(self) -> None:
-        variant = self._chosen.get("variant", Variant.ENGLISH)
-        if variant != Variant.ENGLISH:
-            raise SettingError(f"{NAME} plays only the variant {Variant.ENGLISH}, not {quote(variant)}")
+        """A variant that was refused is refused again, as a Russian board looks like an English one."""
+        Variant(self._variant)
 
     def _init(self, _: Arguments) -> None:
         self._session.prepare()
@@ -128,7 +127,7 @@ class HubServer:
             raise CrownheadError('write pos pos=POSITION, and then moves="..." if there are any')
         text = arguments["pos"]
         likely = "pydraughts" if text == _PYDRAUGHTS_START else "standard"
-        fen = hub_text.fen_of(text, flipped=self._chosen.get("orientation", likely) == "pydraughts")
+        fen = hub_text.fen_of(text, flipped=(self._orientation or likely) == "pydraughts")
         self._session.set_position(fen, arguments.get("moves", "").split(), hub_text.parse_move)
 
     def _go(self, arguments: Arguments) -> None:
@@ -161,8 +160,8 @@ def _declare(option: Option, value: object) -> dict[str, object]:
     declared = {"name": re.sub(r"(?<=[a-z])(?=[A-Z])", "-", option.name).lower(), "value": value}
     if option.bounds is not None:
         return declared | {"type": "int", "min": option.bounds.least, "max": option.bounds.most}
-    if isinstance(value, DrawRules):
-        return declared | {"type": "enum", "values": " ".join(DrawRules)}
+    if isinstance(value, StrEnum):
+        return declared | {"type": "enum", "values": " ".join(type(value))}
     if isinstance(value, bool):
         return declared | {"value": str(value).lower(), "type": "bool"}
     return declared | {"type": "string"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
+from enum import StrEnum
 from functools import partial
 from typing import NoReturn
 
@@ -13,7 +14,6 @@ from ...engine.analysis import Analysis, Line
 from ...engine.errors import CrownheadError, SettingError, quote
 from ...engine.limits import MAX_DEPTH
 from ...engine.notation.fen import STARTING_FEN
-from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
 from ...engine.version import AUTHOR, NAME, VERSION
@@ -92,11 +92,8 @@ class UgiServer:
         self._send(f"info time {(time.perf_counter() - self._go_at) * 1000:.0f}")
 
     def _identify(self, last_word: str) -> None:
-        self._send(
-            "\n".join(
-                [f"id name {NAME} {VERSION}", f"id author {AUTHOR}", *map(_declare, OPTIONS), last_word]
-            )
-        )
+        options = [_declare(option, getattr(self._session.options, option.field)) for option in OPTIONS]
+        self._send("\n".join([f"id name {NAME} {VERSION}", f"id author {AUTHOR}", *options, last_word]))
 
     def _isready(self, _: str) -> None:
         self._session.prepare()
@@ -225,12 +222,11 @@ def _split_at(keyword: str, text: str) -> tuple[str, str]:
     return (text[: found.start()].strip(), text[found.end() :].strip()) if found else (text, "")
 
 
-def _declare(option: Option) -> str:
-    default = option.default
+def _declare(option: Option, default: object) -> str:
     if option.bounds is not None:
         kind = f"spin default {default} min {option.bounds.least} max {option.bounds.most}"
-    elif isinstance(default, DrawRules):
-        kind = f"combo default {default} " + " ".join(f"var {rules}" for rules in DrawRules)
+    elif isinstance(default, StrEnum):
+        kind = f"combo default {default} " + " ".join(f"var {choice}" for choice in type(default))
     elif isinstance(default, bool):
         kind = f"check default {str(default).lower()}"
     else:
@@ -240,7 +236,8 @@ def _declare(option: Option) -> str:
 
 def _info(analysis: Analysis, rank: int, line: Line, wdl_for: engine.Board | None) -> str:
     score = f"cp {line.score.cp}" if line.score.mate is None else f"mate {line.score.mate}"
-    score += " wdl {} {} {}".format(*line.chances(len(wdl_for.pieces()))) if wdl_for else ""
+    if wdl_for:
+        score += " wdl {} {} {}".format(*line.chances(len(wdl_for.pieces()), wdl_for.variant))
     return (
         f"info depth {analysis.depth} seldepth {analysis.seldepth} multipv {rank} score {score}"
         f" nodes {analysis.nodes} nps {analysis.nps} time {analysis.seconds * 1000:.0f}"

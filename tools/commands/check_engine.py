@@ -4,9 +4,11 @@ import sys
 
 import click
 
+from ...engine.rules.variant import Variant
 from ...protocol.compliance import check_engine
 from ...protocol.compliance.runner import DEFAULT_TIMEOUT
 from ..reporting.output import json_option, print_json
+from .options import variant_option
 
 
 @click.command("check-engine")
@@ -19,14 +21,15 @@ from ..reporting.output import json_option, print_json
     show_default=True,
     help="The seconds to wait for any answer.",
 )
+@variant_option
 @json_option
-def command(spec: str, steps: tuple[str, ...], timeout: float, as_json: bool) -> None:
+def command(spec: str, steps: tuple[str, ...], timeout: float, variant: Variant, as_json: bool) -> None:
     """Check that an engine keeps to the rules and to its protocol.
 
     SPEC names the engine as in a match: 'cmd=./engine proto=hub'.
     """
     passed = failed = 0
-    for result in check_engine(spec, steps=steps, timeout=timeout):
+    for result in check_engine(spec, steps=steps, timeout=timeout, variant=variant):
         ok = result.fault is None
         passed, failed = passed + ok, failed + (not ok)
         if as_json:

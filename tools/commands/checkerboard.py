@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from ...engine.rules.variant import Variant
 from ...protocol.checkerboard import install_bridge
 from ...protocol.checkerboard.relay import relay
 from ..reporting.output import json_option, notify, print_json
+from .options import variant_option
 
 
 @click.group("checkerboard")
@@ -25,10 +27,13 @@ def command() -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="Where to keep the options that are chosen in CheckerBoard. By default, the user's settings folder.",
 )
+@variant_option
 @json_option
-def install(folder: Path, bits: tuple[int, ...], options_dir: Path | None, as_json: bool) -> None:
+def install(
+    folder: Path, bits: tuple[int, ...], options_dir: Path | None, variant: Variant, as_json: bool
+) -> None:
     """Add Crownhead to the engines of the CheckerBoard in FOLDER."""
-    libraries = install_bridge(folder, bits=bits, options_folder=options_dir, notify=notify)
+    libraries = install_bridge(folder, bits=bits, options_folder=options_dir, variant=variant, notify=notify)
     for library in libraries:
         if as_json:
             print_json({"library": str(library), "settings": str(library.with_suffix(".ini"))})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from crownhead.engine import Analysis, Board, Engine, Limits, Line, Score, SettingError
+from crownhead.engine import Analysis, Board, Engine, Limits, Line, Score, SettingError, Variant
 from crownhead.engine.board import position_of, set_host_ply_limit
 from crownhead.protocol.checkerboard import BridgeError, arguments as cb, compiler, install_bridge
 from crownhead.protocol.checkerboard.commands import answer_command
@@ -41,11 +41,11 @@ def test_a_board_of_cells_reads_back():
 def test_history_is_rebuilt_from_successive_boards(asked_at, move_is_played):
     game, moves = Game(), SHUFFLE * 3
     for ply in asked_at:
-        board = game.arrive_at(played(KINGS, moves[:ply]).fen(), "", interrupted=False)
+        board = game.arrive_at(played(KINGS, moves[:ply]).fen(), "", Variant.ENGLISH, interrupted=False)
         assert len(board.move_stack) == ply
         game.answer_with(board.parse_move(moves[ply]) if move_is_played else board.legal_moves[-1])
     assert str(board.outcome()) == "Drawn: threefold repetition"
-    assert not game.arrive_at(KINGS, "", interrupted=True).move_stack
+    assert not game.arrive_at(KINGS, "", Variant.ENGLISH, interrupted=True).move_stack
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_history_is_rebuilt_from_successive_boards(asked_at, move_is_played):
     [(" ".join([KINGS, *SHUFFLE]), 4), (f"{KINGS} 1-5", 0), (f"{KINGS} 1-32", 0), ("rubbish", 0)],
 )
 def test_gamehist_counts_only_if_it_leads_to_the_board(history, plies):
-    board = Game().arrive_at(KINGS, history, interrupted=True)
+    board = Game().arrive_at(KINGS, history, Variant.ENGLISH, interrupted=True)
     assert (board.fen(), len(board.move_stack)) == (KINGS, plies)
 
 

@@ -74,7 +74,7 @@ def test_unknown_commands_and_arguments_are_ignored(ask):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("set-param name=variant value=frisian", "only the variant english, not 'frisian'"),
+        ("set-param name=variant value=frisian", "unknown variant 'frisian'"),
         ("pos pos=W" + "b" * 20 + "e" * 10 + "w" * 20, "50-square board"),
         ("pos pos=Bbbb", "bad position 'Bbbb'"),
         ("pos", "write pos pos="),
