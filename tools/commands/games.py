@@ -14,11 +14,12 @@ from ... import engine
 from ...engine import openings, pdn
 from ...engine.errors import SettingError, printable
 from ...engine.notation.fen import STARTING_FEN
+from ...engine.rules.variant import Variant
 from .. import analysis, study
 from ..reporting.output import json_option, notify, print_json, print_utf8
 from ..reporting.progress import showing_progress
 from ..reporting.table import table_lines
-from .options import encoding_option
+from .options import encoding_option, optional_variant
 
 MAX_LISTED_ERRORS = 20
 _WIDEST_CELL = 32
@@ -36,6 +37,7 @@ _QUERY_OPTIONS = [
     click.option("--moves", help="The position after these moves, played from --position or the start."),
     click.option("--in-order", is_flag=True, help="Only the games that begin with just these --moves."),
     click.option("--reversed", is_flag=True, help="Also the position with the colours reversed."),
+    optional_variant("Only its games.  [default for a position: english, unless no game is]"),
     encoding_option,
 ]
 
@@ -63,8 +65,7 @@ def find(
 
     Each FILE is PDN, and - is standard input.
     """
-    query = _query(**asked)
-    with _open(files, encoding) as collection:
+    with _open(files, encoding, asked) as (collection, query):
         found = collection.find(query)
         if as_json or as_pdn:
             for game in found[:limit]:
@@ -89,21 +90,21 @@ def explore(files: tuple[str, ...], encoding: str | None, as_json: bool, **asked
     The position is the start, unless --position, --moves or --opening gives another. The other options
     choose the games that count.
     """
-    query = _query(**asked)
-    with _open(files, encoding) as collection:
+    with _open(files, encoding, asked) as (collection, query):
         explored = collection.explore(query)
         if as_json:
             moves = [asdict(each) | {"move": str(each.move)} for each in explored.moves]
             print_json(asdict(explored) | {"moves": moves})
         else:
-            click.echo("\n".join(_exploration(explored, query)))
+            click.echo("\n".join(_exploration(explored, query, Variant(query.variant or collection.variant))))
 
 
-def _query(position: str | None, moves: str | None, **asked: Any) -> study.Query:
+def _query(usual: Variant | None, position: str | None, moves: str | None, **asked: Any) -> study.Query:
     if asked["in_order"] and not moves:
         raise click.UsageError("--in-order needs --moves")
     is_given = position is not None or moves is not None
-    board = analysis.read_position(STARTING_FEN if position is None else position, moves=moves or "")
+    source = STARTING_FEN if position is None else position
+    board = analysis.read_position(source, moves=moves or "", variant=asked["variant"] or usual)
     try:
         return study.Query(position=board if is_given else None, **asked)
     except SettingError as error:
@@ -111,8 +112,11 @@ def _query(position: str | None, moves: str | None, **asked: Any) -> study.Query
 
 
 @contextmanager
-def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[study.Collection]:
+def _open(
+    files: tuple[str, ...], encoding: str | None, asked: dict[str, Any]
+) -> Iterator[tuple[study.Collection, study.Query]]:
     """A file with no good game fails the command, once the others have been searched."""
+    _query(None, **asked)  # so that a bad option is refused before the files are indexed
     sources = [sys.stdin.buffer if file == "-" else file for file in dict.fromkeys(files)]
     with showing_progress("Indexing the games") as progress:
         collection = study.Collection(*sources, encoding=encoding, progress=progress)
@@ -123,7 +127,7 @@ def _open(files: tuple[str, ...], encoding: str | None) -> Iterator[study.Collec
         notify(f"Skipped {more:,} more bad games, which `crownhead pdn check` lists.")
     if errors and not len(collection):
         raise click.ClickException("no game could be read")
-    yield collection
+    yield collection, _query(collection.variant, **asked)
     if errors and (unread := {file for file, _ in errors} - {game.file for game in collection.find()}):
         raise click.ClickException(printable(f"no game could be read in {', '.join(sorted(unread))}"))
 
@@ -134,6 +138,7 @@ def _fields(game: study.ListedGame) -> dict[str, object]:
         "file": game.file,
         "game": game.number,
         "tags": game.tags,
+        "variant": game.variant,
         "result": game.result,
         "plies": game.plies,
         "ballot": opening and opening.number,
@@ -153,6 +158,7 @@ def _listing(games: list[study.ListedGame], with_file: bool, with_ply: bool) -> 
         "Black": tag("Black"),
         "White": tag("White"),
         "Result": [game.result for game in games],
+        "Variant": [game.variant * (game.variant is not Variant.ENGLISH) for game in games],
         "Event": tag("Event"),
         "Date": [date.rstrip("?.-/") for date in tag("Date")],
         "Opening": [str(game.opening or "") for game in games],
@@ -166,10 +172,11 @@ def _shortened(text: str) -> str:
     return printable(text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 3]}...")
 
 
-def _exploration(explored: study.Exploration, query: study.Query) -> list[str]:
-    board = engine.Board(explored.fen)
+def _exploration(explored: study.Exploration, query: study.Query, variant: Variant) -> list[str]:
+    board = engine.Board(explored.fen, variant=variant)
     opening = openings.opening_name(query.position if isinstance(query.position, engine.Board) else board)
-    heading = [explored.fen, f"{board.turn} to move{f' ({opening})' if opening else ''}", ""]
+    about = opening if variant is Variant.ENGLISH else variant
+    heading = [explored.fen, f"{board.turn} to move{f' ({about})' if about else ''}", ""]
     if not explored.games:
         return [*heading, "No game reaches this position."]
 
@@ -182,7 +189,7 @@ def _exploration(explored: study.Exploration, query: study.Query) -> list[str]:
     rows = [["Move", "Games", "Black won", "Drawn", "White won", f"{board.turn} scored", ""]]
     for each in explored.moves:
         board.push(each.move)
-        named = openings.opening_name(engine.Board(board.fen()))
+        named = openings.opening_name(engine.Board(board.fen(), variant=variant))
         board.pop()
         rows.append(row(str(each.move), each, str(named or "")))
     return [*heading, *table_lines([*rows, row("All", explored, "")], right=range(1, 6))]

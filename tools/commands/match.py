@@ -16,7 +16,7 @@ from ...engine.rules.draws import DrawRules
 from ...engine.runtime.workers import MAX_THREADS
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .options import encoding_option, local_only, scheduler_option
+from .options import encoding_option, local_only, scheduler_option, variant_option
 
 if TYPE_CHECKING:
     from ..match import Match
@@ -62,6 +62,7 @@ DEFAULT_SPRT_GAMES = 40_000
 @click.option("--opening-plies", type=click.IntRange(1, 200), help="The length of random or PDN openings.")
 @click.option("--shuffle/--no-shuffle", default=None, help="[default: shuffle a deck, but not a file]")
 @click.option("--seed", default=0, show_default=True, help="For the openings and the random mover.")
+@variant_option
 @click.option("--draw-rules", type=click.Choice([*map(str, DrawRules)], case_sensitive=False), default="acf")
 @click.option("--tablebase", metavar="FOLDER", help="End a game when these tables know its result.")
 @click.option("--resign", metavar="'score=CP moves=N'", help="End a game that both engines score as won.")
@@ -89,9 +90,9 @@ def command(
 ) -> None:
     """Play engines against each other, and compare their strength.
 
-    A SPEC takes cmd, args, dir, name, proto (ugi, uci, hub or checkerboard) and option.NAME, and limits
-    of its own: tc, movetime, depth and nodes. In place of cmd, function=FILE.py:NAME enters a Python
-    function that takes a Board and returns a move.
+    A SPEC takes cmd, args, dir, name, proto (ugi, uci, hub or checkerboard), variant and option.NAME, and
+    limits of its own: tc, movetime, depth and nodes. In place of cmd, function=FILE.py:NAME enters a
+    Python function that takes a Board and returns a move.
     """
     from ..match import report, run_match
 

@@ -48,6 +48,10 @@ def side_option(text: str, *, required: bool = False) -> Callable[[Any], Any]:
     )
 
 
+def optional_variant(text: str) -> Callable[[Any], Any]:
+    return click.option("--variant", type=click.Choice(Variant, case_sensitive=False), help=text)
+
+
 def nodes_option(default: int) -> Callable[[Any], Any]:
     text = "Positions for the usual search."
     return click.option("--nodes", type=click.IntRange(1), default=default, show_default=True, help=text)
@@ -101,10 +105,8 @@ variant_option = click.option(
     default="english",
     help="In giveaway, a side with no move wins.  [default: english]",
 )
-games_variant_option = click.option(
-    "--variant",
-    type=click.Choice(Variant, case_sensitive=False),
-    help="In giveaway, a side with no move wins.  [default: a game's Variant tag, or english]",
+games_variant_option = optional_variant(
+    "In giveaway, a side with no move wins.  [default: a game's Variant tag, or english]"
 )
 threads_option = click.option(
     "--threads",

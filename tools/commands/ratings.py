@@ -11,11 +11,12 @@ from itertools import groupby
 import click
 
 from ...engine.errors import printable
+from ...engine.rules.variant import Variant
 from .. import ratings
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
 from ..reporting.table import table_lines
-from .options import encoding_option
+from .options import encoding_option, optional_variant
 
 _LISTED_FAULTS = 10
 
@@ -33,6 +34,7 @@ _LISTED_FAULTS = 10
 @click.option(
     "--alias", "aliases", nargs=2, multiple=True, metavar="OTHER NAME", help="Count OTHER's games as NAME's."
 )
+@optional_variant("Rate the games of this variant.  [default: that of the first]")
 @encoding_option
 @json_option
 def command(
@@ -40,6 +42,7 @@ def command(
     anchor: str | None,
     elo: float,
     aliases: tuple[tuple[str, str], ...],
+    variant: Variant | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -47,7 +50,7 @@ def command(
 
     Each comes with its 95% error. A FILE of - is standard input.
     """
-    table, is_interrupted = ratings.Crosstable(aliases=dict(aliases)), False
+    table, is_interrupted = ratings.Crosstable(aliases=dict(aliases), variant=variant), False
     try:
         unrated = _read(table, [*dict.fromkeys(files)], encoding)
     except KeyboardInterrupt:

@@ -11,12 +11,13 @@ import click
 from ...engine import pdn
 from ...engine.errors import printable
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.runtime.files import write_whole
 from .. import study
 from ..reporting.output import notify, print_utf8
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables, tables_file
-from .options import bottom_option, encoding_option, folder_option, output_file
+from .options import bottom_option, encoding_option, folder_option, games_variant_option, output_file
 from .position import problems_in
 
 
@@ -26,6 +27,7 @@ from .position import problems_in
 @click.option("--title", help="The heading.  [default: the name of the first file]")
 @click.option("--columns", type=click.IntRange(1, 4), default=3, show_default=True, help="Diagrams in a row.")
 @bottom_option
+@games_variant_option
 @encoding_option
 @folder_option
 def command(
@@ -34,6 +36,7 @@ def command(
     title: str | None,
     columns: int,
     bottom: Color,
+    variant: Variant | None,
     encoding: str | None,
     folder: Path | None,
 ) -> None:
@@ -45,7 +48,7 @@ def command(
     from ..study.paper.sheet import MAX_GAMES
 
     guard_files([output], [*sources, tables_file(folder)])
-    games = list(problems_in(sources, encoding))
+    games = list(problems_in(sources, encoding, variant))
     good = [game for game in games if not game.error]
     if len(good) > MAX_GAMES:
         raise click.ClickException(f"a sheet has at most {MAX_GAMES:,} problems or games, not {len(good):,}")
@@ -54,8 +57,8 @@ def command(
     for game in games:
         if game.error:
             notify(printable(f"Left out {game.error}"))
-    needs_solving = any(game.tags.get("FEN") and not game.moves for game in good)
-    tables = open_tables(folder) if needs_solving else None
+    unsolved = next((game for game in good if game.tags.get("FEN") and not game.moves), None)
+    tables = open_tables(folder, unsolved.variant) if unsolved else None
     if title is None:
         first = Path(sources[0])
         title = first.stem.replace("_", " ") if first.suffix and ":" not in first.name else "Checkers"

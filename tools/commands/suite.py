@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import click
 
+from ... import tablebase
 from ...engine.errors import printable
 from ...engine.limits import MAX_DEPTH, Limits
+from ...engine.rules.variant import Variant
 from .. import match, suite
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
 from .common import line_text, open_tables
-from .options import encoding_option, folder_option
+from .options import encoding_option, folder_option, games_variant_option
 
 DEFAULT_SECONDS = 1
 DEFAULT_ENGINE = "crownhead option.OwnBook=false"
@@ -41,6 +44,7 @@ _TIMES = (0.01, 0.1, 1, 10, 100, 1000)
     show_default=True,
     help="When a search with no --time is a hang.",
 )
+@games_variant_option
 @encoding_option
 @folder_option
 @json_option
@@ -51,6 +55,7 @@ def command(
     depth: int | None,
     nodes: int | None,
     timeout: float,
+    variant: Variant | None,
     encoding: str | None,
     folder: Path | None,
     as_json: bool,
@@ -61,20 +66,20 @@ def command(
     input. The exit status is 1 if a position cannot be read or the engine fails.
     """
     limits = Limits(depth=depth, nodes=nodes, time=seconds or (None if depth or nodes else DEFAULT_SECONDS))
-    engine = match.Respondent(spec, limits, timeout=timeout)
-    problems = list(
-        suite.read_suite(sys.stdin.buffer if file == "-" else file, encoding=encoding, warn=notify)
-    )
+    player, source = match.Player.parse(spec), sys.stdin.buffer if file == "-" else file
+    problems = list(suite.read_suite(source, encoding=encoding, variant=variant, warn=notify))
     if not problems:
         raise click.ClickException(f"there is no position in {file}")
-    tables = open_tables(folder) if any(problem.lacks_answers for problem in problems) else None
+    engine = match.Respondent(player, limits, variant=variant or problems[0].variant, timeout=timeout)
+    unanswered = {problem.variant for problem in problems if problem.lacks_answers}
+    tables = {each: open_tables(folder, each) for each in unanswered}
     attempts: list[suite.Attempt] = []
     reasons: Counter[str] = Counter()
     solved, width = 0, max(len(problem.place) for problem in problems)
     try:
         with showing_progress("Solving", "positions") as progress, engine:
             progress(0, len(problems))
-            for attempt in suite.run_suite(problems, engine, tables):
+            for attempt in _attempts(problems, engine, tables):
                 attempts.append(attempt)
                 problem, solved = attempt.problem, solved + attempt.solved
                 if error := problem.error or attempt.error:
@@ -95,6 +100,13 @@ def command(
     if not any(attempt.counts for attempt in attempts):
         raise click.ClickException("no position has a known answer")
     sys.exit(1 if any(attempt.error or attempt.problem.error for attempt in attempts) else 0)
+
+
+def _attempts(
+    problems: Sequence[suite.Problem], engine: match.Respondent, tables: Mapping[Variant, tablebase.Tablebase]
+) -> Iterator[suite.Attempt]:
+    for variant, alike in groupby(problems, lambda problem: problem.variant):
+        yield from suite.run_suite([*alike], engine, tables.get(variant))
 
 
 def _fields(attempt: suite.Attempt) -> dict[str, object]:

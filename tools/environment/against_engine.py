@@ -17,6 +17,7 @@ from ...engine.limits import Limits
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color, color_of
+from ...engine.rules.variant import Variant
 from ...engine.settings import SKILL
 from .episode import RENDERING, Episodes, EpisodicEnv, Planes, observation_box
 
@@ -59,12 +60,13 @@ class EngineEnv(EpisodicEnv, gymnasium.Env[Any, Any]):
         skill: int = 1,
         color: Color | None = Color.BLACK,
         fens: Iterable[str] | None = None,
+        variant: Variant | str = Variant.ENGLISH,
         draw_rules: DrawRules | str = DrawRules.ACF,
         render_mode: str | None = None,
     ) -> None:
         self._skill = SKILL.check(skill)
         self._colors = list(Color) if color is None else [color_of("color", color)]
-        self._episodes, self.render_mode = Episodes(fens, draw_rules, render_mode), render_mode
+        self._episodes, self.render_mode = Episodes(fens, variant, draw_rules, render_mode), render_mode
         self._is_playing = False
         self.metadata = dict(RENDERING)  # a vector environment writes in it
         self.action_space, self.observation_space = Discrete(ACTIONS), observation_box()

@@ -18,6 +18,7 @@ from ...engine.notation.fen import STARTING_FEN
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from .picture import picture
 
 RENDERING: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
@@ -50,7 +51,11 @@ class Episodes:
     """`board` has the whole moves of the present game. It lags behind the planes in the middle of a jump."""
 
     def __init__(
-        self, fens: Iterable[str] | None, draw_rules: DrawRules | str, render_mode: str | None
+        self,
+        fens: Iterable[str] | None,
+        variant: Variant | str,
+        draw_rules: DrawRules | str,
+        render_mode: str | None,
     ) -> None:
         if render_mode is not None and render_mode not in RENDERING["render_modes"]:
             raise SettingError(
@@ -58,7 +63,8 @@ class Episodes:
             )
         if fens is not None:
             require_list("fens", fens, "FENs")
-        self._fens = [STARTING_FEN] if fens is None else [*map(_unfinished, fens)]
+        self._variant = Variant(variant)
+        self._fens = [STARTING_FEN] if fens is None else [*map(self._unfinished, fens)]
         if not self._fens:
             raise SettingError("the list of starting positions is empty")
         self._draw_rules, self._render_mode = DrawRules(draw_rules), render_mode
@@ -66,13 +72,20 @@ class Episodes:
 
     def reset(self, generator: np.random.Generator, options: Mapping[str, Any] | None) -> None:
         if options and "fen" in options:
-            self._begin(_unfinished(options["fen"]))
+            self._begin(self._unfinished(options["fen"]))
         else:
             self._begin(self._fens[generator.integers(len(self._fens))])
 
+    def _unfinished(self, fen: str) -> str:
+        if outcome := Board(fen, variant=self._variant).outcome():
+            raise SettingError(f"a game cannot start from {quote(fen)}: {outcome}")
+        return fen
+
     def _begin(self, fen: str) -> None:
-        self.board = Board(fen, draw_rules=self._draw_rules)
-        self._batch = BoardBatch.from_bitboards(*self.board.bitboards, draw_rules=self._draw_rules, threads=1)
+        self.board = Board(fen, draw_rules=self._draw_rules, variant=self._variant)
+        self._batch = BoardBatch.from_bitboards(
+            *self.board.bitboards, draw_rules=self._draw_rules, variant=self._variant, threads=1
+        )
         self._hops: list[int] = []
 
     def act(self, action: Any) -> None:
@@ -109,9 +122,3 @@ class Episodes:
             return text
         print(text, end="\n\n")
         return None
-
-
-def _unfinished(fen: str) -> str:
-    if outcome := Board(fen).outcome():
-        raise SettingError(f"a game cannot start from {quote(fen)}: {outcome}")
-    return fen

@@ -13,6 +13,7 @@ from ...engine.batch.actions import ACTIONS, ACTIONS_VERSION
 from ...engine.batch.board_batch import random_generator
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from .episode import RENDERING, Episodes, EpisodicEnv, observation_box
 
 _COLORS = {"player_0": Color.BLACK, "player_1": Color.WHITE}
@@ -36,11 +37,15 @@ class raw_env(EpisodicEnv, AECEnv):  # type: ignore[misc]
         self,
         *,
         fens: Iterable[str] | None = None,
+        variant: Variant | str = Variant.ENGLISH,
         draw_rules: DrawRules | str = DrawRules.ACF,
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._episodes, self._generator = Episodes(fens, draw_rules, render_mode), random_generator(None)
+        self._episodes, self._generator = (
+            Episodes(fens, variant, draw_rules, render_mode),
+            random_generator(None),
+        )
         self.render_mode, self.possible_agents = render_mode, list(_COLORS)
         self.terminations = dict.fromkeys(_COLORS, False)
         self.action_spaces = {agent: Discrete(ACTIONS) for agent in _COLORS}

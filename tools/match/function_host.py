@@ -11,7 +11,13 @@ from ...engine.board import Board
 from ...engine.notation.fen import STARTING_FEN
 from ...engine.openings import Opening
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.variant import Variant
 from .function_client import ChooseMove
+
+_HANDSHAKE = """\
+option name DrawRules type string default acf
+option name Variant type combo default english var english var giveaway
+ugiok"""
 
 
 def load(target: str) -> ChooseMove:
@@ -31,20 +37,22 @@ def load(target: str) -> ChooseMove:
 
 
 def serve(function: ChooseMove, answers: TextIO) -> None:
-    rules, board = DrawRules.ACF, Board()
+    rules, variant, board = DrawRules.ACF, Variant.ENGLISH, Board()
     board.push("11-15")  # loads the compiled rules now, and not on the clock
     for line in sys.stdin:
         match line.split():
             case ["ugi"]:
-                print(f"option name DrawRules type string default {rules}\nugiok", file=answers, flush=True)
+                print(_HANDSHAKE, file=answers, flush=True)
             case ["isready"]:
                 print("readyok", file=answers, flush=True)
             case ["setoption", "name", "DrawRules", "value", name]:
                 rules = DrawRules(name)
+            case ["setoption", "name", "Variant", "value", name]:
+                variant = Variant(name)
             case ["position", *words]:
                 start, _, moves = " ".join(words).partition(" moves ")
                 fen = STARTING_FEN if start == "startpos" else start.removeprefix("fen ")
-                board = Opening(tuple(moves.split()), fen).board(rules)
+                board = Opening(tuple(moves.split()), fen).board(rules, variant)
             case ["go", *_]:
                 print("bestmove", "".join(str(function(board)).split()), file=answers, flush=True)
             case ["quit"]:

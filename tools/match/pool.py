@@ -28,7 +28,12 @@ class Seat:
         self.client = (
             FunctionClient(function, spec.name or spec.command[-1])
             if function
-            else EngineClient(spec, draw_rules=match.draw_rules, on_traffic=self._note if log else None)
+            else EngineClient(
+                spec,
+                variant=match.variant,
+                draw_rules=match.draw_rules,
+                on_traffic=self._note if log else None,
+            )
         )
 
     def collect_traffic(self) -> list[tuple[float, str, str]]:

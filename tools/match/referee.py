@@ -149,7 +149,7 @@ class _Side:
 class _Referee:
     def __init__(self, match: Match, fixture: Fixture, sides: list[_Side], pool: EnginePool) -> None:
         self._match, self._sides, self._pool = match, sides, pool
-        self._board = fixture.opening.board(match.draw_rules)
+        self._board = fixture.opening.board(match.draw_rules, match.variant)
         self._first_ply = fixture.opening.first_ply
         self._rng = random.Random(f"{match.seed} {fixture.number}")
         self._replies: list[Reply] = []

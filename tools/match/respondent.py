@@ -13,6 +13,7 @@ from ...engine.errors import SettingError
 from ...engine.limits import Limits
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
+from ...engine.rules.variant import Variant
 from ...engine.score import Score
 from ...protocol.client import EngineClient, Reply, Report
 from ...protocol.client.checkerboard_dialect import check_limits
@@ -43,7 +44,8 @@ class Respondent:
     """Use it in a `with` block. Each question is a new game, and an engine that has failed is started again.
 
     A player's own limits take the place of `limits`. A search with no limit of time has hung after `timeout`.
-    An engine is asked for `multipv` lines by its option of that name, if it has one.
+    An engine is asked for `multipv` lines by its option of that name, if it has one. `variant` is as for an
+    `EngineClient`.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Respondent:
         limits: Limits,
         *,
         multipv: int | None = None,
+        variant: Variant | str | None = None,
         draw_rules: DrawRules | str = DrawRules.ACF,
         timeout: float | None = None,
     ) -> None:
@@ -69,7 +72,7 @@ class Respondent:
         self._client = (
             FunctionClient(function, player.spec.name or player.spec.command[-1])
             if function
-            else EngineClient(player.spec, draw_rules=draw_rules, multipv=multipv)
+            else EngineClient(player.spec, variant=variant, draw_rules=draw_rules, multipv=multipv)
         )
 
     def __enter__(self) -> Self:

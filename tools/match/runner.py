@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -123,7 +124,8 @@ def _on_its_own_deck(match: Match, pdn: Path) -> Match:
 def _open_tables(match: Match, warn: Callable[[str], None] | None) -> EndgameTables | None:
     if (folder := match.adjudication.tablebase) is None:
         return None
-    return tablebase.open_tables(folder, warn=warn) if warn else tablebase.open_tables(folder)
+    opening = partial(tablebase.open_tables, folder, variant=match.variant)
+    return opening(warn=warn) if warn else opening()
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

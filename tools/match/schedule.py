@@ -67,7 +67,8 @@ class Schedule:
     def _openings(self) -> Iterator[Opening]:
         if self._deck is not None:
             return cycle(self._deck)
-        openings = random_openings(self._match.seed, self._match.opening_plies or RANDOM_PLIES)
+        match = self._match
+        openings = random_openings(match.seed, match.opening_plies or RANDOM_PLIES, variant=match.variant)
         first = next(openings, None)
         if first is None:
             raise SettingError("no random opening of that length is level enough: ask for fewer plies")
@@ -84,9 +85,11 @@ def _deck_of(match: Match) -> list[Opening]:
     if is_deck:
         openings = deck(match.openings.lower())
     else:
-        openings = read_openings(match.openings, match.opening_plies, encoding=match.encoding)
+        openings = read_openings(
+            match.openings, match.opening_plies, encoding=match.encoding, variant=match.variant
+        )
     for opening in () if is_deck else openings:
-        if outcome := opening.board(match.draw_rules).outcome():
+        if outcome := opening.board(match.draw_rules, match.variant).outcome():
             raise SettingError(f"{match.openings}, {opening.place}: this opening is already over ({outcome})")
     if is_deck if match.shuffle is None else match.shuffle:
         # Python promises that `random()` repeats from version to version, but not that `shuffle()` does.

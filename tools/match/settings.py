@@ -12,6 +12,7 @@ from itertools import combinations
 from ...engine.arguments import convert_fields, random_seed, real_number, require, require_path, whole_number
 from ...engine.errors import SettingError
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.variant import Variant
 from ...protocol.client.checkerboard_dialect import check_limits
 from .adjudication import Adjudication
 from .players import Player
@@ -41,6 +42,7 @@ class Match:
     shuffle: bool | None = None
     """By default a deck is shuffled and a file is not."""
     seed: int = 0
+    variant: Variant = Variant.ENGLISH
     draw_rules: DrawRules = DrawRules.ACF
     adjudication: Adjudication = field(default_factory=Adjudication)
     sprt: Sprt | None = None
@@ -73,6 +75,7 @@ class Match:
         convert_fields(self, whole_number, "games", "opening_plies")
         convert_fields(self, real_number, "margin", "timeout")
         convert_fields(self, random_seed, "seed")
+        object.__setattr__(self, "variant", Variant(self.variant))
         DrawRules(self.draw_rules)
 
     @cached_property
@@ -104,6 +107,7 @@ class Match:
                 rules.tablebase is not None,
                 *(rule and astuple(rule) for rule in (rules.resign, rules.draw)),
                 rules.max_plies,
+                *([] if self.variant is Variant.ENGLISH else [self.variant]),
             ],
         }
         return {

@@ -14,6 +14,7 @@ from ...engine.notation.fen import STARTING_FEN
 from ...engine.pdn import Game
 from ...engine.pdn.game import BLACK_WINS, DRAWN, WHITE_WINS
 from ...engine.pdn.reader import games_in
+from ...engine.rules.variant import Variant
 from ..analysis.lists import chunks_of
 
 _BLACKS_POINTS = {BLACK_WINS: 1.0, DRAWN: 0.5, WHITE_WINS: 0.0}
@@ -42,13 +43,21 @@ class Pairing:
 class Crosstable:
     """It grows by `add` and `read`. `left_out` counts, by the reason, the games that cannot be rated.
 
-    `aliases` gives the name to use for each other spelling.
+    `aliases` gives the name to use for each other spelling. Only the games of one `variant` are rated, which
+    is by default that of the first.
     """
 
-    def __init__(self, games: Iterable[Game] = (), *, aliases: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        games: Iterable[Game] = (),
+        *,
+        aliases: Mapping[str, str] | None = None,
+        variant: Variant | str | None = None,
+    ) -> None:
         require_list("games", games, "Games")
         require("aliases", aliases, Mapping | None, "a dict")
         self._aliases = {tidy_name(alias): tidy_name(name) for alias, name in (aliases or {}).items()}
+        self.variant = None if variant is None else Variant(variant)
         self.pairings: defaultdict[tuple[str, str], Pairing] = defaultdict(Pairing)
         self.left_out: Counter[str] = Counter()
         self.repeats = 0
@@ -94,11 +103,12 @@ class Crosstable:
             "with no result": game.result not in _BLACKS_POINTS,
             "without both players' names": not (black.strip("?-") and white.strip("?-")),
             "with one name on both sides": black == white,
+            f"of {game.variant.full_name}": self.variant not in (None, game.variant),
         }
         if reason := next((reason for reason, applies in reasons.items() if applies), None):
             self.left_out[reason] += 1
             return
-        opening = _opening_of(game)
+        self.variant, opening = game.variant, _opening_of(game)
         pairing, points = self.pairings[min(black, white), max(black, white)], _BLACKS_POINTS[game.result]
         points = points if black < white else 1 - points
         if partners := self._unpaired.get((white, black, opening)):

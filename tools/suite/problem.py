@@ -8,6 +8,7 @@ from ...engine.endgame.tables import EndgameTables
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result
 from ...engine.rules.position import Position
+from ...engine.rules.variant import Variant
 from ..study.problems.knowledge import Knowledge, successors
 
 PROOF_NODES = 100_000  # for each move of a problem that comes with no solution
@@ -27,6 +28,10 @@ class Problem:
     error: str | None = None
     passed_over: str | None = None
     """Why it is no test, if it is none."""
+    variant: Variant = Variant.ENGLISH
+
+    def board(self) -> Board:
+        return Board(self.fen, variant=self.variant)
 
     @property
     def lacks_answers(self) -> bool:
@@ -35,7 +40,7 @@ class Problem:
 
 def with_proved_answers(problem: Problem, tables: EndgameTables | None) -> Problem:
     """The answers are the moves that keep the result, by the tables or the solver."""
-    root, known = position_of(Board(problem.fen)), Knowledge(tables, None, PROOF_NODES)
+    root, known = position_of(problem.board()), Knowledge(tables, None, PROOF_NODES)
 
     def open_questions() -> Iterator[Position]:
         known.relate([root])

@@ -1,6 +1,7 @@
 """Suites from users' files: lists, and problems in PDN."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from ...engine.arguments import require_callback
@@ -11,6 +12,7 @@ from ...engine.pdn import Game, Node
 from ...engine.pdn.game import GLYPHS
 from ...engine.pdn.reader import games_in
 from ...engine.rules.outcome import Result
+from ...engine.rules.variant import Variant
 from ..analysis.lists import ListedPosition, Source, chunks_of, moves_and_name, positions_in
 from ..study.problems.reader import is_set_up
 from ..study.problems.report import stated_result
@@ -21,18 +23,25 @@ _NO_MOVES = "no move follows the FEN: write the answers after a space, or in a c
 
 
 def read_suite(
-    source: Source, *, encoding: str | None = None, warn: Callable[[str], None] | None = None
+    source: Source,
+    *,
+    encoding: str | None = None,
+    variant: Variant | str | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> Iterator[Problem]:
-    """The problems of a file, given by its path or open. A bad one has an `error`, and reading goes on."""
+    """The problems of a file, given by its path or open. A bad one has an `error`, and reading goes on.
+
+    `variant` is that of a list, and of the games that name none.
+    """
     require_callback("warn", warn)
     chunks = chunks_of(source, encoding)
     head = next(chunks, "")
     if is_fen_list(head):
-        yield from map(_from_line, positions_in(chain([head], chunks), warn))
+        for listed in positions_in(chain([head], chunks), warn):
+            yield replace(_from_line(listed), variant=Variant(variant or Variant.ENGLISH))
     else:
-        yield from (
-            _from_game(game, number) for number, game in enumerate(games_in(chain([head], chunks)), 1)
-        )
+        for number, game in enumerate(games_in(chain([head], chunks), variant), 1):
+            yield replace(_from_game(game, number), variant=game.variant)
 
 
 def _from_line(listed: ListedPosition) -> Problem:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ...engine.arguments import require, require_list
-from ...engine.board import Board, board_after
+from ...engine.board import board_after
 from ...engine.endgame.tables import EndgameTables, require_tables
 from ...engine.rules.move import Move
 from ...protocol.client import EngineError, EngineStartError, Report
@@ -42,12 +42,13 @@ def run_suite(
     for problem in problems:
         require("each problem", problem, Problem)
         if problem.lacks_answers:
+            require_tables(tables, problem.variant)
             problem = with_proved_answers(problem, tables)
         yield _attempt(problem, engine) if problem.answers else Attempt(problem)
 
 
 def _attempt(problem: Problem, engine: Respondent) -> Attempt:
-    board, found = Board(problem.fen), None
+    board, found = problem.board(), None
     # Two ways round the same captures are one move.
     solutions = {board_after(board, move).fen() for move in problem.answers}
 

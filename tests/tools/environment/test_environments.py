@@ -27,6 +27,20 @@ def test_pettingzoo_accepts_the_rendering():
     render_test(env)
 
 
+def test_in_giveaway_the_side_that_takes_the_last_piece_loses():
+    game = env(fens=[DOUBLE_JUMP], variant="giveaway")
+    game.reset()
+    for action in move_to_actions(game.board, game.board.legal_moves[0]):
+        game.step(action)
+    assert game.rewards == {"player_0": -1, "player_1": 1}
+
+
+def test_the_engine_plays_giveaway_to_win():
+    game = EngineEnv(skill=20, color=Color.WHITE, fens=["B:W22,29:B15"], variant="giveaway")
+    _, info = game.reset(seed=1)
+    assert game.step(info["action_mask"].argmax())[1:3] == (-1, True)
+
+
 def test_an_agent_acts_once_a_hop_and_both_hear_the_result():
     game = env(render_mode="ansi")
     game.reset(options={"fen": DOUBLE_JUMP})

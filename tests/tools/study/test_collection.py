@@ -178,7 +178,8 @@ def test_find_prints_the_games_as_pdn(games, run):
 
 
 def test_a_listing_names_the_files_and_keeps_escape_codes_from_the_terminal(games, run):
-    Path("more.pdn").write_text('[Black "Stone\x1b[2J {0}"] [Result "1-0"] 1. 9-13 *', encoding="utf-8")
+    game = '[Black "Stone\x1b[2J {0}"] [Result "1-0"] 1. 9-13 {' + "A long remark. " * 10 + "} *"
+    Path("more.pdn").write_text(game, encoding="utf-8")
     lines = run("games", "find", "more.pdn", games, "--black", "stone", "--limit", 1, color=True).stdout
     assert lines.splitlines() == [
         "File      Game  Black          Result  Opening",

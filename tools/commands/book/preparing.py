@@ -13,6 +13,7 @@ import click
 from ....engine import book, pdn
 from ....engine.limits import MAX_DEPTH, Limits
 from ....engine.rules.pieces import Color
+from ....engine.rules.variant import Variant
 from ....engine.runtime.files import write_whole, writing_pieces
 from ... import repertoire
 from ...repertoire import settings
@@ -138,7 +139,9 @@ def traps(
     """Find sound lines from POSITION, or the start, in which the natural move loses."""
     guard_files([output], [position.source, *played_in, *unplayed_in, book_file, tables_file(folder)])
     board, first_ply = position.numbered()
-    tables, opened_book, found = open_tables(folder), book.open_book(book_file, warn=notify), 0
+    tables, found = open_tables(folder, board.variant), 0
+    has_book = book_file or board.variant is Variant.ENGLISH
+    opened_book = book.open_book(book_file, warn=notify) if has_book else None
     with resumable(), ExitStack() as stack:
         progress = stack.enter_context(showing_progress("Looking for traps", "found"))
         save = output and stack.enter_context(writing_pieces(output, progress.notify))
@@ -148,8 +151,12 @@ def traps(
             Limits(nodes=nodes),
             side=side,
             book=opened_book,
-            played_in=games_in(played_in, position.encoding, progress.notify) if played_in else None,
-            unplayed_in=games_in(unplayed_in, position.encoding, progress.notify) if unplayed_in else None,
+            played_in=games_in(played_in, position.encoding, progress.notify, position.variant)
+            if played_in
+            else None,
+            unplayed_in=games_in(unplayed_in, position.encoding, progress.notify, position.variant)
+            if unplayed_in
+            else None,
             count=count,
             plies=plies,
             positions=positions,

@@ -18,7 +18,7 @@ from ....engine.runtime.files import write_whole
 from ....engine.runtime.source_digest import source_digest
 from .index import Entry, Index
 
-_FORMAT = b"Crownhead game index, version 2, English draughts\n"
+_FORMAT = b"Crownhead game index, version 2\n"
 _CHECKSUM_BYTES = 32
 
 

@@ -18,6 +18,7 @@ from ....engine.pdn import Game, PdnError
 from ....engine.pdn.game import BLACK_WINS, DRAWN, WHITE_WINS
 from ....engine.pdn.reader import games_in
 from ....engine.rules.move import Move
+from ....engine.rules.variant import Variant
 from ....engine.runtime.files import cache_folder
 from ....engine.runtime.text import checked_encoding, text_chunks
 from .cache import cached_index
@@ -47,6 +48,7 @@ class ListedGame:
     """It arose only with the colours reversed."""
     error: PdnError | None = None
     """The fault at which it ends, in a collection that has such games."""
+    variant: Variant = Variant.ENGLISH
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +124,12 @@ class Collection:
         """The file and the fault of each game that could not be read to its end."""
         return [(name, error) for name, index in self._indexes for error in index.errors]
 
+    @property
+    def variant(self) -> Variant:
+        """The one to explore where a query names none: English, unless all the games are of the other."""
+        found = {entry.variant for _, index in self._indexes for entry in index.entries if self._has(entry)}
+        return found.pop() if len(found) == 1 else Variant.ENGLISH
+
     def find(self, query: Query = _EVERY_GAME) -> list[ListedGame]:
         """The games that fit, in the order of the files. Only main lines are searched."""
         require("query", query, Query)
@@ -136,6 +144,7 @@ class Collection:
                 visits[0].ply if visits else None,
                 is_reversed,
                 error,
+                entry.variant,
             )
             for file, entry, visits, is_reversed, error in self._hits(query)
         ]
@@ -147,7 +156,12 @@ class Collection:
         moves and its result turned round.
         """
         require("query", query, Query)
-        board = query.position if isinstance(query.position, Board) else _opening_board(query.opening)
+        if isinstance(query.position, Board):
+            board = query.position
+        elif query.opening is None:
+            board = Board(variant=query.variant or self.variant)
+        else:
+            board = _opening_board(query.opening)
         results: Counter[str] = Counter()
         after: dict[Move, Counter[str]] = defaultdict(Counter)
         for _, entry, visits, is_reversed, _ in self._hits(replace(query, position=board)):
@@ -235,9 +249,7 @@ def _reaching(index: Index, board: Board, query: Query) -> dict[int, tuple[list[
     return reached
 
 
-def _opening_board(opening: str | int | None) -> Board:
-    if opening is None:
-        return Board()
+def _opening_board(opening: str | int) -> Board:
     position, *others = opening_positions(opening)
     if others:
         raise SettingError(f"several ballots have the name {opening}: give the number or the moves of one")

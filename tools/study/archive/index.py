@@ -18,10 +18,12 @@ from ....engine.errors import FenError
 from ....engine.notation.fen import STARTING_FEN, parse_fen
 from ....engine.openings import OpeningName, opening_name
 from ....engine.pdn import Game, Node, PdnError
+from ....engine.pdn.game_types import named_variant
 from ....engine.rules.move import Move
 from ....engine.rules.movegen import FROM_SHIFT, TO_SHIFT
 from ....engine.rules.position import Position
 from ....engine.rules.squares import bit_index, mask_of
+from ....engine.rules.variant import Variant
 from ....engine.runtime.jit import Int64Array
 from .visits import NO_MOVE, STRETCH_WORDS, find_visits
 
@@ -40,6 +42,10 @@ class Entry(NamedTuple):
     """Its comments, marks, variations and setups as JSON, if it has any."""
     first_ply: int
     is_faulty: bool
+
+    @property
+    def variant(self) -> Variant:
+        return named_variant(self.tags) or Variant.ENGLISH
 
 
 class Visit(NamedTuple):

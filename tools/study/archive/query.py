@@ -12,6 +12,7 @@ from ....engine.board import Board
 from ....engine.errors import SettingError, quote
 from ....engine.openings.names import opening_positions
 from ....engine.pdn.game import BLACK_WINS, DRAWN, UNFINISHED, WHITE_WINS
+from ....engine.rules.variant import Variant, require_variant
 from .dates import parse_period, period_of
 from .index import Entry
 
@@ -53,6 +54,8 @@ class Query:
     """The game must begin with the very moves that were played on the board `position`."""
     reversed: bool = False
     """The position may also arise with the colours reversed."""
+    variant: Variant | str | None = None
+    """A `position` has one, which is English for a FEN unless this is given. So has an `opening`."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.players, str):
@@ -67,11 +70,19 @@ class Query:
         if len(players) > 2:
             raise SettingError(f"a game has two players, not {len(players)}")
         require("position", self.position, Board | str | None, "a Board or a FEN")
-        if self.position is not None:
-            board = Board(self.position) if isinstance(self.position, str) else self.position.copy()
-            object.__setattr__(self, "position", board)
+        variant = None if self.variant is None else Variant(self.variant)
         if self.opening is not None:
             opening_positions(self.opening)
+            variant = variant or Variant.ENGLISH
+            require_variant("the name of an opening", Variant.ENGLISH, variant)
+        if (given := self.position) is not None:
+            board = (
+                Board(given, variant=variant or Variant.ENGLISH) if isinstance(given, str) else given.copy()
+            )
+            require_variant("the position", board.variant, variant or board.variant)
+            variant = board.variant
+            object.__setattr__(self, "position", board)
+        object.__setattr__(self, "variant", variant)
         tag_tests(self)  # refuses a bad date or result
 
 
@@ -84,6 +95,8 @@ def tag_tests(query: Query) -> list[Test]:
         tests.append(lambda entry: result_in(entry) == result)
     if query.players:
         tests.append(_players_test(query.players, result))
+    if query.variant:
+        tests.append(lambda entry: entry.variant is query.variant)
     if query.date:
         period = parse_period(query.date)
         tests.append(lambda entry: period.holds(period_of(entry.tags)))

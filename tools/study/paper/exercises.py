@@ -10,6 +10,7 @@ from ....engine.openings import opening_name
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS, UNFINISHED
 from ....engine.rules.outcome import Result
+from ....engine.rules.variant import Variant
 from ..problems.reader import is_set_up
 from ..problems.report import stated_result, stipulation
 
@@ -63,7 +64,7 @@ def game_exercises(game: Game) -> Iterator[Exercise]:
     """A diagram before each move that is marked as bad or good, or else one of the last position."""
     board, title, is_marked = game.start(), title_of(game), False
     for ply, node in enumerate(game.moves, game.first_ply):
-        board = Board(node.setup) if node.setup else board
+        board = Board(node.setup, variant=game.variant) if node.setup else board
         task = ""
         if _BAD.intersection(node.nags) or _SAYS_IT_LOSES.match(node.comment):
             task = f"{board.turn} played {node.move}. What is better?"
@@ -73,7 +74,7 @@ def game_exercises(game: Game) -> Iterator[Exercise]:
             is_marked = True
             answer = replace(node, comment_before="", setup=None)
             caption = ", ".join(filter(None, [title, f"move\N{NO-BREAK SPACE}{ply // 2 + 1}"]))
-            yield Exercise(Board(board.fen()), task, caption, ply, (answer,))
+            yield Exercise(Board(board.fen(), variant=game.variant), task, caption, ply, (answer,))
         board.push(node.move)
     if not is_marked:
         yield Exercise(board, "The last position", title, game.first_ply + len(game.moves))
@@ -84,7 +85,10 @@ def title_of(game: Game) -> str:
     are_named = any(player.lower() not in _NOBODY for player in players)
     names = " \u2013 ".join(player or "?" for player in players) if are_named else ""
     event, year = game.tags.get("Event", "").strip("? "), game.tags.get("Date", "")[:4]
-    return ", ".join(filter(None, [names, event, year if year.isdigit() and year not in event else ""]))
+    variant = "" if game.variant is Variant.ENGLISH else game.variant.capitalize()
+    return ", ".join(
+        filter(None, [variant, names, event, year if year.isdigit() and year not in event else ""])
+    )
 
 
 def details_of(game: Game) -> str:
