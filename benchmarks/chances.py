@@ -1,6 +1,6 @@
 """Fit the chances that a score stands for to the games of a match, and test the shipped ones.
 
-python benchmarks/chances.py GAMES.pdn ... [--player NAME]
+python benchmarks/chances.py GAMES.pdn ... [--player NAME] [--variant NAME]
 
 Every score that the player gave is set beside the result of its game, once for each side.
 """
@@ -15,16 +15,17 @@ import numpy as np
 from crownhead.engine import Variant
 from crownhead.engine.pdn import read_games
 from crownhead.engine.score import ODDS, win_chance
+from crownhead.tools.commands.options import variant_option
 
 _SCORE = re.compile(r"([-+]\d+\.\d\d)/")
 _SIGNS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
 SHARES = np.array([0, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97, 1.0001])
 
 
-def observations(files: tuple[Path, ...], player: str) -> np.ndarray:
+def observations(files: tuple[Path, ...], player: str, variant: Variant) -> np.ndarray:
     """Rows of a game's number, the pieces, a side's score and whether it won."""
     rows = []
-    games = (game for file in files for game in read_games(file))
+    games = (game for file in files for game in read_games(file) if game.variant is variant)
     for number, game in enumerate(games):
         board = game.start()
         for node in game.moves:
@@ -45,17 +46,18 @@ def best_curve(pieces: np.ndarray, scores: np.ndarray, won: np.ndarray) -> tuple
         said = ((1 + np.tanh((scores - even_odds + a_piece * pieces) / scale / 2)) / 2).clip(0.001, 0.999)
         return -np.log(np.where(won, said, 1 - said)).mean()
 
-    return min(product(range(40, 90, 2), np.arange(0, 2.6, 0.25).tolist(), range(8, 18)), key=surprise)
+    return min(product(range(0, 90, 2), np.arange(0, 2.6, 0.25).tolist(), range(8, 30)), key=surprise)
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=Path)
 @click.option("--player", default="", help="Take only the scores of players whose names begin so.")
-def main(files: tuple[Path, ...], player: str) -> None:
-    games, pieces, scores, won = observations(files, player).T
+@variant_option
+def main(files: tuple[Path, ...], player: str, variant: Variant) -> None:
+    games, pieces, scores, won = observations(files, player, variant).T
     print(f"The best curve is {best_curve(pieces, scores, won)}. With the shipped one:")
     print("  Said   Won  Scores  Games")
-    said = np.array([win_chance(*each, ODDS[Variant.ENGLISH]) for each in zip(scores, pieces, strict=True)])
+    said = np.array([win_chance(*each, ODDS[variant]) for each in zip(scores, pieces, strict=True)])
     for band in (np.digitize(said, SHARES) == place for place in range(1, len(SHARES))):
         print(f"{said[band].mean():6.1%}{won[band].mean():6.1%}{band.sum():8}{len(set(games[band])):7}")
 

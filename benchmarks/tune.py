@@ -16,8 +16,9 @@ import numpy as np
 
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.runtime.workers import open_workers
-from crownhead.engine.search.margins import Margins
+from crownhead.engine.search.margins import SHIPPED_MARGINS, Margins
 from crownhead.tools.commands.common import open_tables
+from crownhead.tools.commands.options import variant_option
 from crownhead.tools.match.statistics import elo_of, estimate
 from crownhead.tools.training.duel import duel
 from crownhead.tools.training.files import save_arrays
@@ -27,7 +28,7 @@ from crownhead.tools.training.tuning import FIRST_RATE, TRIAL_PAIRS, Tuned, tune
 REPORT_EVERY = 400
 
 
-def parse(words: tuple[str, ...]) -> tuple[Margins, dict[str, int]]:
+def parse(words: tuple[str, ...], shipped: Margins) -> tuple[Margins, dict[str, int]]:
     values, nudges = {}, {}
     for word in words:
         found = re.fullmatch(r"(\w+)(?:=(-?\d+))?(?:~(\d+))?", word)
@@ -36,7 +37,7 @@ def parse(words: tuple[str, ...]) -> tuple[Margins, dict[str, int]]:
         name, value, nudge = found.groups()
         values |= {name: int(value)} if value else {}
         nudges |= {name: int(nudge)} if nudge else {}
-    return Margins(**values), nudges
+    return shipped._replace(**values), nudges
 
 
 def report(tuned: Tuned) -> None:
@@ -57,9 +58,10 @@ def report(tuned: Tuned) -> None:
 @click.option("--threads", type=int)
 @click.option("--dir", "tables", help="The tables that judge the games.")
 @click.option("--keep", type=Path, help="A folder for the games of a tuning, which train fit can learn from.")
-def main(words, nodes, games, rate, seed, threads, tables, keep) -> None:
-    margins, nudges = parse(words)
-    shipped = Player(shipped_network(), nodes, open_tables(tables))
+@variant_option
+def main(words, nodes, games, rate, seed, threads, tables, keep, variant) -> None:
+    margins, nudges = parse(words, SHIPPED_MARGINS[variant])
+    shipped = Player(shipped_network(variant), nodes, open_tables(tables, variant))
     changed = replace(shipped, margins=margins)
     with open_workers(threads) as workers:
         if not nudges:
@@ -73,7 +75,7 @@ def main(words, nodes, games, rate, seed, threads, tables, keep) -> None:
                 report(tuned)
                 if keep:
                     name = f"{shipped.network.name}-tuning{nodes}-seed{seed}-{tuned.games:07}.npz"
-                    save_arrays(keep / name, samples=np.concatenate(samples))
+                    save_arrays(keep / name, variant, samples=np.concatenate(samples))
                 samples.clear()
 
 

@@ -107,7 +107,9 @@ def _check_disk(old: OldTables, new_folder: Path) -> None:
     from .building.planning.budget import check_disk, checkpoint_bytes, tables_bytes
 
     with_distances, everything = needed_for(old.with_distances), needed_for(old.materials)
-    needed = sum(tables_bytes(material, material in with_distances) for material in everything)
+    needed = sum(
+        tables_bytes(material, material in with_distances, Variant.ENGLISH) for material in everything
+    )
     needed += max(checkpoint_bytes(with_distances, True), checkpoint_bytes(everything, False))
     stored = sum(map(len, Snapshot(new_folder).records.values()))
     check_disk(new_folder if new_folder.exists() else new_folder.parent, needed - stored)

@@ -59,3 +59,9 @@ def three_piece_folder(tmp_path_factory):
 def folder(three_piece_folder, tmp_path):
     """A copy of the three-piece tables, to do anything to."""
     return shutil.copytree(three_piece_folder, tmp_path / "tables")
+
+
+@pytest.fixture(scope="session")
+def giveaway_tables(default_tables_folder):
+    """Those of up to four pieces, with distances, in the same folder as the English ones."""
+    return open_default_tables(variant="giveaway")

@@ -23,9 +23,9 @@ class Plan:
         self.tables = [each for material in todo for each in material.both_sides()]
         self.lacking = {each: each.positions - stored.positions(each) for each in self.tables}
         self.positions = sum(self.lacking.values())
-        self.memory = MemoryPlan(todo, distances, memory, workers)
+        self.memory = MemoryPlan(todo, distances, stored.variant, memory, workers)
         self.disk = sum(
-            tables_bytes(material, distances)
+            tables_bytes(material, distances, stored.variant)
             * sum(self.lacking[each] for each in material.both_sides())
             // sum(each.positions for each in material.both_sides())
             for material in todo

@@ -96,7 +96,7 @@ class Schedule:
         return Layout.of(knot, self._distances, self._variant)
 
     def _bytes(self, batch: Batch) -> int:
-        return packed_bytes(batch.material, batch.cells, self._distances)
+        return packed_bytes(batch.material, batch.cells, self._distances, self._variant)
 
     def _open_batches(self) -> None:
         while self._next and (not self._open or self._can_open(self._next)):

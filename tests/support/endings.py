@@ -6,6 +6,7 @@ from typing import NamedTuple
 import lmdb
 import numpy as np
 
+from crownhead.engine import Variant
 from crownhead.tablebase import Material
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -20,9 +21,9 @@ class Ending(NamedTuple):
     example: str | None
 
 
-def endings(most_pieces):
-    found = {}
-    for line in Path(__file__).with_suffix(".txt").read_text().splitlines():
+def endings(most_pieces, variant="english"):
+    found, file = {}, {"english": "endings.txt", "giveaway": "giveaway_endings.txt"}[variant]
+    for line in Path(__file__).with_name(file).read_text().splitlines():
         if not line.startswith("#"):
             name, *counts, longest, example = line.split()
             best = (None, None) if longest == "-" else (int(longest), example)
@@ -72,7 +73,7 @@ def spoil_record(folder, kind, name, in_head=False):
     assert records(folder)[key] != value
 
 
-def plant_values(folder, plies_by_fen):
+def plant_values(folder, plies_by_fen, variant=Variant.ENGLISH):
     """Store wrong values, all in one table of one slice, under valid checksums and counts. None is a draw."""
     from crownhead.engine.notation.fen import parse_fen
     from crownhead.tablebase.building.matrix import DISTANCES, RESULTS, cell_place, full_cell
@@ -85,10 +86,10 @@ def plant_values(folder, plies_by_fen):
     from crownhead.tablebase.indexing.slices import slices_of
     from crownhead.tablebase.store.snapshot import Snapshot
 
-    snapshot = Snapshot(folder)
+    snapshot = Snapshot(folder, variant)
     table = snapshot.whole_table(material_of(parse_fen(next(iter(plies_by_fen)))))
     (slice_,), packing = slices_of(table.material), DISTANCES if table.distances else RESULTS
-    loader = Loader(Workspace(1 << 28), snapshot.variant, packing, snapshot.whole_tables(), {})
+    loader = Loader(Workspace(1 << 28), variant, packing, snapshot.whole_tables(), {})
     values = loader.solved(slice_)
     for fen, plies in plies_by_fen.items():
         position = parse_fen(fen)

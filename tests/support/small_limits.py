@@ -22,7 +22,7 @@ def dask_setup(worker=None):
     layout.FOLDED_CELLS, layout.SPLIT_BYTES, batches.BATCH_CELLS = 0, 0, 200_000
 
 
-def build(folder, large_bytes, die_after=None, **options):
+def build(folder, large_bytes, die_after=None, variant="english", **options):
     """Print each checkpoint's name, and then the counts and the faults. `die_after` names a checkpoint."""
     from crownhead.tablebase.building import splitting
 
@@ -38,12 +38,14 @@ def build(folder, large_bytes, die_after=None, **options):
 
     budget._crowned_bytes = lambda *_: 50_000
     shelf.DiskShelf.put = put_and_tell
-    build_tables(folder, **options)
+    build_tables(folder, variant=variant, **options)
     counts = {
         str(each.material): [each.positions, each.wins, each.losses, each.draws, each.longest_win_plies]
-        for each in Tablebase(folder).stats()
+        for each in Tablebase(folder, variant=variant).stats()
     }
-    print(json.dumps({"counts": counts, "faults": verify_tables(folder, deep=True, threads=1)}))
+    print(
+        json.dumps({"counts": counts, "faults": verify_tables(folder, deep=True, variant=variant, threads=1)})
+    )
 
 
 if __name__ == "__main__":

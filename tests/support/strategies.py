@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from . import slow_rules
 
+variants = st.sampled_from(["english", "giveaway"])
+
 
 @st.composite
 def positions(draw, min_pieces=2, max_pieces=24):

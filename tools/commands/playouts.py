@@ -7,19 +7,22 @@ import click
 
 from ... import engine
 from ...engine.notation.fen import STARTING_FEN
+from ...engine.rules.variant import Variant
 from ..reporting.output import json_option, print_json
+from .options import variant_option
 
 
 @click.command("playouts")
 @click.option("--games", type=click.IntRange(1), default=1000, show_default=True)
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed plays the same games.")
 @click.option("--fen", default=STARTING_FEN, help="The position to play from.  [default: the start]")
+@variant_option
 @json_option
-def command(games: int, seed: int, fen: str, as_json: bool) -> None:
+def command(games: int, seed: int, fen: str, variant: Variant, as_json: bool) -> None:
     """Play random games and report their shape."""
     from ...engine.playouts import playouts
 
-    board = engine.Board(fen)
+    board = engine.Board(fen, variant=variant)
     playouts(1)  # loads the compiled code before the clock starts
     started = time.perf_counter()
     shape = playouts(games, seed=seed, board=board)

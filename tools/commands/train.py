@@ -5,17 +5,18 @@ from pathlib import Path
 
 import click
 
-from ...engine.evaluation.network import Network, shipped_network
+from ...engine.evaluation.network import Network, network_for
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import open_workers
 from ..match.statistics import Pentanomial, estimate
 from ..reporting.output import json_option, print_json
 from ..reporting.progress import showing_progress
 from .common import guard_files, open_tables
-from .options import scheduler_option, threads_option
+from .options import scheduler_option, threads_option, variant_option
 
 COUNT = click.IntRange(1, 10**9)
 FOLDER = click.Path(file_okay=False, path_type=Path)
-NETWORK_HELP = "A network's file, shipped, or blank for one that only counts material."
+NETWORK_HELP = "A network's file, shipped, or blank for one that has learnt nothing."
 
 games_option = click.option("--games", type=COUNT, default=20_000, show_default=True)
 nodes_option = click.option(
@@ -48,6 +49,7 @@ def command() -> None:
 @click.option("--network", default="shipped", show_default=True, help=NETWORK_HELP)
 @games_option
 @nodes_option
+@variant_option
 @seed_option
 @threads_option
 @scheduler_option
@@ -57,6 +59,7 @@ def play(
     network: str,
     games: int,
     nodes: int,
+    variant: Variant,
     seed: int,
     threads: int | None,
     scheduler: str | None,
@@ -65,7 +68,7 @@ def play(
     """Play games and keep their samples in FOLDER."""
     from ..training.selfplay import Player, generate
 
-    player = Player(_network(network), nodes, open_tables(tables))
+    player = Player(_network(network, variant), nodes, open_tables(tables, variant))
     with open_workers(threads, scheduler) as workers, showing_progress("Playing", "games") as progress:
         shards = generate(folder, player, games, seed, workers, progress)
     click.echo(f"{games:,} games in {len(shards):,} files in {folder}")
@@ -75,6 +78,7 @@ def play(
 @click.argument("folder", type=FOLDER)
 @click.option("--network", default="shipped", show_default=True, help=NETWORK_HELP)
 @click.option("--samples", type=COUNT, default=10_000_000, show_default=True)
+@variant_option
 @seed_option
 @threads_option
 @scheduler_option
@@ -83,6 +87,7 @@ def label(
     folder: Path,
     network: str,
     samples: int,
+    variant: Variant,
     seed: int,
     threads: int | None,
     scheduler: str | None,
@@ -92,7 +97,7 @@ def label(
     from ..training.endings import label_endings
     from ..training.selfplay import Player
 
-    player = Player(_network(network), 1, open_tables(tables))
+    player = Player(_network(network, variant), 1, open_tables(tables, variant))
     with open_workers(threads, scheduler) as workers, showing_progress("Labelling", "samples") as progress:
         shards = label_endings(folder, player, samples, seed, workers, progress)
     click.echo(f"{samples:,} samples in {len(shards):,} files in {folder}")
@@ -104,6 +109,7 @@ def label(
 @click.option("--start", help="The network to start from: a file, or shipped.  [default: random weights]")
 @epochs_option
 @rate_option(0.005)
+@variant_option
 @seed_option
 @threads_option
 @json_option
@@ -113,6 +119,7 @@ def fit(
     start: str | None,
     epochs: int,
     rate: float,
+    variant: Variant,
     seed: int,
     threads: int | None,
     as_json: bool,
@@ -122,9 +129,9 @@ def fit(
     from ..training.dataset import datasets_of
 
     _guard_output(output, start)
-    first, schedule = _network(start or "blank"), fitting.Schedule(epochs, rate, seed)
+    first, schedule = _network(start or "blank", variant), fitting.Schedule(epochs, rate, seed)
     with showing_progress("Fitting") as progress:
-        done = fitting.fit(datasets_of(folders), first, schedule, output, progress, threads)
+        done = fitting.fit(datasets_of(folders, variant), first, schedule, output, progress, threads)
     if as_json:
         print_json(
             {
@@ -153,6 +160,7 @@ def fit(
     show_default=True,
     help="The share of the first weights in the new ones.",
 )
+@variant_option
 @seed_option
 @threads_option
 @tables_option
@@ -164,6 +172,7 @@ def practise(
     depth: int,
     rate: float,
     keep: float,
+    variant: Variant,
     seed: int,
     threads: int | None,
     tables: Path | None,
@@ -173,7 +182,7 @@ def practise(
     from ..training.practice import rounds
 
     _guard_output(output, start)
-    first, opened = _network(start), open_tables(tables)
+    first, opened = _network(start, variant), open_tables(tables, variant)
     plan = rounds.Practice(samples, depth, rate, keep, seed)
     with open_workers(threads) as workers, showing_progress("Practising", "samples") as progress:
         network = rounds.practise(first, plan, opened, output, workers, progress)
@@ -188,6 +197,7 @@ def practise(
 @click.argument("old", default="shipped")
 @click.option("--pairs", type=COUNT, default=1000, show_default=True, help="Pairs of games.")
 @click.option("--nodes", type=COUNT, default=2000, show_default=True, help="Nodes a move.")
+@variant_option
 @seed_option
 @threads_option
 @tables_option
@@ -197,6 +207,7 @@ def test(
     old: str,
     pairs: int,
     nodes: int,
+    variant: Variant,
     seed: int,
     threads: int | None,
     tables: Path | None,
@@ -206,7 +217,7 @@ def test(
     from ..training.duel import duel
     from ..training.selfplay import Player
 
-    networks, opened = (_network(new), _network(old)), open_tables(tables)
+    networks, opened = (_network(new, variant), _network(old, variant)), open_tables(tables, variant)
     challenger, champion = (Player(network, nodes, opened) for network in networks)
     with open_workers(threads) as workers, showing_progress("Testing", "games") as progress:
         counts = duel(challenger, champion, pairs, seed, workers, progress)
@@ -235,6 +246,7 @@ def test(
 @rate_option(0.005)
 @click.option("--test-pairs", type=COUNT, default=500, show_default=True)
 @click.option("--test-nodes", type=COUNT, default=2000, show_default=True)
+@variant_option
 @seed_option
 @threads_option
 @scheduler_option
@@ -252,6 +264,7 @@ def run(
     rate: float,
     test_pairs: int,
     test_nodes: int,
+    variant: Variant,
     seed: int,
     threads: int | None,
     scheduler: str | None,
@@ -265,7 +278,7 @@ def run(
 
     if folder.is_dir():
         guard_files([folder / "best.net"], [start])
-    first = Player(_network(start), nodes, open_tables(tables))
+    first = Player(_network(start, variant), nodes, open_tables(tables, variant))
     plan = loop.Plan(games, window, Schedule(epochs, rate, seed), test_pairs, test_nodes, threads, endings)
     with open_workers(threads, scheduler) as workers, showing_progress("Starting") as progress:
         for done in loop.run(folder, first, generations, plan, workers, progress.stage):
@@ -283,8 +296,10 @@ def _guard_output(output: Path, start: str | None) -> None:
         raise click.ClickException(f"{output} exists already: choose another --output")
 
 
-def _network(name: str) -> Network:
-    return Network() if name == "blank" else shipped_network() if name == "shipped" else Network.load(name)
+def _network(name: str, variant: Variant) -> Network:
+    if name == "blank":
+        return Network(variant=variant)
+    return network_for(variant, None if name == "shipped" else Network.load(name))
 
 
 def _print_test(counts: Pentanomial, about: dict[str, object], as_json: bool) -> None:

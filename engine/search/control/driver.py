@@ -177,7 +177,7 @@ class Driver:
         seconds = time.perf_counter() - self._clock_started
         if seconds < 0 or self.budget.deadline == math.inf:
             return False
-        if len(self._task.moves) == 1 and depth >= FORCED_MOVE_DEPTH:
+        if depth >= FORCED_MOVE_DEPTH and len(self._task.board.legal_moves) == 1:
             return True
         # Twice the distance leaves room for a shorter win that reductions hid.
         if all(line.score.plies is not None and depth >= 2 * line.score.plies for line in lines):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import comb
 from pathlib import Path
 
+from ....engine.rules.variant import Variant
 from ....engine.runtime.memory import available_memory
 from ....engine.runtime.workers import Workers
 from ...errors import TablebaseError
@@ -32,18 +33,25 @@ _CACHED_PIECE_BYTES = 80
 # What the index holds for each placement of the men
 _PLACEMENT_BYTES = 36
 # Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
-_RESULT_BYTES = (0.0015, 0.006, 0.012, 0.006, 0.0015)
-_DISTANCE_BYTES = (0.27, 0.27, 0.055, 0.008, 0.005)
+_RESULT_BYTES = {
+    Variant.ENGLISH: (0.0015, 0.006, 0.012, 0.006, 0.0015),
+    Variant.GIVEAWAY: (0.045, 0.06, 0.03, 0.045, 0.022),
+}
+_DISTANCE_BYTES = {
+    Variant.ENGLISH: (0.27, 0.27, 0.055, 0.008, 0.005),
+    Variant.GIVEAWAY: (0.15, 0.145, 0.06, 0.035, 0.012),
+}
 
 
 def size_text(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
 
 
-def packed_bytes(material: Material, cells: int, distances: bool) -> int:
+def packed_bytes(material: Material, cells: int, distances: bool, variant: Variant) -> int:
     """Of so many cells, shared evenly between a material and its swap."""
     ahead = min(2 * material.larger_side - material.pieces, 2)
-    rates = [_RESULT_BYTES[2 + each] + _DISTANCE_BYTES[2 + each] * distances for each in (ahead, -ahead)]
+    of_results, of_distances = _RESULT_BYTES[variant], _DISTANCE_BYTES[variant]
+    rates = [of_results[2 + each] + of_distances[2 + each] * distances for each in (ahead, -ahead)]
     return int(cells * sum(rates) / 2)
 
 
@@ -52,9 +60,9 @@ def table_cells(material: Material) -> int:
     return sum(map(row_length, movers)) * sum(cohort.size for cohort in others)
 
 
-def tables_bytes(material: Material, distances: bool) -> int:
+def tables_bytes(material: Material, distances: bool, variant: Variant) -> int:
     """Of a material and its swap."""
-    return packed_bytes(material, sum(map(table_cells, material.both_sides())), distances)
+    return packed_bytes(material, sum(map(table_cells, material.both_sides())), distances, variant)
 
 
 def checkpoint_bytes(materials: Sequence[Material], distances: bool) -> int:
@@ -83,7 +91,12 @@ class MemoryPlan:
     """
 
     def __init__(
-        self, materials: Sequence[Material], distances: bool, limit: int | None, workers: Workers
+        self,
+        materials: Sequence[Material],
+        distances: bool,
+        variant: Variant,
+        limit: int | None,
+        workers: Workers,
     ) -> None:
         layouts = [each for material in materials for each in needs.largest_layouts(material, distances)]
         large = [each for each in layouts if each.is_large]
@@ -91,10 +104,11 @@ class MemoryPlan:
         unit = max(needs.part_memory(each) if each.is_large else needs.whole_memory(each) for each in layouts)
         self.least_cache = max(map(needs.least_cache, layouts))
         self.for_sweeps = max(map(needs.sweep_memory, large + split), default=0)
-        batch, tile = max(map(_batch_bytes, layouts)), max(map(needs.tile_bytes, large), default=0)
+        batch = max(_batch_bytes(each, variant) for each in layouts)
+        tile = max(map(needs.tile_bytes, large), default=0)
         # As a batch is stored, it is held twice more: in records and in LMDB. A knot's last slices may be
         # packed long before their batch is open.
-        ahead = max((_knot_bytes(each) for each in large + split), default=0)
+        ahead = max((_knot_bytes(each, variant) for each in large + split), default=0)
         fixed = BASE_MEMORY + _index_bytes(materials) + min(unit, _HEAP_SLACK) + 2 * batch + ahead
         wanted_for_parts = workers.count * tile
         if workers.count > 1:
@@ -114,7 +128,7 @@ class MemoryPlan:
             self.for_batches, self.for_parts = batch + spare // 4, tile + min(wanted_for_parts, spare // 4)
             # A cluster's processes have their own copies of the tables that captures lead to.
             smaller = {each for material in materials for each in smaller_materials(material)}
-            fixed += tile + sum(packed_bytes(each, table_cells(each), distances) for each in smaller)
+            fixed += tile + sum(packed_bytes(each, table_cells(each), distances, variant) for each in smaller)
             least_workspace = unit + self.least_cache
             self.least = fixed + least_workspace
             allowed = max(_allowed(limit, workers)[0], self.least)
@@ -184,14 +198,14 @@ def _index_bytes(materials: Sequence[Material]) -> int:
     )
 
 
-def _batch_bytes(layout: Layout) -> int:
+def _batch_bytes(layout: Layout, variant: Variant) -> int:
     material, distances = layout.knot.material, layout.packing == DISTANCES
     cells = max(batches.BATCH_CELLS, batches.pair_cells(layout.knot.slices[0]))
-    return min(packed_bytes(material, cells, distances), tables_bytes(material, distances))
+    return min(packed_bytes(material, cells, distances, variant), tables_bytes(material, distances, variant))
 
 
-def _knot_bytes(layout: Layout) -> int:
-    return packed_bytes(layout.knot.material, layout.knot.cells, layout.packing == DISTANCES)
+def _knot_bytes(layout: Layout, variant: Variant) -> int:
+    return packed_bytes(layout.knot.material, layout.knot.cells, layout.packing == DISTANCES, variant)
 
 
 def _cacheable_bytes(materials: Sequence[Material], distances: bool) -> int:

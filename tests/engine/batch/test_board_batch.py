@@ -47,10 +47,10 @@ def random_games(fens, rules, seed, steps):
     return np.array(script), batch.outcomes()
 
 
-def play_side_by_side(fens, rules, script):
+def play_side_by_side(fens, rules, script, variant="english"):
     """Every fact is compared after every action. Returns how the games ended."""
-    batch = BoardBatch.from_fens(fens, draw_rules=rules)
-    boards, hops = [Board(fen, draw_rules=rules) for fen in fens], [[] for _ in fens]
+    batch = BoardBatch.from_fens(fens, draw_rules=rules, variant=variant)
+    boards, hops = [Board(fen, draw_rules=rules, variant=variant) for fen in fens], [[] for _ in fens]
     for actions in script:
         outcomes = [board.outcome() for board in boards]
         assert batch.outcomes() == outcomes
@@ -223,3 +223,10 @@ def test_a_batch_may_be_empty_but_not_absurd():
     for count in (-1, 10**12):
         with pytest.raises(SettingError, match="the number of games"):
             BoardBatch(count)
+
+
+def test_a_batch_of_giveaway_has_the_winners_that_its_boards_have():
+    fens = ["B:W9,14:B5", *(random_fen(random.Random(seed), 4) for seed in range(12))]
+    script, _ = random_games(fens, "acf", 1, 60)
+    ends = play_side_by_side(fens, "acf", script, "giveaway")
+    assert ends >= {Termination.BLOCKED, Termination.NO_PIECES}

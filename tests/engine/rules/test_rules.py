@@ -3,11 +3,11 @@ from itertools import product
 import pytest
 from hypothesis import given
 
-from crownhead.engine import Board
+from crownhead.engine import Board, Color
 from crownhead.engine.benchmarks.perft import perft
 from crownhead.engine.rules.movegen import MAX_MOVES
 from support import slow_rules
-from support.strategies import positions
+from support.strategies import positions, variants
 
 # OEIS A133046
 LEAVES = [1, 7, 49, 302, 1469, 7361, 36768, 179740, 845931, 3963680, 18391564, 85242128, 388623673]
@@ -45,9 +45,9 @@ def test_awkward_positions(fen, moves):
     assert sorted(map(str, Board(fen).legal_moves)) == sorted(moves.split())
 
 
-@given(positions())
-def test_moves_and_their_results_equal_those_of_the_slow_rules(position):
-    board = Board(slow_rules.fen(position))
+@given(positions(), variants)
+def test_moves_and_their_results_equal_those_of_the_slow_rules(position, variant):
+    board = Board(slow_rules.fen(position), variant=variant)
     results = {}
     for move in board.legal_moves:
         board.push(move)
@@ -56,24 +56,27 @@ def test_moves_and_their_results_equal_those_of_the_slow_rules(position):
     assert results == {text: slow_rules.fen(after) for text, after in slow_rules.successors(position).items()}
 
 
-@given(positions())
-def test_perft_counts_what_the_slow_rules_count(position):
+@given(positions(), variants)
+def test_perft_counts_what_the_slow_rules_count(position, variant):
     def leaves(position, depth):
         return sum(leaves(p, depth - 1) for p in slow_rules.successors(position).values()) if depth else 1
 
-    assert perft(Board(slow_rules.fen(position)), 3) == leaves(position, 3)
+    assert perft(Board(slow_rules.fen(position), variant=variant), 3) == leaves(position, 3)
 
 
-@given(positions())
-def test_captures_are_forced(position):
+@given(positions(), variants)
+def test_captures_are_forced(position, variant):
     must_capture = any("x" in text for text in slow_rules.successors(position))
-    assert all(bool(move.captures) == must_capture for move in Board(slow_rules.fen(position)).legal_moves)
+    assert all(
+        bool(move.captures) == must_capture
+        for move in Board(slow_rules.fen(position), variant=variant).legal_moves
+    )
 
 
-@given(positions())
-def test_a_chain_ends_only_at_a_crowning_or_with_nothing_left_to_take(position):
+@given(positions(), variants)
+def test_a_chain_ends_only_at_a_crowning_or_with_nothing_left_to_take(position, variant):
     turn, pieces = position
-    for move in Board(slow_rules.fen(position)).legal_moves:
+    for move in Board(slow_rules.fen(position), variant=variant).legal_moves:
         piece = pieces[move.from_square]
         crowning_row = slow_rules.CROWNING_ROW.get(piece)
         assert all(slow_rules.PLACES[square][0] != crowning_row for square in move.path[:-1])
@@ -83,9 +86,9 @@ def test_a_chain_ends_only_at_a_crowning_or_with_nothing_left_to_take(position):
             assert list(slow_rules.chains(rest, [move.to_square], piece)) == []
 
 
-@given(positions())
-def test_pop_undoes_push(position):
-    board = Board(slow_rules.fen(position))
+@given(positions(), variants)
+def test_pop_undoes_push(position, variant):
+    board = Board(slow_rules.fen(position), variant=variant)
     before = (board.fen(), board.legal_moves, board.quiet_plies, board.move_stack)
     for move in board.legal_moves:
         board.push(move)
@@ -93,12 +96,25 @@ def test_pop_undoes_push(position):
         assert (board.fen(), board.legal_moves, board.quiet_plies, board.move_stack) == before
 
 
-@given(positions())
-def test_the_flipped_board_has_the_flipped_moves(position):
-    board = Board(slow_rules.fen(position))
+@given(positions(), variants)
+def test_the_flipped_board_has_the_flipped_moves(position, variant):
+    board = Board(slow_rules.fen(position), variant=variant)
     turned = {tuple(33 - square for square in move.path) for move in board.legal_moves}
     assert {move.path for move in board.flipped().legal_moves} == turned
     assert board.flipped().flipped().fen() == board.fen()
+    assert board.flipped().variant == board.root().variant == board.copy().variant == variant
+
+
+@given(positions(max_pieces=5), variants)
+def test_a_game_ends_when_the_mover_has_no_move_and_the_variant_names_the_winner(position, variant):
+    board = Board(slow_rules.fen(position), draw_rules="none", variant=variant)
+    for _ in range(40):
+        if not (replies := slow_rules.successors(position)):
+            is_black = (position[0] == "B") == (variant == "giveaway")
+            assert board.outcome().winner is (Color.BLACK if is_black else Color.WHITE)
+            break
+        assert board.outcome() is None
+        position = replies[str(board.push(min(replies)))]
 
 
 def test_no_position_overflows_the_move_list():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings, strategies as st
 
-from crownhead.engine import Board, Color, Engine, IllegalMoveError, Limits, Score, SettingError
+from crownhead.engine import Board, Color, Engine, IllegalMoveError, Limits, Score, SettingError, Variant
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.limits import MAX_DEPTH
 from crownhead.engine.score import WIN
@@ -12,7 +12,7 @@ from crownhead.engine.search.searcher import Searcher
 from crownhead.engine.search.transposition import TranspositionTable
 from support import slow_rules
 from support.evaluation import Evaluator
-from support.strategies import positions
+from support.strategies import positions, variants
 
 PAYNE = "W:WK26,K27:B21,K25"
 # Black is two kings down, and a draw would be a windfall.
@@ -37,24 +37,25 @@ def plain_searcher():
     return searcher
 
 
-def minimax(position, depth, evaluate, ply=0):
+def minimax(position, depth, evaluate, variant, ply=0):
     children = slow_rules.successors(position)
     if not children:
-        return ply - WIN
+        return WIN - ply if variant == "giveaway" else ply - WIN
     if depth <= 0 and not any("x" in move for move in children):
         return evaluate(slow_rules.fen(position))
-    return max(-minimax(child, depth - 1, evaluate, ply + 1) for child in children.values())
+    return max(-minimax(child, depth - 1, evaluate, variant, ply + 1) for child in children.values())
 
 
 @settings(max_examples=60)
-@given(positions(max_pieces=9), st.integers(1, 5))
-def test_without_pruning_the_search_equals_plain_minimax(plain_searcher, position, depth):
-    board = Board(slow_rules.fen(position), draw_rules="none")
+@given(positions(max_pieces=9), st.integers(1, 5), variants)
+def test_without_pruning_the_search_equals_plain_minimax(plain_searcher, position, depth, variant):
+    board = Board(slow_rules.fen(position), draw_rules="none", variant=variant)
     assume(board.legal_moves)
+    plain_searcher.use_network(network := shipped_network(Variant(variant)))
     plain_searcher.use_hash(TranspositionTable(1))
     plain_searcher.set_root(board, board.legal_moves)
     plain_searcher.deepen(depth)
-    assert plain_searcher.best_lines()[0].score.cp == minimax(position, depth, Evaluator(shipped_network()))
+    assert plain_searcher.best_lines()[0].score.cp == minimax(position, depth, Evaluator(network), variant)
 
 
 @settings(max_examples=40)
@@ -140,11 +141,12 @@ def test_every_depth_is_reported_once(engine):
     assert reports[-1] == final
 
 
-@pytest.mark.parametrize(("ponder", "depths"), [(False, [3]), (True, [1, 2, 3])])
-def test_the_first_moments_go_unreported_only_while_a_clock_runs(engine, monkeypatch, ponder, depths):
+@pytest.mark.parametrize(("ponder", "depths"), [(False, [1, 3]), (True, [1, 2, 3])])
+def test_the_first_moments_report_only_a_new_move_while_a_clock_runs(engine, monkeypatch, ponder, depths):
     monkeypatch.setattr("crownhead.engine.search.control.driver.SILENT_SECONDS", 1000)
     reports = []
-    engine.start(Board(), Limits(depth=3, time=1000), report=reports.append, ponder=ponder).result()
+    limits = Limits(depth=3, time=1000)
+    engine.start(Board(), limits, moves=["11-15"], report=reports.append, ponder=ponder).result()
     assert [report.depth for report in reports] == depths
 
 
@@ -182,3 +184,9 @@ def test_a_setting_out_of_range_is_refused(settings):
 def test_a_senseless_limit_is_refused(limit):
     with pytest.raises(SettingError, match=next(iter(limit))):
         Limits(**limit)
+
+
+def test_one_chosen_move_is_searched_in_full_but_a_forced_one_is_not(engine):
+    limits = Limits(depth=9, time=1000)
+    assert engine.search(Board(), limits, moves=["11-15"]).depth == 9
+    assert engine.search(Board("B:W18,30,31,32:B1,2,14"), limits).depth == 4

@@ -25,7 +25,8 @@ def build_with_small_limits(folder, **options):
     assert (finished.returncode, finished.stderr) == (int("die_after" in options), "")
     if "die_after" not in options:
         report, compared = json.loads(lines.pop()), 4 if options.get("wdl_only") else 5
-        known = {str(material): list(ending[:compared]) for material, ending in endings(5).items()}
+        listed = endings(5, options.get("variant", "english"))
+        known = {str(material): list(ending[:compared]) for material, ending in listed.items()}
         assert report["counts"]
         assert all(counts[:compared] == known[name] for name, counts in report["counts"].items())
         assert report["faults"] == []
@@ -38,6 +39,13 @@ def build_with_small_limits(folder, **options):
 )
 def test_cut_legions_give_the_known_values(tmp_path, wdl_only, large_bytes):
     assert build_with_small_limits(tmp_path, pieces=4, wdl_only=wdl_only, threads=3, large_bytes=large_bytes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("wdl_only", "large_bytes"), [(True, 60_000), (False, 600_000)])
+def test_cut_legions_give_the_known_values_of_giveaway(tmp_path, wdl_only, large_bytes):
+    options = {"pieces": 4, "wdl_only": wdl_only, "threads": 2, "large_bytes": large_bytes}
+    assert build_with_small_limits(tmp_path, variant="giveaway", **options)
 
 
 def test_a_killed_build_goes_on_from_each_kind_of_checkpoint(tmp_path):

@@ -90,3 +90,22 @@ def test_the_command_writes_a_network_and_replaces_none(tmp_path):
     (told,) = crownhead_json(*line)
     assert Network.load(tmp_path / "new.net").name == told["network"]
     assert "exists already" in crownhead(*line).stderr
+
+
+@pytest.mark.slow
+def test_the_command_learns_giveaway_from_nothing_and_keeps_it_from_english(tmp_path):
+    new, giveaway = tmp_path / "new.net", ("--variant", "giveaway")
+    crownhead_json("train", "practise", "--start", "blank", "--samples", 500_000, "--output", new, *giveaway)
+    (told,) = crownhead_json("train", "test", new, "blank", "--pairs", 100, "--nodes", 300, *giveaway)
+    assert told["elo"] > 100
+    assert "the network cannot be used for English draughts" in crownhead("train", "test", new).stderr
+
+
+@pytest.mark.slow
+def test_the_games_of_one_variant_teach_only_its_networks(tmp_path):
+    crownhead("train", "play", tmp_path, "--games", 100, "--nodes", 50, "--variant", "giveaway")
+    fit = ["train", "fit", tmp_path, "--epochs", 1, "--output", tmp_path / "new.net"]
+    assert "is for the rules 'giveaway', not english" in crownhead(*fit).stderr
+    (told,) = crownhead_json(*fit, "--variant", "giveaway")
+    assert told["loss"] < told["loss_before"]
+    assert Network.load(tmp_path / "new.net").variant == "giveaway"

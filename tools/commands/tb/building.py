@@ -19,6 +19,7 @@ from ..options import (
     parsed_by,
     scheduler_option,
     threads_option,
+    variant_option,
     wdl_only_option,
 )
 
@@ -45,6 +46,7 @@ _BUILT = "These tables are built already."
 @click.option(
     "--estimate", is_flag=True, help="Build nothing, but say how much disk, memory and time it takes."
 )
+@variant_option
 @threads_option
 @scheduler_option
 @memory_option
@@ -99,16 +101,17 @@ def _print_estimate(estimate: "tablebase.BuildEstimate", as_json: bool) -> None:
     metavar="N",
     help="Also prove N values of each table, chosen at random, from their successors.",
 )
+@variant_option
 @threads_option
 @memory_option
 @folder_option
 @json_option
-def verify(deep: bool, sample: int | None, folder: Path | None, as_json: bool, **limits: Any) -> None:
+def verify(deep: bool, sample: int | None, folder: Path | None, as_json: bool, **settings: Any) -> None:
     """Check every checksum. The exit status is 1 if there is a fault."""
     try:
         with showing_progress("Verifying", "positions") as progress:
             faults = tablebase.verify_tables(
-                folder, deep=deep, sample=sample, notify=progress.notify, progress=progress, **limits
+                folder, deep=deep, sample=sample, notify=progress.notify, progress=progress, **settings
             )
     except tablebase.TablebaseError as error:
         faults = [str(error)]
@@ -123,15 +126,16 @@ def verify(deep: bool, sample: int | None, folder: Path | None, as_json: bool, *
 @click.command()
 @click.option("--pieces", type=_PIECES, default=5, show_default=True, help="How far to build.")
 @wdl_only_option
+@variant_option
 @threads_option
 @json_option
-def bench(pieces: int, wdl_only: bool, threads: int | None, as_json: bool) -> None:
+def bench(pieces: int, wdl_only: bool, variant: Variant, threads: int | None, as_json: bool) -> None:
     """Time a build in a temporary folder, and probes of it."""
     from ....tablebase.benchmark import benchmark
     from ....tablebase.building.planning.budget import size_text
 
     with showing_progress("Solving") as progress:
-        result = benchmark(pieces, wdl_only, Variant.ENGLISH, threads, progress)
+        result = benchmark(pieces, wdl_only, variant, threads, progress)
     if as_json:
         print_json(asdict(result))
     else:

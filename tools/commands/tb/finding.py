@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from .... import tablebase
+from .... import engine, tablebase
 from ....engine import pdn
 from ....engine.rules.outcome import Result
 from ....engine.rules.pieces import Color
+from ....engine.rules.variant import Variant
 from ....engine.score import with_distance
 from ....tablebase.folder import folder_path
 from ....tablebase.indexing.materials import Material
@@ -18,7 +19,7 @@ from ... import study
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.progress import showing_progress
 from ..common import line_text, open_tables
-from ..options import folder_option, parsed_by
+from ..options import folder_option, parsed_by, variant_option
 
 
 @click.command()
@@ -36,12 +37,15 @@ from ..options import folder_option, parsed_by
 @click.option("--limit", type=click.IntRange(1), help="Stop after this many positions.")
 @click.option("--seed", type=click.IntRange(0), help="Make the --limit a random sample, which repeats.")
 @click.option("--pdn", "as_pdn", is_flag=True, help="Print problems with their solutions, as PDN.")
+@variant_option
 @folder_option
 @json_option
-def find(material: Material, as_pdn: bool, folder: Path | None, as_json: bool, **wanted: Any) -> None:
+def find(
+    material: Material, as_pdn: bool, variant: Variant, folder: Path | None, as_json: bool, **wanted: Any
+) -> None:
     """List the positions of a material that fit all the options."""
     folder_path(folder)  # refuses another program's database, before the long wait to open it
-    tables, count = open_tables(folder), 0
+    tables, count = open_tables(folder, variant), 0
     with showing_progress(f"Scanning {material}", "positions") as progress:
         positions = tablebase.find_positions(tables, material, progress=progress, **wanted)
         for count, found in enumerate(positions, 1):
@@ -63,6 +67,7 @@ def _as_line(found: tablebase.FoundPosition) -> str:
 
 
 def _as_problem(found: tablebase.FoundPosition, name: str, tables: tablebase.Tablebase) -> str:
-    problem = study.check_problem(found.fen, tables).game()
+    game = pdn.Game.from_board(engine.Board(found.fen, variant=tables.variant))
+    problem = study.check_problem(game, tables).game()
     problem.tags = {"Event": name} | problem.tags
     return pdn.format_game(problem)

@@ -13,11 +13,12 @@ from .... import engine, tablebase
 from ....engine import pdn
 from ....engine.errors import CrownheadError
 from ....engine.rules.outcome import Result, Value
+from ....engine.rules.variant import Variant
 from ....engine.score import with_distance
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.table import table_lines
-from ..common import open_tables, verdict_field, verdict_lines
-from ..options import folder_option
+from ..common import open_tables, tables_by_variant, verdict_field, verdict_lines
+from ..options import folder_option, variant_option
 from ..position import POSITION_HELP, GivenPosition, position_argument, position_arguments
 
 
@@ -68,11 +69,11 @@ def probe(positions: list[GivenPosition], folder: Path | None, as_json: bool) ->
     """
     from ...reporting.probe_json import probe_json
 
-    tables, failed = None, False
+    tables_for, failed = tables_by_variant(folder), False
     for position in _with_input(positions):
         try:
             board = position.board()
-            tables = tables or open_tables(folder)
+            tables = tables_for(board.variant)
             value, moves = tables.probe(board), tables.probe_moves(board)
             result = _game_result(board, value, tables, may_search=not position.is_fen)
         except (CrownheadError, OSError) as error:
@@ -104,8 +105,9 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 
     A draw is followed until a position comes round again.
     """
-    given, tables = position.board(), open_tables(folder)
-    board, value = engine.Board(given.fen(), draw_rules="none"), tables.probe(given)
+    given = position.board()
+    tables = open_tables(folder, given.variant)
+    board, value = engine.Board(given.fen(), draw_rules="none", variant=given.variant), tables.probe(given)
     result = _game_result(given, value, tables, may_search=True)
     heading = {"fen": board.fen(), **verdict_field(result, value.result)}
     ruled = verdict_lines(given.draw_rules, result, value.result)
@@ -120,11 +122,12 @@ def line(position: GivenPosition, as_pdn: bool, folder: Path | None, as_json: bo
 
 
 @click.command()
+@variant_option
 @folder_option
 @json_option
-def stats(folder: Path | None, as_json: bool) -> None:
+def stats(variant: Variant, folder: Path | None, as_json: bool) -> None:
     """Show each table's counts, size and longest win."""
-    tables = tablebase.Tablebase(folder, warn=notify).stats()
+    tables = tablebase.Tablebase(folder, variant=variant, warn=notify).stats()
     if as_json:
         for table in tables:
             print_json({**table.material._asdict(), **asdict(table), "material": str(table.material)})
