@@ -1,6 +1,6 @@
 """Measure the step from each skill level to the next, from the three-move ballots with both colours.
 
-python benchmarks/ladder.py [--pairs 150] [--first 0] [--last 12] [--variant NAME]
+python benchmarks/ladder.py [PAIRS [FIRST_LEVEL [LAST_LEVEL]]] [--variant NAME]
 
 A game is played to its end, unless a side that knows how to finish it reckons itself more than a man ahead.
 """
@@ -31,9 +31,9 @@ def points(engine: Engine, board: Board, color: Color, skill: int, other_skill: 
 
 
 @click.command(help=__doc__)
-@click.option("--pairs", default=150)
-@click.option("--first", default=0)
-@click.option("--last", default=12)
+@click.argument("pairs", default=150)
+@click.argument("first", default=0)
+@click.argument("last", default=12)
 @variant_option
 def main(pairs: int, first: int, last: int, variant: Variant) -> None:
     engine, ballots = Engine(hash_mb=1), list(deck("three-move"))
