@@ -1,33 +1,59 @@
-"""How much `solve` proves. Time is processor time, so that a busy machine gives the same answers.
+"""How much `solve` proves. Every proof is saved, read back and checked.
 
-python benchmarks/solver.py random --small TABLES4 --large TABLES6
-python benchmarks/solver.py games PDN_FOLDER --dir TABLES6
+python benchmarks/solver.py games GAMES.pdn --dir TABLES8 --record games.jsonl
+python benchmarks/solver.py threads GAMES.pdn --dir TABLES8 --record threads.jsonl
+python benchmarks/solver.py random --small TABLES6 --large TABLES8 --record random.jsonl
+
+Each adds a line to its record for each position, and the same command goes on from there.
 """
 
+import json
 import random
+import statistics
 import tempfile
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import click
 
 from crownhead.engine import Board, Engine, FenError, Limits, Result
 from crownhead.engine.pdn import read_games
-from crownhead.engine.proof import Proof, Solution, check_proof
-from crownhead.engine.proof.solver import Solver
+from crownhead.engine.proof import Proof, check_proof, solve
 from crownhead.tablebase import Tablebase
 
-FIFTH_POSITION = "W:W19,20,21,22,27:B10,11,12,13,14"
-PIECES = range(7, 11)
-WORST_FIRST = [Result.LOSS, Result.DRAW, Result.WIN]
-MEMORY_MB = 2048
-ENGINE_LIMITS = Limits(nodes=1_000_000)
+# By the number of pieces: how many positions, the seconds for each, and the threads.
+TRIALS = {10: (20, 1.0, 1), 12: (20, 60.0, 2), 14: (20, 60.0, 2), 16: (5, 600.0, 2)}
+LEVEL_CP, LEVEL_LIMITS = 30, Limits(nodes=100_000)
 
+Row = dict[str, Any]
 folder = click.Path(exists=True, file_okay=False, path_type=Path)
-seconds_option = click.option("--seconds", default=10.0, show_default=True)
+games_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+tables_option = click.option("--dir", "tables_folder", type=folder, required=True, help="The tables.")
+record_option = click.option("--record", type=click.Path(dir_okay=False, path_type=Path), required=True)
+memory_option = click.option("--memory-mb", default=2048, show_default=True)
 seed_option = click.option("--seed", default=1, show_default=True)
+
+
+class Record:
+    """The trials that are done, in a file of JSON lines."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        rows = map(json.loads, path.read_text().splitlines() if path.exists() else [])
+        self._rows = {json.dumps(row["trial"]): row for row in rows}
+
+    def trial(self, fen: str, tables: Tablebase, **settings: Any) -> Row:
+        trial = [fen, tables.pieces, len(tables.materials), settings]
+        if (key := json.dumps(trial)) not in self._rows:
+            self._rows[key] = {"trial": trial, **checked_solve(Board(fen), tables, **settings)}
+            with self._path.open("a") as file:
+                print(json.dumps(self._rows[key]), file=file)
+        return self._rows[key]
 
 
 @click.group(help=__doc__)
@@ -35,129 +61,197 @@ def main() -> None:
     pass
 
 
-@main.command("random")
-@click.option("--small", type=folder, required=True, help="The tables that the solver is given.")
-@click.option("--large", type=folder, required=True, help="The tables that judge it.")
-@click.option("--positions", default=1000, show_default=True)
-@click.option("--first-seconds", default=0.1, show_default=True, help="The time for every position.")
-@click.option("--retries", default=1000, show_default=True, help="How many of those left get the full time.")
-@seconds_option
+@main.command()
+@games_argument
+@tables_option
+@record_option
+@click.option(
+    "--pieces", "sizes", type=click.Choice([*map(str, TRIALS)]), multiple=True, help="[default: all]"
+)
+@click.option("--positions", type=int, help="In place of the usual number.")
+@click.option("--processor-seconds", type=float, help="Give one thread so long, which suits a busy machine.")
+@click.option(
+    "--work", is_flag=True, help="Give each solve a work folder, so that it may outgrow its memory."
+)
+@memory_option
 @seed_option
-def random_positions(
-    small: Path, large: Path, positions: int, first_seconds: float, retries: int, seconds: float, seed: int
+def games(
+    file: Path,
+    tables_folder: Path,
+    record: Path,
+    sizes: list[str],
+    positions: int | None,
+    processor_seconds: float | None,
+    seed: int,
+    **settings: Any,
 ) -> None:
-    """Positions of five and six pieces, in turn, against tables that the solver has not seen."""
-    given, generator = Tablebase(small), random.Random(seed)
-    boards = [random_board(generator, 5 + number % 2) for number in range(positions)]
-    first = {board: bounds_of(board, given, first_seconds) for board in boards}
-    left = [board for board in boards if len(first[board]) > 1]
-    click.echo(f"{positions - len(left)} of {positions} proved in {first_seconds} s")
-    retried = generator.sample(left, min(retries, len(left)))
-    second = {board: bounds_of(board, given, seconds) for board in retried}
-    later = sum(len(bounds) == 1 for bounds in second.values())
-    share = 1 - len(left) * (1 - later / max(len(retried), 1)) / positions
-    click.echo(f"{later} of {len(retried)} tried again proved in {seconds} s: about {share:.0%} in all")
-    judge = Tablebase(large)
-    for limit, answers in ((first_seconds, first), (seconds, second)):
-        tally = Counter[tuple[int, str, str]]()
-        for board, bounds in answers.items():
-            if (truth := judge.probe(board).result) not in bounds:
-                raise click.ClickException(f"{board.fen()} is a {truth}, which contradicts the solver")
-            kind = "drawn" if truth is Result.DRAW else "won or lost"
-            tally[len(board.pieces()), kind, ("proved", "bounded", "open")[len(bounds) - 1]] += 1
-        for (pieces, kind, outcome), count in sorted(tally.items()):
-            click.echo(f"{limit} s, {pieces} pieces, {kind}: {count} {outcome}")
-    click.echo("No contradiction, and every proof passed the checker.")
+    """Level positions from the games in FILE."""
+    tables, done = Tablebase(tables_folder), Record(record)
+    for pieces in map(int, sizes or TRIALS):
+        count, seconds, threads = TRIALS[pieces]
+        limits = (
+            {"processor": processor_seconds} if processor_seconds else {"time": seconds, "threads": threads}
+        )
+        rows = []
+        for fen in islice(level_positions(file, pieces, tables, seed), positions or count):
+            rows.append(row := done.trial(fen, tables, **limits, **settings))
+            click.echo(f"{fen:56}{describe(row)}")
+        click.echo(f"{pieces} pieces: {sum(map(is_proved, rows))} of {len(rows)} proved; {medians(rows)}")
 
 
 @main.command()
-@click.argument("pdn_folder", type=folder)
-@click.option("--dir", "tables_folder", type=folder, required=True, help="The tables.")
-@click.option("--sample", "sample_size", default=1000, show_default=True, help="How many positions to draw.")
-@click.option("--most-open", default=1000, show_default=True, help="How many undecided ones to keep.")
-@seconds_option
+@games_argument
+@tables_option
+@record_option
+@click.option("--pieces", default=12, show_default=True)
+@click.option("--positions", default=12, show_default=True)
+@click.option(
+    "--seconds", default=30.0, show_default=True, help="Those that one thread takes longer on are left out."
+)
+@memory_option
 @seed_option
-def games(
-    pdn_folder: Path, tables_folder: Path, sample_size: int, most_open: int, seconds: float, seed: int
+def threads(
+    file: Path,
+    tables_folder: Path,
+    record: Path,
+    pieces: int,
+    positions: int,
+    seconds: float,
+    memory_mb: int,
+    seed: int,
 ) -> None:
-    """Fifth Position, the setups in PDN_FOLDER, and positions from its tinsley.pdn: 7 to 10 pieces."""
-    tables = Tablebase(tables_folder)
-    engine, played = Engine(tables=tables), sorted(set(game_positions(pdn_folder / "tinsley.pdn")))
-    sample = random.Random(seed).sample(played, min(sample_size, len(played)))
-    tried, proved, bounded = (
-        Counter[tuple[str, str]](),
-        Counter[tuple[str, str]](),
-        Counter[tuple[str, str]](),
+    """The time to prove level positions on one thread, over that on two. It needs two idle cores."""
+    tables, done, pairs = Tablebase(tables_folder), Record(record), []
+    for fen in islice(level_positions(file, pieces, tables, seed), positions):
+        if is_proved(one := done.trial(fen, tables, time=seconds, threads=1, memory_mb=memory_mb)):
+            pairs.append(
+                (one, two := done.trial(fen, tables, time=10 * seconds, threads=2, memory_mb=memory_mb))
+            )
+            click.echo(f"{fen}\n  one: {describe(one)}\n  two: {describe(two)}")
+    wall, processor = (
+        sum(one[clock] for one, _ in pairs) / sum(two[clock] for _, two in pairs)
+        for clock in ("seconds", "processor")
     )
-    for source, fens in (("setups", dict.fromkeys([FIFTH_POSITION, *setups(pdn_folder)])), ("games", sample)):
-        for fen in fens:
-            engine.new_game()
-            score = engine.search(Board(fen), ENGINE_LIMITS).score
-            group = source, "decisive" if score.is_decisive else "open"
-            if group == ("games", "open") and tried[group] == most_open:
-                continue
-            solution, spent = checked_solution(Board(fen), tables, seconds)
-            tried[group] += 1
-            proved[group] += solution.result is not None
-            bounded[group] += solution.result is None and solution.proof is not None
-            bounds = solution.result or f"{solution.at_least} to {solution.at_most}"
-            click.echo(f"{source:7}{fen:45}{score!s:>18}  {bounds:13}{spent:6.2f} s {solution.nodes:12,}")
-    for group in sorted(tried):
-        click.echo(
-            f"{', '.join(group)}: {proved[group]} of {tried[group]} proved, {bounded[group]} more bounded"
-        )
-    click.echo(f"The games have {len(played)} such positions. Every proof passed the checker.")
+    click.echo(
+        f"Speed-up {wall:.2f} over {len(pairs)} positions. By processor time it could be {2 * processor:.2f}."
+    )
 
 
-def bounds_of(board: Board, tables: Tablebase, seconds: float) -> list[Result]:
-    """The results that the solver has not ruled out."""
-    solution = checked_solution(board, tables, seconds)[0]
-    return WORST_FIRST[WORST_FIRST.index(solution.at_least) : WORST_FIRST.index(solution.at_most) + 1]
+@main.command("random")
+@click.option("--small", type=folder, required=True, help="The tables that the solver is given.")
+@click.option("--large", type=folder, required=True, help="The tables that judge it.")
+@record_option
+@click.option("--positions", default=10_000, show_default=True)
+@click.option("--nodes", default=30_000, show_default=True, help="For each position.")
+@seed_option
+def random_positions(small: Path, large: Path, record: Path, positions: int, nodes: int, seed: int) -> None:
+    """Positions with one and two pieces more than the small tables, in turn, against the large ones."""
+    given, judge, done, generator = Tablebase(small), Tablebase(large), Record(record), random.Random(seed)
+    tally = Counter[tuple[int, str, str]]()
+    for number in range(positions):
+        board = random_board(generator, given.pieces + 1 + number % 2, judge)
+        row, truth = done.trial(board.fen(), given, nodes=nodes, memory_mb=32), judge.probe(board).result
+        at_least, at_most = Result(row["at_least"]).sign, Result(row["at_most"]).sign
+        if not at_least <= truth.sign <= at_most:
+            raise click.ClickException(f"{board.fen()} is a {truth}, which contradicts the solver")
+        kind = "drawn" if truth is Result.DRAW else "won or lost"
+        tally[len(board.pieces()), kind, ("proved", "bounded", "open")[at_most - at_least]] += 1
+    for (pieces, kind, outcome), count in sorted(tally.items()):
+        click.echo(f"{pieces} pieces, {kind}: {count} {outcome}")
+    click.echo("No contradiction, and every proof passed the checker.")
 
 
-def checked_solution(board: Board, tables: Tablebase, seconds: float) -> tuple[Solution, float]:
-    solver, started = Solver(board, tables, MEMORY_MB), time.process_time()
-    while solver.step() and time.process_time() - started < seconds:
-        pass
-    spent, solution = time.process_time() - started, solver.solution()
-    if solution.proof:
-        with tempfile.TemporaryDirectory() as scratch:
+def checked_solve(
+    board: Board, tables: Tablebase, processor: float | None = None, work: bool = False, **settings: Any
+) -> Row:
+    stop = threading.Event()
+
+    def watch(_: object) -> None:
+        if processor and time.process_time() - started > processor:
+            stop.set()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        started, folder = time.process_time(), Path(scratch, "work") if work else None
+        solution = solve(board, tables, report=watch, stop=stop, play_out=False, work=folder, **settings)
+        solved = time.process_time()
+        if solution.proof:
             solution.proof.save(Path(scratch, "proof"))
-            check_proof(Proof.load(Path(scratch, "proof")), tables)
-    return solution, spent
+            check_proof(Proof.load(Path(scratch, "proof")), tables, threads=settings.get("threads", 1))
+    return {
+        **{
+            name: getattr(solution, name)
+            for name in ("at_least", "at_most", "nodes", "seconds", "out_of_memory")
+        },
+        "rows": solution.proof.size if solution.proof else 0,
+        "processor": solved - started,
+        "checking": time.process_time() - solved,
+    }
 
 
-def random_board(generator: random.Random, pieces: int) -> Board:
-    """Every position with so many pieces is as likely as any other."""
+def is_proved(row: Row) -> bool:
+    return row["at_least"] == row["at_most"]
+
+
+def describe(row: Row) -> str:
+    result = row["at_least"] if is_proved(row) else f"{row['at_least']} to {row['at_most']}"
+    return (
+        f"{result:13}{row['seconds']:7.2f} s, {row['processor']:7.2f} s of processor, "
+        f"{row['nodes']:13,} nodes, {row['rows']:10,} rows, checked in {row['checking']:.1f} s"
+        + ", out of memory"
+        * row["out_of_memory"]
+    )
+
+
+def medians(rows: list[Row]) -> str:
+    if 2 * sum(map(is_proved, rows)) <= len(rows):
+        return "too few for a median"
+    processor, nodes, size = (
+        statistics.median(row[name] if is_proved(row) else float("inf") for row in rows)
+        for name in ("processor", "nodes", "rows")
+    )
+    return f"the median takes {processor:.3g} s of processor, {nodes:,.0f} nodes and {size:,.0f} rows"
+
+
+def level_positions(file: Path, pieces: int, tables: Tablebase, seed: int) -> Iterator[str]:
+    """From each game, the first with equal sides and no capture or threat, if it is level."""
+    games, seen = list(read_games(file)), set()
+    engine = Engine(tables=tables, hash_mb=4)
+    solve(Board(), tables, nodes=1)  # so that no trial pays for loading the kernels
+    random.Random(seed).shuffle(games)
+    for game in games:
+        board = game.start()
+        for node in game.moves:
+            board.push(node.move)
+            black, white, kings, turn = board.bitboards
+            if black.bit_count() == white.bit_count() == pieces // 2 and board.fen() not in seen:
+                moves = (
+                    board.legal_moves,
+                    Board.from_bitboards(black, white, kings, turn.opponent).legal_moves,
+                )
+                if all(each and not each[0].captures for each in moves):
+                    seen.add(board.fen())
+                    engine.new_game()
+                    if abs(engine.search(Board(board.fen()), LEVEL_LIMITS).score.cp) <= LEVEL_CP:
+                        yield board.fen()
+                    break
+
+
+def random_board(generator: random.Random, pieces: int, tables: Tablebase) -> Board:
+    """Any position with so many pieces and no capture pending, if the tables have it."""
     while True:
         armies: dict[str, list[str]] = {"W": [], "B": []}
         for square in generator.sample(range(1, 33), pieces):
-            armies[generator.choice("WB")].append(f"{generator.choice(['', 'K'])}{square}")
+            armies[generator.choice("WB")].append(f"{generator.choice(['', '', 'K'])}{square}")
         try:
             board = Board(f"{generator.choice('WB')}:W{','.join(armies['W'])}:B{','.join(armies['B'])}")
         except FenError:
             continue  # a man on its crowning row
-        if all(armies.values()):
+        if (
+            all(armies.values())
+            and not any(move.captures for move in board.legal_moves)
+            and tables.lookup(board)
+        ):
             return board
-
-
-def setups(pdn_folder: Path) -> Iterator[str]:
-    for file in sorted(pdn_folder.glob("*.pdn")):
-        for game in read_games(file):
-            if "FEN" in game.tags and (game.moves or not game.error) and len(game.start().pieces()) in PIECES:
-                yield game.start().fen()
-
-
-def game_positions(file: Path) -> Iterator[str]:
-    """From each game, the first position with no capture pending for each number of pieces."""
-    for game in read_games(file):
-        board, counts = game.start(), set(PIECES)
-        for node in game.moves:
-            board.push(node.move)
-            pieces = len(board.pieces())
-            if pieces in counts and board.legal_moves and not board.legal_moves[0].captures:
-                counts.remove(pieces)
-                yield board.fen()
 
 
 if __name__ == "__main__":

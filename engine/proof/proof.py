@@ -3,31 +3,37 @@
 import json
 import os
 import struct
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import require_path
-from ..errors import CrownheadError, FenError
+from ..arguments import require, require_path
+from ..board import Board, board_at, position_of
+from ..endgame.tables import EndgameTables, require_tables
+from ..errors import CrownheadError, FenError, SettingError
 from ..notation.bitboards import drop_ghosts
 from ..notation.fen import format_fen, parse_fen
-from ..rules.legal import legal_moves
+from ..rules.legal import legal_moves, successors
 from ..rules.move import Move
-from ..rules.outcome import Result
+from ..rules.outcome import Result, Value
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.squares import mask_of
+from ..rules.variant import Variant, require_variant
 from ..runtime.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_HEADER_BYTES = 4096
 
 _MAGIC = b"CROWNPRF"
 _PREFIX = struct.Struct("<8sII")
 _SQUARES = np.dtype("<u4")
 _ROW_BYTES = 4 * _SQUARES.itemsize
+# More rows than this stay in their file, which Windows then keeps from being replaced.
+_MOST_ROWS_READ = 1 << 22
 
 
 class ProofError(CrownheadError, ValueError):
@@ -53,24 +59,31 @@ class Claim(NamedTuple):
         return f"{self.color} {'wins' if self.must_win else 'holds the draw'}"
 
 
+class Answer(NamedTuple):
+    """`move` is the claimant's. `value` is for the side to move, where the rules or the tables have one."""
+
+    move: Move | None
+    value: Value | None
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Strategy:
     """How a claim is made good: a row for each position where the claimant needs to be told its move.
 
     A row is four sets of squares, with square 1 as the lowest bit: the claimant's pieces, the opponent's, the
-    kings, and the squares that the move empties or fills.
+    kings, and the squares that the move empties or fills. The rows are sorted.
     """
 
     claim: Claim
     rows: NDArray[np.uint32]
 
     def move_at(self, position: Position) -> Move | None:
-        rows = self.rows
-        for column, squares in enumerate(position[:3]):
-            rows = rows[rows[:, column] == drop_ghosts(squares)]
+        wanted = [drop_ghosts(squares) for squares in position[:3]]
+        place = bisect_left(self.rows, wanted, key=np.ndarray.tolist)
+        rows = self.rows[place : place + 1].tolist()
         for move in legal_moves(position):
             changed = mask_of([move.from_square, *move.captures]) ^ mask_of([move.to_square])
-            if drop_ghosts(changed) in rows[:, 3]:
+            if [*wanted, drop_ghosts(changed)] in rows:
                 return move
         return None
 
@@ -82,6 +95,11 @@ class Proof:
     fen: str
     table_pieces: int
     _strategies: tuple[Strategy, ...]
+    variant: Variant = Variant.ENGLISH
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(strategy.claim for strategy in self._strategies)
 
     @property
     def at_least(self) -> Result:
@@ -97,6 +115,19 @@ class Proof:
         """The number of moves that it lists."""
         return sum(len(strategy.rows) for strategy in self._strategies)
 
+    def answer(self, board: Board, claim: Claim, tables: EndgameTables | None) -> Answer:
+        """What the proof of one of its `claims` says of a position, whatever the draw rules."""
+        require("board", board, Board)
+        require_variant("the proof", self.variant, board.variant)
+        require_tables(tables, self.variant)
+        if claim not in self.claims:
+            raise SettingError(f"the proof does not claim that {claim}")
+        position, leaves = position_of(board), Leaves(tables, self.variant)
+        if (value := leaves.value(position)) or position.side != claim[0]:
+            return Answer(None, value)
+        strategy = self._strategies[self.claims.index(claim)]
+        return Answer(strategy.move_at(position) or leaves.capture(position, strategy.claim), None)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         require_path("path", path)
         claims = [
@@ -107,7 +138,8 @@ class Proof:
             }
             for strategy in self._strategies
         ]
-        header = json.dumps({"fen": self.fen, "table_pieces": self.table_pieces, "claims": claims}).encode()
+        fields = {"rules": self.variant, "fen": self.fen, "table_pieces": self.table_pieces, "claims": claims}
+        header = json.dumps(fields).encode()
         with replacing(path) as file:
             file.write(_PREFIX.pack(_MAGIC, FORMAT_VERSION, len(header)) + header)
             for strategy in self._strategies:
@@ -117,21 +149,56 @@ class Proof:
     def load(cls, path: str | os.PathLike[str]) -> "Proof":
         require_path("path", path)
         with open(path, "rb") as file:
-            fen, table_pieces, counts = _read_header(file, path)
+            version, variant, fen, table_pieces, counts = _read_header(file, path)
             present, listed = os.fstat(file.fileno()).st_size - file.tell(), _ROW_BYTES * sum(counts.values())
             if present != listed:
                 raise ProofError(f"{path} is damaged: it has {present:,} bytes of moves, not {listed:,}")
             strategies = [
-                Strategy(claim, np.fromfile(file, _SQUARES, 4 * count).reshape(count, 4))
-                for claim, count in counts.items()
+                Strategy(claim, _read_rows(file, count, version)) for claim, count in counts.items()
             ]
-        return cls(fen, table_pieces, tuple(strategies))
+        return cls(fen, table_pieces, tuple(strategies), variant)
 
     def _secured_by(self, color: Color) -> Result:
-        claims = [strategy.claim for strategy in self._strategies]
-        if Claim(color, True) in claims:
+        if Claim(color, True) in self.claims:
             return Result.WIN
-        return Result.DRAW if Claim(color, False) in claims else Result.LOSS
+        return Result.DRAW if Claim(color, False) in self.claims else Result.LOSS
+
+
+class Leaves(NamedTuple):
+    """Where a proof needs no rows: captures, and then the rules or the tables, settle the matter."""
+
+    tables: EndgameTables | None
+    variant: Variant
+
+    def value(self, position: Position) -> Value | None:
+        """None while there is a capture to make."""
+        if not (moves := [*legal_moves(position)]):
+            return self.variant.no_move_value
+        if self.tables is None or moves[0].captures or position.piece_count > self.tables.pieces:
+            return None
+        return self.tables.lookup(board_at(position, variant=self.variant))
+
+    def capture(self, position: Position, claim: Claim) -> Move | None:
+        """One of the claimant's that bears the claim out."""
+        moves = successors(position).items()
+        return next((move for move, later in moves if move.captures and self.bear_out(later, claim)), None)
+
+    def bear_out(self, position: Position, claim: Claim) -> bool:
+        is_claimants = position.side == claim.color
+        if value := self.value(position):
+            return (value.result if is_claimants else value.result.opposite).sign >= claim.must_win
+        if is_claimants:
+            return self.capture(position, claim) is not None
+        return all(
+            move.captures and self.bear_out(later, claim) for move, later in successors(position).items()
+        )
+
+
+def sort_rows(rows: NDArray[np.uint32]) -> None:
+    """In place, so that they may be in a file. Big-endian numbers sort as their bytes do."""
+    rows.byteswap(inplace=True)
+    rows.reshape(-1).view(f"S{_ROW_BYTES}").sort()
+    rows.byteswap(inplace=True)
 
 
 def describe_bounds(at_least: Result, at_most: Result) -> str | None:
@@ -143,13 +210,27 @@ def describe_bounds(at_least: Result, at_most: Result) -> str | None:
     return "at most a draw" if at_most is Result.DRAW else None
 
 
-def _read_header(file: BinaryIO, path: str | os.PathLike[str]) -> tuple[str, int, dict[Claim, int]]:
+def _read_rows(file: BinaryIO, count: int, version: int) -> NDArray[np.uint32]:
+    if version > 1 and count > _MOST_ROWS_READ:
+        start = file.tell()
+        mapped = np.asarray(np.memmap(file, _SQUARES, "r", start, (count, 4)))
+        file.seek(start + mapped.nbytes)
+        return mapped
+    rows = np.fromfile(file, _SQUARES, 4 * count).reshape(count, 4)
+    if version == 1:
+        sort_rows(rows)
+    return rows
+
+
+def _read_header(
+    file: BinaryIO, path: str | os.PathLike[str]
+) -> tuple[int, Variant, str, int, dict[Claim, int]]:
     prefix = file.read(_PREFIX.size)
     if len(prefix) < _PREFIX.size or not prefix.startswith(_MAGIC):
         raise ProofError(f"{path} is not a Crownhead proof")
     _, version, length = _PREFIX.unpack(prefix)
-    if version != FORMAT_VERSION:
-        raise ProofError(f"{path} has proof format {version}; this Crownhead reads {FORMAT_VERSION}")
+    if not 1 <= version <= FORMAT_VERSION:
+        raise ProofError(f"{path} has proof format {version}; this Crownhead reads 1 to {FORMAT_VERSION}")
     try:
         header = json.loads(file.read(min(length, MAX_HEADER_BYTES)))
         counts = {
@@ -157,13 +238,14 @@ def _read_header(file: BinaryIO, path: str | os.PathLike[str]) -> tuple[str, int
             for claim in header["claims"]
         }
         fen, pieces = format_fen(parse_fen(_typed(header["fen"], str))), _typed(header["table_pieces"], int)
-    except FenError as error:
+        variant = Variant.ENGLISH if version == 1 else Variant(_typed(header["rules"], str))
+    except (FenError, SettingError) as error:
         raise ProofError(f"{path} is damaged: {error}") from None
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         raise ProofError(f"{path} is damaged: its header cannot be read") from None
     if not counts:
         raise ProofError(f"{path} is damaged: it claims nothing")
-    return fen, pieces, counts
+    return version, variant, fen, pieces, counts
 
 
 def _typed(value: Any, kind: type) -> Any:

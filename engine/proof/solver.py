@@ -1,41 +1,48 @@
-"""Solving a position: four claims could be made of it, and they share the time by how likely each looks."""
+"""Solving positions: threads take turns at the open claims, on one graph."""
 
 import math
+import os
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from pathlib import Path
 from time import perf_counter
+from typing import Self
 
-from ..arguments import require, require_callback
-from ..board import Board, plies_left, position_of
-from ..endgame.tables import EndgameTables
-from ..endgame.verdict import Arbiter, verdict
+from ..arguments import require, require_callback, require_path
+from ..board import Board, position_of
+from ..endgame.tables import EndgameTables, require_tables
 from ..endgame.winning_line import winning_line
 from ..engine import Engine
 from ..limits import Limits
+from ..rules.legal import load_rules, successors
 from ..rules.move import Move
 from ..rules.outcome import Result
 from ..rules.pieces import Color
 from ..rules.position import Position
+from ..rules.variant import Variant, require_variant
+from ..runtime.workers import first_finished, open_workers
 from ..settings import SOLVER_MEMORY_MB
-from .proof import Claim, Proof, Strategy
-from .prover import Prover
-from .solution import Solution
-from .styles import style_shares
+from .attempt import CLAIMS, TASKS, Attempt
+from .proof import Leaves, Proof
+from .search.cluster import Dispatcher
+from .search.forecast import Forecaster, first_weights
+from .search.gather import gather, load_gathering, move_of
+from .search.graph import Graph
+from .search.nodes import height_in, secured
+from .search.styles import Task
+from .search.sweeper import TURN_ROOM, Lane, Turn
+from .search.work import WorkFolder
+from .solution import Bounds, Solution
 
-# The positions that one claim gets at a turn: a few milliseconds' worth.
-TURN = 20_000
-# The engine looks again, for twice as long, whenever the provers have done this many times its last search.
-FIRST_OPINION_NODES = 20_000
-OPINION_EVERY = 16
-LONGEST_OPINION_NODES = 1_000_000
-# The score at which a win is as likely as not, and the change that makes it e times likelier.
-EVEN_CHANCE_CP = 45
-CHANCE_SCALE_CP = 15
-# The engine may be wrong, so no open claim goes without.
-GREATEST_CHANCE = 0.75
-LEAST_SHARE = 0.04
 LONGEST_DRAWN_LINE = 40
 MOST_HASH_MB = 16
 REPORT_SECONDS = 0.25
+# Work is saved this often, but never for more than this share of the time.
+SAVE_SECONDS, SAVING_SHARE = 2.0, 0.04
+_REMEMBERED_ATTEMPTS = 32
+_WORST_FIRST = Result.LOSS, Result.DRAW, Result.WIN
 
 
 def solve(
@@ -47,185 +54,271 @@ def solve(
     memory_mb: int = SOLVER_MEMORY_MB.default,
     report: Callable[[Solution], None] | None = None,
     play_out: bool = True,
+    stop: threading.Event | None = None,
+    work: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
 ) -> Solution:
-    """Search until the result is proved, or `time` seconds, `nodes` positions or the memory run out.
-
-    The board's history and draw rules do not count. `report` is called several times a second. Time
-    spent on compiling does not count either. With `play_out` a winning line goes on through the tables,
-    which can take a second where they have no distances.
-    """
+    """Solve one position with a `Solver` of its own."""
     require("board", board, Board)
-    require_callback("report", report)
-    limits = Limits(time=time, nodes=nodes)  # refuses what a search would
-    time, nodes = limits.time, limits.nodes
-    solver = Solver(board.copy(), tables, SOLVER_MEMORY_MB.check(memory_mb))
-    reported = 0.0
-    while solver.step() and solver.nodes < (nodes or math.inf) and (time is None or solver.seconds < time):
-        if report and solver.seconds >= reported + REPORT_SECONDS:
-            reported = solver.seconds
-            report(solver.solution())
-    return solver.solution(play_out)
-
-
-def secured_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result:
-    """`solution.at_least` under the board's draw rules. A win that may come too late secures only a draw."""
-    if (outcome := board.outcome()) and outcome.winner is None:
-        return Result.DRAW
-    if solution.proof is None or solution.at_least is not Result.WIN:
-        return solution.at_least
-    return Result.WIN if _comes_in_time(board, solution.proof, tables) else Result.DRAW
-
-
-def result_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result | None:
-    """`solution.result` under the board's draw rules, or None if that is not known."""
-    if known := verdict(board, tables):
-        return known.result
-    if solution.proof is None or solution.result not in (Result.WIN, Result.LOSS):
-        return solution.result
-    return solution.result if _comes_in_time(board, solution.proof, tables) else None
-
-
-def _comes_in_time(board: Board, win: Proof, tables: EndgameTables | None) -> bool:
-    (strategy,) = win._strategies
-
-    def guide(later: Board) -> list[Move]:
-        """A proof lists no move where captures alone settle the matter."""
-        listed = strategy.move_at(position_of(later))
-        return [listed] if listed else [move for move in later.legal_moves if move.captures]
-
-    return plies_left(board) == math.inf or Arbiter(tables).confirms(board, strategy.claim.color, guide)
+    with Solver(
+        tables, variant=board.variant, memory_mb=memory_mb, work=work, threads=threads, scheduler=scheduler
+    ) as solver:
+        return solver.solve(board, time=time, nodes=nodes, report=report, play_out=play_out, stop=stop)
 
 
 class Solver:
-    def __init__(self, board: Board, tables: EndgameTables | None, memory_mb: int) -> None:
-        self._board, self._tables = Board(board.fen()), tables
+    """Keeps what it has learnt from one position to the next, and in the folder `work` between runs.
+
+    It has one thread unless it is given more, or a `scheduler`. The usual `variant` is the tables'.
+    """
+
+    def __init__(
+        self,
+        tables: EndgameTables | None,
+        *,
+        variant: Variant | str | None = None,
+        memory_mb: int = SOLVER_MEMORY_MB.default,
+        work: str | os.PathLike[str] | None = None,
+        read_only: bool = False,
+        threads: int | None = None,
+        scheduler: str | None = None,
+    ) -> None:
+        require_tables(tables)
+        self._tables, self._variant = (
+            tables,
+            Variant(variant or (tables.variant if tables else Variant.ENGLISH)),
+        )
+        require_tables(tables, self._variant)
+        memory_mb = SOLVER_MEMORY_MB.check(memory_mb)
         hash_mb = min(memory_mb // 16, MOST_HASH_MB)
-        self._memory_limit = memory_mb - hash_mb << 20
-        self._engine = Engine(hash_mb=hash_mb, tables=tables)
-        root = position_of(board)
-        self._provers = {
-            Prover(root, Claim(color, must_win), style, tables): share
-            for must_win in (True, False)
-            for style, share in style_shares(must_win, root.piece_count).items()
-            for color in Color
-        }
-        self._open = dict.fromkeys(self._provers, 0.0)  # with the turns that each has had, over its share
-        self._proved: dict[Claim, tuple[Prover, Strategy]] = {}
-        self._winning_line: list[Move] = []
-        next(iter(self._provers)).load_kernels()
-        # A position in the tables is settled here, however short the time.
-        for prover in self._provers:
-            if prover in self._open:
-                self._take_turn(prover, 1)
-        self._started = perf_counter()
-        self._ask_engine(FIRST_OPINION_NODES)
+        self._engine = Engine(hash_mb=hash_mb, tables=tables, variant=self._variant)
+        self._graph = Graph(memory_mb - hash_mb << 20)
+        self._leaves = Leaves(tables, self._variant)
+        self._attempts: dict[Position, Attempt] = {}
+        self._is_out_of_memory, self._next_save = False, 0.0
+        self._folder: WorkFolder | None = None
+        self._cluster: Dispatcher | None = None
+        with ExitStack() as stack:
+            if scheduler is not None:
+                remote = stack.enter_context(open_workers(threads, scheduler))
+                self._cluster = Dispatcher(remote, tables, self._variant)
+            self._threads = stack.enter_context(open_workers(1 if threads is None else threads))
+            forecaster = Forecaster(first_weights(self._variant))
+            self._lanes = [Lane(tables, self._variant, forecaster) for _ in range(self._threads.count)]
+            self._running: dict[Future[Turn], tuple[Lane, Task]] = {}
+            self._lanes[0].sweeper(Task(CLAIMS[0])).load_kernels()
+            self._graph.load_kernels()
+            load_rules()
+            load_gathering(self._graph.nodes)
+            if work is not None:
+                require_path("work", work)
+                size = self._lanes[0].table_size
+                self._folder = WorkFolder(Path(os.fsdecode(work)), self._variant, size, read_only=read_only)
+                stack.callback(self._folder.close)
+                self._folder.load(self._graph)
+            self._resources = stack.pop_all()
 
-    @property
-    def nodes(self) -> int:
-        return sum(prover.work for prover in self._provers)
+    def solve(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        report: Callable[[Solution], None] | None = None,
+        play_out: bool = True,
+        stop: threading.Event | None = None,
+    ) -> Solution:
+        """Search until the result is proved, `stop` is set, or `time`, `nodes` or the memory run out.
 
-    @property
-    def seconds(self) -> float:
-        return perf_counter() - self._started
+        The board's history and draw rules do not count. `report` is called several times a second. With
+        `play_out` a winning line goes on through the tables, which can take a second where they have no
+        distances.
+        """
+        self._require_board(board)
+        require_callback("report", report)
+        require("stop", stop, threading.Event | None, "a threading.Event or None")
+        limits = Limits(time=time, nodes=nodes)  # refuses what a search would
+        started, reported = perf_counter(), 0.0
+        attempt = self._begin(board)
+        first_work = attempt.work
 
-    @property
-    def memory(self) -> int:
-        return sum(prover.memory for prover in self._provers)
+        def solution(play_out: bool) -> Solution:
+            return self._solution(attempt, attempt.work - first_work, started, play_out)
 
-    def step(self) -> bool:
-        """Give one prover its turn, if any has something left to try."""
-        waits = {prover: 1 / self._share(prover) for prover in self._open if not prover.is_out_of_memory}
-        if not waits:
-            return False
-        if self._opinion_nodes < min(self.nodes / OPINION_EVERY, LONGEST_OPINION_NODES):
-            self._ask_engine(2 * self._opinion_nodes)
-        prover = min(waits, key=lambda prover: self._open[prover] + waits[prover])
-        self._open[prover] += waits[prover]
-        self._take_turn(prover, TURN)
-        self._report_damage()
+        try:
+            while attempt.open and not (stop and stop.is_set()):
+                seconds, work = perf_counter() - started, attempt.work - first_work
+                if work >= (limits.nodes or math.inf) or (limits.time is not None and seconds >= limits.time):
+                    break
+                if not self._step(attempt):
+                    break
+                if report and seconds >= reported + REPORT_SECONDS:
+                    reported = seconds
+                    report(solution(False))
+        finally:
+            self._pause(attempt)
+            if attempt.work > first_work:
+                self._save()
+        return solution(play_out)
+
+    def known(self, board: Board) -> Bounds:
+        """What the graph in memory, the tables and the rules say, with no search."""
+        self._require_board(board)
+        position, leaves = position_of(board), self._leaves
+        facts = self._graph.facts(position)
+        levels = [secured(facts, color) for color in Color]
+        move = move_of(position, facts) if levels[board.turn] else None
+        for claim in CLAIMS:
+            if levels[claim.color] <= claim.must_win and leaves.bear_out(position, claim):
+                levels[claim.color] = 1 + claim.must_win
+                move = leaves.capture(position, claim) if claim.color is board.turn else move
+        return Bounds(
+            _WORST_FIRST[levels[board.turn]], _WORST_FIRST[levels[board.turn.opponent]].opposite, move
+        )
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _require_board(self, board: Board) -> None:
+        require("board", board, Board)
+        require_variant("this solver", self._variant, board.variant)
+
+    def _begin(self, board: Board) -> Attempt:
+        if self._is_out_of_memory:
+            self._is_out_of_memory = False
+            self._attempts.clear()
+            self._graph.clear()
+            if self._folder:
+                self._folder.load(self._graph)
+            if self._cluster:
+                self._cluster.start_afresh()
+        attempt = self._attempts.pop(position_of(board), None) or Attempt(board)
+        self._attempts = dict([*self._attempts.items(), (attempt.root, attempt)][-_REMEMBERED_ATTEMPTS:])
+        is_new = attempt.consult(self._engine)
+        # What is known already is settled here, however short the time.
+        for claim in CLAIMS:
+            if (
+                is_true := self._lanes[0].sweeper(Task(claim)).is_true(self._graph, attempt.root)
+            ) is not None:
+                attempt.settle(claim, is_true)
+        if is_new:
+            self._suggest(attempt)
+        return attempt
+
+    def _suggest(self, attempt: Attempt) -> None:
+        self._pause(attempt)
+        if attempt.open and self._graph.grow(len(nodes := attempt.suggestions(self._leaves))):
+            self._graph.add(nodes)
+
+    def _step(self, attempt: Attempt) -> bool:
+        """Give each idle thread a turn, and wait for one to end. False if the memory has run out."""
+        if self._graph.room < TURN_ROOM * len(self._lanes) or (
+            self._folder and perf_counter() > self._next_save
+        ):
+            self._pause(attempt)
+            if not self._make_room(TURN_ROOM * len(self._lanes)):
+                return False
+        busy = [lane for lane, _ in self._running.values()]
+        for number, lane in enumerate(self._lanes):
+            if lane not in busy and attempt.open:
+                task = attempt.next_task(number % 2 if self._lanes[1:] else None)
+                take_turn = lane.sweeper(task).take_turn
+                future = self._threads.submit(take_turn, self._graph, attempt.root, self._cluster is not None)
+                self._running[future] = lane, task
+        self._end_turns(attempt)
+        if attempt.open and attempt.consult(self._engine):
+            self._suggest(attempt)
+        return self._cluster is None or self._trade_with_cluster(self._cluster, attempt)
+
+    def _end_turns(self, attempt: Attempt) -> None:
+        for future in first_finished(self._running):
+            (lane, task), turn = self._running.pop(future), future.result()
+            self._graph.count += turn.added
+            attempt.charge(task, turn.work)
+            if turn.is_true is not None:
+                attempt.settle(task.claim, turn.is_true)
+            elif turn.is_swept and self._cluster and not task.is_closing:  # a closed set has no parts
+                self._cluster.cut(self._graph, task, lane.sweeper(task))
+
+    def _pause(self, attempt: Attempt) -> None:
+        while self._running:
+            self._end_turns(attempt)
+
+    def _trade_with_cluster(self, cluster: Dispatcher, attempt: Attempt) -> bool:
+        for report in cluster.collect():
+            if not self._make_room(len(report.nodes)):
+                return False
+            self._graph.add(report.nodes)
+            attempt.charge(report.task, report.work)
+        cluster.hand_out([task for task in TASKS if task.claim in attempt.open], attempt.share)
         return True
 
-    def _report_damage(self) -> None:
+    def _make_room(self, room: int) -> bool:
+        is_full = not self._graph.grow(room)
+        if is_full or perf_counter() > self._next_save:
+            self._save()
+        self._is_out_of_memory = is_full and not (self._graph.forget() and self._graph.room >= room)
+        return not self._is_out_of_memory
+
+    def _save(self) -> None:
+        if self._folder:
+            started = perf_counter()
+            self._folder.save(self._graph)
+            self._next_save = perf_counter() + max(SAVE_SECONDS, (perf_counter() - started) / SAVING_SHARE)
+
+    def _solution(self, attempt: Attempt, work: int, started: float, play_out: bool) -> Solution:
         if self._tables is not None:
             self._tables.report_damage()
-
-    def solution(self, play_out: bool = False) -> Solution:
-        self._report_damage()
-        pieces = 0 if self._tables is None else self._tables.pieces
-        proof = Proof(self._board.fen(), pieces, tuple(strategy for _, strategy in self._proved.values()))
+        proof = self._proof(attempt)
         return Solution(
             at_least=proof.at_least,
             at_most=proof.at_most,
-            line=tuple(self._main_line(proof, play_out)),
-            opinion=self._opinion,
-            proof=proof if self._proved else None,
-            nodes=self.nodes,
-            seconds=self.seconds,
-            out_of_memory=bool(self._open) and all(prover.is_out_of_memory for prover in self._open),
+            line=tuple(self._main_line(attempt, proof, play_out)),
+            opinion=attempt.opinion,
+            proof=proof if proof.claims else None,
+            nodes=work,
+            seconds=perf_counter() - started,
+            out_of_memory=self._is_out_of_memory and bool(attempt.open),
+            missing_table=self._graph.chased_material() if attempt.open and work else None,
         )
 
-    def _ask_engine(self, nodes: int) -> None:
-        self._opinion_nodes = nodes
-        self._opinion = self._engine.search(self._board, Limits(nodes=nodes)).lines[0]
+    def _proof(self, attempt: Attempt) -> Proof:
+        if set(attempt.proved) - set(attempt.strategies):
+            self._pause(attempt)
+            graph = self._graph
+            nodes = graph.nodes if graph.is_whole or not self._folder else self._folder.whole(graph)
+            attempt.strategies = {
+                claim: attempt.strategies.get(claim)
+                or gather(nodes, attempt.root, claim, on_disk=not graph.is_whole)
+                for claim in attempt.proved
+            }
+        pieces = 0 if self._tables is None else self._tables.pieces
+        return Proof(attempt.board.fen(), pieces, tuple(attempt.strategies.values()), self._variant)
 
-    def _share(self, prover: Prover) -> float:
-        if prover.claim.must_win:
-            chance = self._chance_of_winning(prover.claim.color)
-        else:  # a side that wins has no need to show that it holds the draw
-            chance = max(1 - sum(map(self._chance_of_winning, Color)), 0)
-        return (LEAST_SHARE + chance) * self._provers[prover]
-
-    def _chance_of_winning(self, color: Color) -> float:
-        claim, open_claims = Claim(color, True), {prover.claim for prover in self._open}
-        score = self._opinion.score.pov(color)
-        if claim not in open_claims:
-            return 0.0
-        if claim.denial not in open_claims or (score.is_decisive and score.cp > 0):
-            return 1.0
-        return GREATEST_CHANCE * (1 + math.tanh((score.cp - EVEN_CHANCE_CP) / (2 * CHANCE_SCALE_CP))) / 2
-
-    def _take_turn(self, prover: Prover, work: int) -> None:
-        prover.search(work, self._memory_limit - self.memory)
-        claim = prover.claim
-        if prover.proved is None:
-            return
-        if not prover.proved:
-            self._close(claim, Claim(claim.color, True))
-        elif claim.must_win:
-            board = self._board.copy()
-            while move := prover.move(position_of(board)):
-                board.push(move)
-            self._winning_line = list(board.move_stack)
-            self._proved = {claim: (prover, prover.strategy())}
-            self._close(*(other.claim for other in self._open))
-        else:
-            self._proved[claim] = prover, prover.strategy()
-            self._close(claim, claim.denial)
-
-    def _close(self, *claims: Claim) -> None:
-        for prover in list(self._open):
-            prover.is_out_of_memory = False  # there may be room now
-            if prover.claim in claims:
-                prover.release()
-                del self._open[prover]
-
-    def _main_line(self, proof: Proof, play_out: bool) -> list[Move]:
-        """Each side follows its strategy, and then the tables."""
-        board = self._board.copy()
-        for winning_move in self._winning_line:
-            board.push(winning_move)
-        seen: set[Position] = set()
-        while (claim := Claim(board.turn, False)) in self._proved and len(seen) < LONGEST_DRAWN_LINE:
-            position, (prover, strategy) = position_of(board), self._proved[claim]
-            move = strategy.move_at(position) or prover.capture(position)
-            if move is None or position in seen:
-                break
+    def _main_line(self, attempt: Attempt, proof: Proof, play_out: bool) -> list[Move]:
+        """Each side follows its strategy, a loser holds out for longest, and then the tables play."""
+        board, seen = attempt.board.copy(), set[Position]()
+        is_won = any(claim.must_win for claim in proof.claims)
+        while (position := position_of(board)) not in seen and (is_won or len(seen) < LONGEST_DRAWN_LINE):
             seen.add(position)
-            board.push(move)
+            claim = next((claim for claim in proof.claims if is_won or claim.color is board.turn), None)
+            if claim is None or (answer := proof.answer(board, claim, self._tables)).value:
+                break
+            replies = successors(position)
+            board.push(
+                answer.move or max(replies, key=lambda move: height_in(self._graph.facts(replies[move])))
+            )
         line = list(board.move_stack)
         if self._tables is not None and proof.at_least is proof.at_most:
-            if play_out and proof.at_least is not Result.DRAW:
+            if play_out and is_won:
                 line += winning_line(board, self._tables)
             if not line:
-                line = list(self._opinion.moves[:1])  # which the tables chose, as they cover the position
+                line = list(attempt.opinion.moves[:1])  # which the tables chose, as they cover the position
         return line

@@ -124,7 +124,7 @@ class Analyst:
 
     def with_proof(self, review: Review, board: Board) -> Review:
         """The review with what the solver proves that its move throws away, if anything."""
-        from ...engine.proof.solver import secured_in_game
+        from ...engine.proof import secured_in_game
 
         later = board_after(board, review.move)
         at_most = secured_in_game(later, self._solve(later), self._tables).opposite

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from ... import engine
+from ... import engine, tablebase
 from ...engine import proof
 from ...engine.rules.outcome import Result
+from ...engine.runtime.workers import usable_cores
 from ...engine.settings import SOLVER_MEMORY_MB
 from ..reporting.output import json_option, notify, print_json
-from ..reporting.progress import showing_progress
+from ..reporting.progress import duration_text, showing_progress
 from .common import guard_files, line_text, open_tables, tables_file, verdict_field, verdict_lines
-from .options import folder_option, memory_option, output_file
+from .options import folder_option, memory_option, output_file, scheduler_option, threads_option
 from .position import POSITION_HELP, GivenPosition, position_argument
 
 DEFAULT_SECONDS = 60
@@ -25,6 +26,13 @@ DEFAULT_SECONDS = 60
 @click.option("--nodes", type=click.IntRange(1), help="Give up after this many positions.")
 @memory_option
 @click.option("--proof", "proof_file", type=output_file, help="Save the proof of whatever is proved.")
+@click.option(
+    "--work",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Keep the work in this folder, and go on from what it holds.",
+)
+@threads_option
+@scheduler_option
 @folder_option
 @json_option
 def command(
@@ -33,15 +41,22 @@ def command(
     nodes: int | None,
     memory: int | None,
     proof_file: Path | None,
+    work: Path | None,
+    threads: int | None,
+    scheduler: str | None,
     folder: Path | None,
     as_json: bool,
 ) -> None:
     """Prove POSITION won, lost or drawn. Ctrl-C gives what is proved so far."""
+    from ...engine.proof.search.work import DATA_FILE as WORK_FILE
+
     board, memory_mb = position.board(), _memory_mb(memory)
-    guard_files([proof_file], [position.source, tables_file(folder)])
+    guard_files([proof_file], [position.source, tables_file(folder), work and work / WORK_FILE])
+    if threads is None and scheduler is None:
+        threads = usable_cores() if nodes is None else 1  # a count of nodes asks for a run that repeats
     if seconds is None and nodes is None:
         seconds = DEFAULT_SECONDS
-    tables = open_tables(folder)
+    tables = open_tables(folder, board.variant)
     solution = None
     with showing_progress("Loading the solver") as progress:
 
@@ -53,7 +68,15 @@ def command(
 
         try:
             solution = proof.solve(
-                board, tables, time=seconds, nodes=nodes, memory_mb=memory_mb, report=report
+                board,
+                tables,
+                time=seconds,
+                nodes=nodes,
+                memory_mb=memory_mb,
+                report=report,
+                work=work,
+                threads=threads,
+                scheduler=scheduler,
             )
         except KeyboardInterrupt:
             if solution is None:
@@ -67,6 +90,26 @@ def command(
         solution.proof.save(proof_file)
     elif proof_file:
         notify(f"Nothing is proved, so {proof_file} was not written.")
+    if solution.missing_table and not as_json:
+        click.echo(_advice(tablebase.Material.parse(solution.missing_table), tables, folder))
+
+
+def _advice(material: tablebase.Material, tables: tablebase.Tablebase, folder: Path | None) -> str:
+    from ...tablebase.building.planning.budget import size_text
+    from ...tablebase.indexing.materials import MAX_TABLE_PIECES
+
+    start = f"Kings are wandering, most often in {material}"
+    if material.pieces > MAX_TABLE_PIECES:
+        return f"{start}, and no table can have so many pieces."
+    if not isinstance(tables, tablebase.Tablebase):  # another program's database
+        return f"{start}, which a table would settle."
+    cost = tablebase.estimate_build(folder, materials=[material], wdl_only=True, variant=tables.variant)
+    options = f' --dir "{folder}"' * (folder is not None)
+    options += f" --variant {tables.variant}" * (tables.variant is not engine.Variant.ENGLISH)
+    return (
+        f"{start}. That table takes about {duration_text(cost.seconds)} and {size_text(cost.disk_bytes)}:\n"
+        f"  crownhead tb build --material {material} --wdl-only{options}"
+    )
 
 
 def _memory_mb(limit: int | None) -> int:
@@ -98,6 +141,7 @@ def _fields(solution: proof.Solution) -> dict[str, object]:
         "nodes": solution.nodes,
         "seconds": solution.seconds,
         "out_of_memory": solution.out_of_memory,
+        "missing_table": solution.missing_table,
     }
 
 

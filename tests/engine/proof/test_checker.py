@@ -118,8 +118,24 @@ def test_no_flipped_bit_or_cut_makes_a_false_proof_or_a_crash(payne, tmp_path, t
     assert rejected > 0.9 * len(whole)
 
 
+@pytest.mark.parametrize("pieces", [(1, 1, 0), (1, 2, 4), (1 << 31, 2, 0), (0xFFFF0000, 0xFFFF, 0xFFFFFFFF)])
+def test_a_row_that_is_no_position_is_refused(pieces, tmp_path):
+    fen = "B:WK29:BK18"
+    rows = [row(fen, [18, 22]), struct.pack("<4I", *pieces, 0)]
+    assert "impossible" in str(rejection(write(tmp_path / "a", fen, "black", True, rows)))
+
+
+def test_a_large_proof_stays_in_its_file(tmp_path, monkeypatch):
+    solve(Board("B:WK32:BK1"), None).proof.save(tmp_path / "a")
+    monkeypatch.setattr("crownhead.engine.proof.proof._MOST_ROWS_READ", 1)
+    proof = Proof.load(tmp_path / "a")
+    assert not any(strategy.rows.flags.writeable for strategy in proof._strategies)
+    check_proof(proof, None)
+    assert proof.answer(Board("B:WK32:BK1"), (Color.BLACK, False), None).move
+
+
 def test_a_newer_format_is_named(tmp_path):
-    assert "proof format 2" in str(rejection(write(tmp_path / "a", PAYNE, "white", True, [], version=2)))
+    assert "proof format 3" in str(rejection(write(tmp_path / "a", PAYNE, "white", True, [], version=3)))
 
 
 def test_the_checker_loads_none_of_the_search(payne):

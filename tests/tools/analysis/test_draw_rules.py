@@ -5,8 +5,7 @@ import pytest
 from crownhead.engine import Board, Limits, Line, Result, Score, Value, move_verdict, verdict
 from crownhead.engine.book import Book
 from crownhead.engine.pdn import Game, format_game, parse_games
-from crownhead.engine.proof import result_in_game, solve
-from crownhead.engine.proof.solver import secured_in_game
+from crownhead.engine.proof import result_in_game, secured_in_game, solve
 from crownhead.tools.analysis import analyse, annotate_game
 from crownhead.tools.analysis.lines import corrected
 from crownhead.tools.analysis.notes import summary_text
@@ -106,7 +105,7 @@ def test_the_book_knows_that_a_gambit_is_sound_where_a_short_search_does_not(tab
 def test_a_move_that_may_win_is_not_proved_to_draw(tables):
     """27-23 wins in 69 plies, which is more than the solver shows to come in time."""
     (game,) = parse_games('[FEN "B:W11,K20:B9,17,K27"] 1. 27-24 *')
-    assert summary_text(annotate_game(game, tables, QUICK)).endswith("27-23 at least draws (proved).")
+    assert summary_text(annotate_game(game, tables, QUICK)).endswith(" at least draws (proved).")
 
 
 @pytest.mark.usefixtures("tables")

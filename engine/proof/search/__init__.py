@@ -1,0 +1,1 @@
+"""The search for proofs. The checker uses none of it."""
