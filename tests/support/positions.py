@@ -7,6 +7,8 @@ import numpy as np
 FIRST_POSITION = "W:WK19,K23:B12,K28"
 FIRST_POSITION_DRAWN = "B:WK19,K23:B12,K28"
 PAYNE = "W:WK26,K27:B21,K25"
+# Five pieces, which the solver settles in a moment with the tables of four
+DRAWN_BEYOND_THE_TABLES, WON_BEYOND_THE_TABLES = "B:W5,31:B14,28,K32", "B:W17,26:B10,11,24"
 
 
 def random_fen(generator, pieces):
