@@ -17,14 +17,18 @@ from ...engine.limits import Limits
 from ...engine.rules.move import Move
 from ...engine.rules.outcome import Result, Value
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from ...engine.score import Chances, Score
-from .lines import corrected, line_by_verdict
-from .review import CLEAR, CLEAR_IN_AN_ENDING, LOST, Judgement, Review, is_better
+from .lines.exact import corrected, line_by_verdict
+from .lines.proving import MEMORY_MB
+from .review import CLEAR, CLEAR_IN_AN_ENDING, LOST, Review
+from .revision import Proved, revised
 
 # An ending has at most so many pieces more than the tables. The solver is tried there.
 PIECES_BEYOND_TABLES = 4
-PROOF_NODES = 1_000_000
-PROOF_MEMORY_MB = 128
+PROOF_NODES = 200_000
+# A move that seems to change the result gets more: so many, or so many times the usual search.
+DECIDING_NODES, DECIDING_EFFORT = 1_000_000, 8
 MOST_LINE_PLIES = 60
 
 _PLIES_A_DOUBLING = 1.5
@@ -37,10 +41,11 @@ class Opinion(NamedTuple):
     line: Line
     result: Result
     pieces: int
+    variant: Variant
 
     @property
     def chances(self) -> Chances:
-        return self.line.chances(self.pieces)
+        return self.line.chances(self.pieces, self.variant)
 
     @property
     def cp(self) -> int:
@@ -50,7 +55,7 @@ class Opinion(NamedTuple):
         """The same for the move that led here."""
         score = Score(score_before(self.cp), self.line.score.color.opponent)
         line = Line(score, (move, *self.line.moves[:MOST_LINE_PLIES]))
-        return Opinion(line, self.result.opposite, self.pieces + len(move.captures))
+        return Opinion(line, self.result.opposite, self.pieces + len(move.captures), self.variant)
 
 
 class Analyst:
@@ -74,6 +79,14 @@ class Analyst:
             pause,
             book,
         )
+        # What it proves of a later position spares it work at an earlier one.
+        self._solver: proof.Solver | None = None
+
+    def release_solver(self) -> None:
+        """Give back its thread and its memory, with all that it has proved."""
+        if self._solver:
+            self._solver.close()
+        self._solver = None
 
     def best_of(self, board: Board, moves: Sequence[Move], effort: float = 1) -> Opinion:
         self._pause()
@@ -85,15 +98,16 @@ class Analyst:
         return self.opinion_of(board, line)
 
     def opinion_of(self, board: Board, line: Line) -> Opinion:
-        pieces = position_of(board).piece_count
+        opinion = Opinion(line, line.result or Result.DRAW, position_of(board).piece_count, board.variant)
         if line.result:
-            return Opinion(line, line.result, pieces)
+            return opinion
         # The likely result, where the draw rules may yet have a say
         if reply := self._lookup(board_after(board, line.moves[0])):
-            return Opinion(replace(line, is_drawn=reply.result is Result.DRAW), reply.result.opposite, pieces)
-        win, _, loss = line.chances(pieces)
+            line = replace(line, is_drawn=reply.result is Result.DRAW)
+            return opinion._replace(line=line, result=reply.result.opposite)
+        win, _, loss = opinion.chances
         result = Result.WIN if win >= self.clear_win(board) else Result.LOSS if loss >= LOST else Result.DRAW
-        return Opinion(line, result, pieces)
+        return opinion._replace(result=result)
 
     def with_verdict(self, board: Board, opinion: Opinion) -> Opinion:
         """The same move, after more effort to prove its result than a search can spare."""
@@ -119,36 +133,20 @@ class Analyst:
 
     def holds_the_draw(self, board: Board, color: Color) -> bool:
         """Whether the solver proves that a side cannot lose."""
-        solution = self._solve(board)
-        return (solution.at_least if board.turn is color else solution.at_most.opposite) is not Result.LOSS
+        proved = self._solve(board, PROOF_NODES)
+        return (proved if board.turn is color else proved.opposite).least is not Result.LOSS
 
     def with_proof(self, review: Review, board: Board) -> Review:
-        """The review with what the solver proves that its move throws away, if anything."""
-        from ...engine.proof import secured_in_game
-
-        later = board_after(board, review.move)
-        at_most = secured_in_game(later, self._solve(later), self._tables).opposite
-        if at_most is Result.WIN:
-            return review
-        before = self._solve(board)
-        had = secured_in_game(board, before, self._tables)
-        if not is_better(had, at_most):
-            return review
-        best = review.best
-        if before.line and before.best_move != best.moves[0]:
-            best = Line(best.score, before.line)
-        if before.result is Result.DRAW:
-            best = replace(best, is_drawn=True)
-        # What is secured is only a bound, so a win that the solver has not ruled out stays likely.
-        likely = Result.WIN if review.best_result is before.at_most is Result.WIN else had
-        return replace(
-            review,
-            best=best,
-            judgement=Judgement.BLUNDER,
-            throws_away=had,
-            result=at_most,
-            best_result=likely,
-        )
+        """The review in the light of what the solver proves of the positions before and after its move."""
+        assert review.result is not None
+        nodes = PROOF_NODES
+        if review.result is not review.best_result:
+            nodes = max(DECIDING_NODES, DECIDING_EFFORT * (self._limits.nodes or 0))
+        after = Proved(review.result, review.result)
+        if not review.proved:
+            after = self._solve(board_after(board, review.move), nodes).opposite
+        before = after if after.most is Result.WIN else self._solve(board, nodes)
+        return revised(review, board, before, after)
 
     def _search(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line:
         return self._engine.search(board, limits, moves=moves).lines[0]
@@ -156,6 +154,8 @@ class Analyst:
     def _book_line(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line | None:
         # The book knows nothing of the count or of repetition.
         if self._book is None or limits.nodes is None or board.quiet_plies > _MOST_QUIET_BOOK_PLIES:
+            return None
+        if self._book.variant is not board.variant:
             return None
         listed = self._book.moves(board)
         found = [each for each in listed if each.move in moves]
@@ -166,13 +166,20 @@ class Analyst:
         if len(found) < len(moves) and (not leaves or leaves[0].score.cp > best.score.cp):
             return None
         # One move is enough to hold a position, but it is lost only if each has had its effort.
-        is_lost = best.score.chances(len(board.pieces())).loss >= LOST
+        is_lost = best.score.chances(len(board.pieces()), board.variant).loss >= LOST
         nodes = min(each.nodes for each in found) if is_lost else best.nodes
         return Line(best.score, best.line) if nodes >= limits.nodes else None
 
-    def _solve(self, board: Board) -> proof.Solution:
+    def _solve(self, board: Board, nodes: int) -> Proved:
         self._pause()
-        return proof.solve(board, self._tables, nodes=PROOF_NODES, memory_mb=PROOF_MEMORY_MB)
+        self._solver = self._solver or proof.Solver(self._tables, variant=board.variant, memory_mb=MEMORY_MB)
+        solution = self._solver.solve(board, nodes=nodes)
+        if result := proof.result_in_game(board, solution, self._tables):
+            return Proved(result, result, solution.line)
+        # A win that may come too late secures only a draw.
+        least = Result.LOSS if solution.at_least is Result.LOSS else Result.DRAW
+        most = Result.WIN if solution.at_most is Result.WIN else Result.DRAW
+        return Proved(least, most, solution.line, solution.missing_table)
 
     def _lookup(self, board: Board) -> Value | None:
         return None if self._tables is None else self._tables.lookup(board)

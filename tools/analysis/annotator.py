@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 
 from ...engine.arguments import require, require_callback, require_list
@@ -14,6 +14,7 @@ from ...engine.errors import SettingError
 from ...engine.limits import Limits
 from ...engine.pdn.game import Game
 from ...engine.rules.draws import DrawRules
+from ...engine.rules.variant import Variant
 from ...engine.runtime.workers import open_workers, results_in_order
 from .analyst import Analyst
 from .annotated_game import AnnotatedGame, VariationFault
@@ -49,7 +50,8 @@ def annotate_game(
     """
     require("game", game, Game)
     require("engine", engine, Engine | None, "an Engine or None")
-    _check(tables, limits, book, progress, report)
+    require_tables(tables, game.variant)
+    _check(limits, book, progress, report)
     game = copy.deepcopy(game)  # its variations are marked in place
     turns = turns_of(game, DrawRules(draw_rules or game.draw_rules))
     branches = list(variations_of(game, turns)) if variations else []
@@ -72,19 +74,22 @@ def annotate_game(
     engine = engine or Engine(tables=tables, hash_mb=HASH_MB)
     engine.new_game()  # so that the reviews do not depend on what this engine looked at before
     analyst = Analyst(engine, tables, limits, tell_progress, book)
-    reviews, faults = review_line(turns, None), []
-    reviewed = {id(node): review for node, review in zip(game.moves, reviews, strict=True)}
-    for branch in branches:
-        moves = branch.lead
-        replaced = reviewed[id(branch.replaced)]
-        for node, review in zip(branch.nodes, review_line(branch.turns, replaced), strict=True):
-            reviewed[id(node)] = review
-            moves = *moves, node.move
-            # A variation repeats a move where it goes on past the end of its line.
-            is_told = replaced.judgement and moves == (*branch.lead, replaced.move)
-            if review.judgement and not is_told:
-                note_fault(node, review)
-                faults.append(VariationFault(moves, review))
+    try:
+        reviews, faults = review_line(turns, None), []
+        reviewed = {id(node): review for node, review in zip(game.moves, reviews, strict=True)}
+        for branch in branches:
+            moves = branch.lead
+            replaced = reviewed[id(branch.replaced)]
+            for node, review in zip(branch.nodes, review_line(branch.turns, replaced), strict=True):
+                reviewed[id(node)] = review
+                moves = *moves, node.move
+                # A variation repeats a move where it goes on past the end of its line.
+                is_told = replaced.judgement and moves == (*branch.lead, replaced.move)
+                if review.judgement and not is_told:
+                    note_fault(node, review)
+                    faults.append(VariationFault(moves, review))
+    finally:
+        analyst.release_solver()
     tell_progress()
     left_book = None if book is None else _first_ply_out_of(book, turns)
     noted, losing_move = with_notes(game, reviews, left_book), find_losing_move(reviews, game.result)
@@ -93,7 +98,7 @@ def annotate_game(
 
 def annotate(
     games: Iterable[Game],
-    tables: EndgameTables | None,
+    tables: EndgameTables | Mapping[Variant, EndgameTables] | None,
     limits: Limits = DEFAULT_LIMITS,
     *,
     threads: int | None = None,
@@ -104,10 +109,14 @@ def annotate(
 ) -> Iterator[AnnotatedGame]:
     """The games in their order, each reviewed on one thread. `report` is told of each move in turn.
 
-    `progress` is told how many moves have been reviewed so far, from any of the threads.
+    For games of both variants, `tables` may map each to its own. `progress` is told how many moves have been
+    reviewed so far, from any of the threads.
     """
     require_list("games", games, "Games")
-    _check(tables, limits, book, progress, report)
+    sets = tables if isinstance(tables, Mapping) else dict.fromkeys(Variant, tables)
+    for each in sets.values():
+        require_tables(each)
+    _check(limits, book, progress, report)
     engines, counting, abandoned = threading.local(), threading.Lock(), threading.Event()
     moves_done = 0
 
@@ -124,10 +133,17 @@ def annotate(
                     if progress:
                         progress(moves_done)
 
-        if not hasattr(engines, "own"):
-            engines.own = Engine(tables=tables, hash_mb=HASH_MB)
+        own, variant = vars(engines), game.variant  # of this thread
+        if variant not in own:
+            own[variant] = Engine(tables=sets.get(variant), hash_mb=HASH_MB, variant=variant)
         return annotate_game(
-            game, tables, limits, engine=engines.own, book=book, draw_rules=draw_rules, progress=count_moves
+            game,
+            sets.get(variant),
+            limits,
+            engine=own[variant],
+            book=book,
+            draw_rules=draw_rules,
+            progress=count_moves,
         )
 
     with open_workers(threads) as workers:
@@ -146,10 +162,9 @@ def annotate(
             abandoned.set()  # or Ctrl-C would wait for whole games
 
 
-def _check(tables: object, limits: Limits, book: object, progress: object, report: object) -> None:
+def _check(limits: Limits, book: object, progress: object, report: object) -> None:
     require("limits", limits, Limits, "Limits, such as Limits(depth=10)")
     require("book", book, Book | None, "a Book or None")
-    require_tables(tables)
     require_callback("progress", progress)
     require_callback("report", report)
     if not limits.is_bounded:

@@ -18,11 +18,11 @@ _MOST_TICKS = 12
 _LONGEST_TITLE = 80
 _LEVELS = {
     10_000: "Black wins",
-    100: "+1 man",
+    100: "+1",
     50: "+0.5",
     0: "even",
     -50: "-0.5",
-    -100: "-1 man",
+    -100: "-1",
     -10_000: "White wins",
 }
 _INK, _FAINT = "#26221f", "#d9d4ca"

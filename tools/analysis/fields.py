@@ -35,6 +35,7 @@ def _move_json(review: Review) -> dict[str, object]:
         "cp": review.score.cp,
         "wdl": review.chances,
         "result": review.result,
+        "proved": review.proved,
         "best": str(review.best.moves[0]),
         "best_cp": review.best.score.cp,
         "best_wdl": review.best_chances,

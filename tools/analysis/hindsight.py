@@ -8,7 +8,7 @@ searched, and for longer wherever one of them might change the result.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...engine.board import Board, board_after, board_at, position_of
+from ...engine.board import Board, board_after, board_like, position_of
 from ...engine.pdn.game import Game, Node
 from ...engine.rules.draws import DrawRules
 from ...engine.rules.move import Move
@@ -44,7 +44,7 @@ def turns_from(board: Board, line: Sequence[Node]) -> list[Turn]:
     board, turns = board.copy(), []
     for node, following in zip(line, [*line[1:], None], strict=True):
         if node.setup:
-            board = Board(node.setup, draw_rules=board.draw_rules)
+            board = Board(node.setup, draw_rules=board.draw_rules, variant=board.variant)
         turns.append(Turn(board.copy(), node.move, following is not None and not following.setup))
         board.push(node.move)
         if len(board.move_stack) >= 2 * PLIES_REMEMBERED:
@@ -180,15 +180,14 @@ def _review(
         played.result is rival.result and rival.cp <= played.cp
     )
     best, line = played if is_worse else rival, played.line
-    chances = played.chances, best.chances
-    return Review(
-        line.moves[0], line.score, best.line, judgement, throws_away, played.result, best.result, *chances
-    )
+    results, chances = (played.result, best.result), (played.chances, best.chances)
+    proved = line.result is played.result
+    return Review(line.moves[0], line.score, best.line, judgement, throws_away, *results, *chances, proved)
 
 
 def _recent_part(board: Board) -> Board:
     moves = [board.pop() for _ in range(PLIES_REMEMBERED)]
-    recent = board_at(position_of(board), board.draw_rules)
+    recent = board_like(board, position_of(board))
     for move in reversed(moves):
         recent.push(move)
     return recent

@@ -107,8 +107,10 @@ def summary_text(annotated: AnnotatedGame) -> str:
 
     sentences = []
     if losing:
-        fault = _loss_text(annotated.reviews[losing.ply - 1])
-        sentences += [f"Losing move: {game.move_number(losing.ply)} {fault}."]
+        review = annotated.reviews[losing.ply - 1]
+        sentences += [f"Losing move: {game.move_number(losing.ply)} {_loss_text(review)}."]
+        if review.missing_table:
+            sentences += [f"It may yet be a draw, which takes the table {review.missing_table} to tell."]
         sentences += ["The win was missed."] * losing.missed
     elif thrown := [named(*each) for each in enumerate(annotated.reviews, 1) if each[1].misses_a_win]:
         sentences += [f"The win was thrown away by {thrown[-1]}"]

@@ -41,6 +41,10 @@ class Review:
     chances: Chances | None = None
     """The mover's, after the move."""
     best_chances: Chances | None = None
+    proved: bool = False
+    """Whether the `result` is proved under the draw rules."""
+    missing_table: str | None = None
+    """The material in which the solver was left chasing kings, if that is why it is not."""
 
     @property
     def loses(self) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,17 +14,20 @@ import click
 from ...engine import book, pdn
 from ...engine.errors import printable
 from ...engine.limits import MAX_DEPTH, Limits
+from ...engine.rules.variant import Variant
 from ...engine.runtime.files import writing_pieces
+from ...tablebase.folder import table_files
 from .. import analysis
 from ..analysis.chart_files import ChartFiles
 from ..reporting.output import json_option, notify, print_json, print_utf8
 from ..reporting.progress import showing_progress
-from .common import guard_files, open_tables, tables_file
+from .common import guard_files, open_tables
 from .options import (
     book_option,
     draw_rules_option,
     encoding_option,
     folder_option,
+    games_variant_option,
     input_file,
     output_file,
     threads_option,
@@ -41,6 +45,7 @@ MAX_GAME = 1_000_000_000
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each search.  [default: 300000]")
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds for each search.")
 @draw_rules_option
+@games_variant_option
 @encoding_option
 @threads_option
 @folder_option
@@ -55,6 +60,7 @@ def command(
     nodes: int | None,
     seconds: float | None,
     draw_rules: str | None,
+    variant: Variant | None,
     encoding: str | None,
     threads: int | None,
     folder: Path | None,
@@ -66,10 +72,12 @@ def command(
     The games are written again, with scores and better lines.
     """
     limits = Limits(depth=depth, nodes=nodes, time=seconds)
-    lengths = _game_lengths(file, only, encoding)
+    read = partial(_games, file, only, encoding, variant)
+    lengths, variants = _survey(file, only, read())
     total, charts = sum(lengths), chart and ChartFiles(chart, len(lengths))
-    guard_files([output, *(charts.paths if charts else [])], [file, book_file, tables_file(folder)])
-    tables, opened_book = open_tables(folder), book.open_book(book_file, warn=notify)
+    guard_files([output, *(charts.paths if charts else [])], [file, book_file, *table_files(folder)])
+    tables = {each: open_tables(folder, each) for each in variants}
+    opened_book = book.open_book(book_file, warn=notify)
     faults = 0
     with ExitStack() as stack:
         progress = stack.enter_context(showing_progress("Annotating", "moves"))
@@ -79,7 +87,7 @@ def command(
         from ..analysis.notes import summary_text
 
         games = analysis.annotate(
-            _games(file, only, encoding),
+            read(),
             tables,
             limits if limits.is_bounded else DEFAULT_LIMITS,
             threads=threads,
@@ -109,23 +117,24 @@ def command(
         raise SystemExit(1)
 
 
-def _games(file: Path, only: int | None, encoding: str | None) -> Iterator[pdn.Game]:
-    games = pdn.read_games(file, encoding=encoding)
+def _games(file: Path, only: int | None, encoding: str | None, variant: Variant | None) -> Iterator[pdn.Game]:
+    games = pdn.read_games(file, encoding=encoding, variant=variant)
     return games if only is None else islice(games, only - 1, only)
 
 
-def _game_lengths(file: Path, only: int | None, encoding: str | None) -> list[int]:
-    """Refuses a file with nothing to annotate, so that it cannot replace an earlier output."""
+def _survey(file: Path, only: int | None, games: Iterator[pdn.Game]) -> tuple[list[int], set[Variant]]:
+    """Their lengths and variants. A file with nothing to annotate is refused, lest it replace an output."""
     from ..analysis.variations import moves_to_review
 
     if not file.is_file():
         raise click.ClickException(f"{file} is not a plain file: save the games first")
-    lengths, fault = [], None
-    for game in _games(file, only, encoding):
+    lengths, variants, fault = [], set[Variant](), None
+    for game in games:
+        variants |= {game.variant} if game.moves else set()
         lengths.append(moves_to_review(game))
         fault = fault or game.error
     if fault and not any(lengths):
         raise click.ClickException(printable(f"{file}: {fault}"))
     if not lengths:
         raise click.ClickException(f"{file} has no game{'s' if only is None else f' {only}'}")
-    return lengths
+    return lengths, variants

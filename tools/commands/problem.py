@@ -13,12 +13,13 @@ from ... import engine
 from ...engine import pdn
 from ...engine.errors import FenError, printable
 from ...engine.rules.outcome import Result
+from ...engine.rules.variant import Variant
 from ...engine.score import with_distance
 from .. import study
 from ..reporting.output import json_option, notify, print_json
 from ..reporting.progress import showing_progress
-from .common import line_text, open_tables
-from .options import encoding_option, folder_option
+from .common import line_text, tables_by_variant
+from .options import draw_rules_option, encoding_option, folder_option, games_variant_option
 from .position import problems_in
 
 _LISTED_DUALS = 3
@@ -35,6 +36,8 @@ def command() -> None:
 @click.option("--time", "seconds", type=click.FloatRange(0), help="Seconds a problem.  [default: 5]")
 @click.option("--nodes", type=click.IntRange(1), help="Positions for each proof, in place of a time.")
 @click.option("--all-duals", is_flag=True, help="List every dual, and not just the first three.")
+@draw_rules_option
+@games_variant_option
 @encoding_option
 @folder_option
 @json_option
@@ -43,6 +46,8 @@ def check(
     seconds: float | None,
     nodes: int | None,
     all_duals: bool,
+    draw_rules: str | None,
+    variant: Variant | None,
     encoding: str | None,
     folder: Path | None,
     as_json: bool,
@@ -55,7 +60,7 @@ def check(
     from ..study.problems.checking import DEFAULT_SECONDS
     from ..study.problems.reader import is_set_up
 
-    games = list(enumerate(problems_in(sources, encoding), 1))
+    games = list(enumerate(problems_in(sources, encoding, variant), 1))
     problems = [(number, game) for number, game in games if game.error or is_set_up(game)]
     if len(problems) < len(games):
         notify(
@@ -65,7 +70,8 @@ def check(
         raise click.ClickException("there is no problem to check")
     if seconds is None and nodes is None:
         seconds = DEFAULT_SECONDS
-    tables, counts = open_tables(folder), dict.fromkeys([*reversed(study.Verdict), "unreadable"], 0)
+    tables_of = tables_by_variant(folder)
+    counts = dict.fromkeys([*reversed(study.Verdict), "unreadable"], 0)
     with showing_progress("Checking", "problems") as progress:
         for done, (number, game) in enumerate(problems):
             progress(done, len(problems))
@@ -76,7 +82,8 @@ def check(
                 fields |= {"fen": game.tags.get("FEN"), "result": "unknown", "keys": [], "error": error}
                 lines = [name, printable(f"  Error:     {error}")]
             else:
-                report = study.check_problem(game, tables, time=seconds, nodes=nodes)
+                tables = tables_of(game.variant)
+                report = study.check_problem(game, tables, time=seconds, nodes=nodes, draw_rules=draw_rules)
                 counts[report.verdict] += 1
                 fields |= _fields(report)
                 lines = [f"{name}  {report.fen}", *_text(report, game, None if all_duals else _LISTED_DUALS)]
@@ -106,6 +113,7 @@ def _fields(report: study.ProblemReport) -> dict[str, object]:
     return {
         "fen": report.fen,
         "result": report.result or "unknown",
+        "proved": report.proved,
         "plies": report.plies,
         "stated": report.stated,
         "verdict": report.verdict,
@@ -129,12 +137,11 @@ def _fields(report: study.ProblemReport) -> dict[str, object]:
 
 
 def _text(report: study.ProblemReport, game: pdn.Game, most_duals: int | None) -> Iterator[str]:
-    result = with_distance(report.result or "unknown", report.plies)
     duals = [_dual_text(dual, game) for dual in report.duals[:most_duals]]
     if left := len(report.duals) - len(duals):
         duals.append(f"and at {left} more {'move' if left == 1 else 'moves'}")
     sections: dict[str, list[str]] = {
-        "Result": [f"{result}, with {engine.Board(report.fen).turn} to move"],
+        "Result": [*_result_text(report)],
         "Keys": [line_text(report.keys)] if report.result is not Result.LOSS else [],
         "Undecided": [line_text(report.undecided)] if report.result else [],
         "Solution": textwrap.wrap(line_text(report.solution), _LINE_WIDTH, break_on_hyphens=False),
@@ -145,6 +152,18 @@ def _text(report: study.ProblemReport, game: pdn.Game, most_duals: int | None) -
     for heading, lines in sections.items():
         for place, line in enumerate(filter(None, lines)):
             yield f"  {'' if place else heading + ':':<11}{line}"
+
+
+def _result_text(report: study.ProblemReport) -> Iterator[str]:
+    is_likely = report.result and not report.proved
+    result = (
+        f"likely {report.result}" if is_likely else with_distance(report.result or "unknown", report.plies)
+    )
+    yield f"{result}, with {engine.Board(report.fen).turn} to move"
+    if is_likely:
+        yield f"It is proved with no draw rules, but not shown to come in time under {report.draw_rules}."
+    if report.is_cut_short:
+        yield f"There is a win, but it comes too late under the {report.draw_rules} draw rules."
 
 
 def _dual_text(dual: study.Dual, game: pdn.Game) -> str:

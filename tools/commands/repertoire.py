@@ -9,6 +9,7 @@ import click
 from ...engine import book
 from ...engine.limits import Limits
 from ...engine.rules.pieces import Color
+from ...engine.rules.variant import Variant
 from .. import repertoire
 from ..repertoire import settings
 from ..reporting.output import json_option, notify, print_json
@@ -18,6 +19,7 @@ from .options import (
     book_option,
     encoding_option,
     folder_option,
+    games_variant_option,
     input_file,
     nodes_option,
     side_option,
@@ -36,6 +38,7 @@ from .options import (
     help=f"List unanswered replies in N positions.  [default: {settings.GAPS}, or 0 with --json]",
 )
 @nodes_option(settings.NODES)
+@games_variant_option
 @encoding_option
 @threads_option
 @folder_option
@@ -46,6 +49,7 @@ def check(
     side: Color | None,
     gaps: int | None,
     nodes: int,
+    variant: Variant | None,
     encoding: str | None,
     threads: int | None,
     folder: Path | None,
@@ -56,8 +60,11 @@ def check(
     from ..repertoire.graph import side_of
 
     guard_files([], [file])
-    games = list(games_in([file], encoding, notify))
-    tables, opened_book = open_tables(folder), book.open_book(book_file, warn=notify)
+    games = list(games_in([file], encoding, notify, variant))
+    variant, *others = {game.variant for game in games if game.moves}
+    if others:
+        raise click.ClickException(f"{file} has both English and giveaway games: keep a file for each")
+    tables, opened_book = open_tables(folder, variant), book.open_book(book_file, warn=notify)
     with resumable(), showing_progress("Checking", "searches") as progress:
         found = repertoire.check_repertoire(
             games,

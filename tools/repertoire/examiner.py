@@ -24,7 +24,7 @@ from ...engine.runtime.source_digest import source_digest
 from ...engine.runtime.workers import Workers, open_workers, results_in_order
 from ...engine.score import Chances
 from ..analysis.analyst import Analyst, Opinion
-from ..analysis.review import LOST, judge
+from ..analysis.review import LOST, Review, judge
 from .memory import Memory
 from .settings import NODES
 
@@ -40,7 +40,7 @@ POSITIONS_AHEAD = 16
 def situation(board: Board) -> str:
     """The same for boards on which play would go on alike, whatever the order of the moves that led there."""
     earlier = sorted(map(tuple, repeatable_positions(board)[:-1]))
-    return f"{board.fen()} {board.draw_rules} {board.quiet_plies} {earlier}"
+    return f"{board.variant} {board.fen()} {board.draw_rules} {board.quiet_plies} {earlier}"
 
 
 def is_sound(played: Chances, best: Chances) -> bool:
@@ -62,7 +62,7 @@ class Adviser(Analyst):
         super().__init__(Engine(tables=tables, hash_mb=HASH_MB), tables, limits, pause, book)
         self._unaided = Engine(hash_mb=1)
         code = source_digest(engine_module.__name__, Path(engine_module.__file__))
-        self._memory, self._maker = memory, f"{code} {shipped_network().name} {tables and tables.pieces}"
+        self._memory, self._maker = memory, f"{code} {tables and tables.pieces}"
 
     def sound_moves(self, board: Board, moves: Sequence[Move], best: Chances | None = None) -> list[Opinion]:
         """Those of `moves` that are sound, best first. By default the first has the `best` chances."""
@@ -80,8 +80,15 @@ class Adviser(Analyst):
         self._unaided.new_game()
         return self._unaided.search(board, limits).lines[0].moves[0]
 
+    def with_proof(self, review: Review, board: Board) -> Review:
+        try:
+            return super().with_proof(review, board)
+        finally:
+            self.release_solver()
+
     def _search(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line:
-        question = f"{self._maker} {limits} {situation(board)} {sorted(map(str, moves))}"
+        network = shipped_network(board.variant).name
+        question = f"{self._maker} {network} {limits} {situation(board)} {sorted(map(str, moves))}"
         return self._memory.answer(question, partial(self._search_afresh, board, moves, limits))
 
     def _search_afresh(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line:

@@ -15,7 +15,7 @@ from ...engine.rules.position import Position
 from ..analysis.notes import score_text
 from .examiner import counted, is_sound
 from .graph import numbered
-from .settings import EXPORT_PLIES, MAX_EXPORT_PLIES, SIDE_TAG
+from .settings import EXPORT_PLIES, LEAD_IN_TAG, MAX_EXPORT_PLIES, SIDE_TAG
 
 
 class _End(NamedTuple):
@@ -47,6 +47,8 @@ def export_repertoire(
     if not book.moves(board):
         raise SettingError("the book has no move in this position: `book build --from-shipped` can add it")
     game = Game.from_board(board, {"Event": f"Repertoire for {side}", SIDE_TAG: str(side)}, first_ply)
+    if start:
+        game.tags[LEAD_IN_TAG] = str(start)
     ends, reached = deque([_End(game.moves, board)]), dict[Position, Board]()
     while ends:
         line, board = ends.popleft()
@@ -85,5 +87,6 @@ def _own_move(book: Book, board: Board) -> BookMove:
 def _replies(book: Book, board: Board) -> list[BookMove]:
     """Those that the book can answer. Where none is sound, the best."""
     listed, pieces = book.moves(board), len(board.pieces())
-    sound = [each for each in listed if is_sound(each.score.chances(pieces), listed[0].score.chances(pieces))]
+    chances = [each.score.chances(pieces, board.variant) for each in listed]
+    sound = [each for each, own in zip(listed, chances, strict=True) if is_sound(own, chances[0])]
     return [each for each in sound or listed[:1] if each.line[1:]]

@@ -13,7 +13,7 @@ from ...engine.rules.pieces import Color
 from ..analysis.hindsight import Turn, turns_of
 from ..analysis.variations import variations_of
 from .examiner import situation
-from .settings import MAX_POSITIONS, SIDE_TAG
+from .settings import LEAD_IN_TAG, MAX_POSITIONS, SIDE_TAG
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +47,10 @@ class Graph:
         for number, game in enumerate(games, 1):
             require("each game", game, Game)
             own_side = side_of(game) if side is None else side
+            lead_in = _lead_in(game)
             for lead, turn in _turns_in(game):
-                self._add(turn, Place(number, lead, game.first_ply), own_side)
+                leads_in = (*lead, turn.move) == lead_in[: len(lead) + 1]
+                self._add(turn, Place(number, lead, game.first_ply), own_side, leads_in)
         later = {fork: fork.following.values() for fork in self._forks.values()}
         # No line comes back to a fork, as a position that is repeated is in another situation.
         self.last_first = list(TopologicalSorter(later).static_order())
@@ -59,12 +61,12 @@ class Graph:
         later = self._forks.get(situation(board))
         return bool((later and later.following) or board.outcome())
 
-    def _add(self, turn: Turn, place: Place, side: Color | None) -> None:
+    def _add(self, turn: Turn, place: Place, side: Color | None, leads_in: bool) -> None:
         fork, move = self._fork(turn.board), turn.move
         if move not in fork.following:
             fork.following[move] = self._fork(board_after(turn.board, move))
         if side not in (None, turn.board.turn):
-            fork.opposed = fork.opposed or place
+            fork.opposed = fork.opposed or (None if leads_in else place)
         elif move not in fork.own:
             fork.own[move] = Place(place.game, (*place.moves, move), place.first_ply)
             self.own_moves.append((fork, move))
@@ -86,6 +88,14 @@ def numbered(moves: Iterable[Move], first_ply: int = 0) -> str:
     return " ".join(
         f"{move_number(ply)} {move}" if ply % 2 or ply == first_ply + 1 else str(move) for ply, move in plies
     )
+
+
+def _lead_in(game: Game) -> tuple[Move, ...]:
+    """The moves that are taken as given, so that the opponent's others need no answer."""
+    try:
+        return tuple(node.move for node in game.moves[: max(int(game.tags.get(LEAD_IN_TAG, "")), 0)])
+    except ValueError:
+        return ()
 
 
 def _turns_in(game: Game) -> Iterator[tuple[tuple[Move, ...], Turn]]:

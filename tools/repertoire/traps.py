@@ -109,8 +109,8 @@ def find_traps(
         None if side is None else color_of("side", side),
         counted("plies", plies, 0),
         Limits(depth=counted("depth", depth, 1)),
-        None if played_in is None else moves_played(played_in),
-        None if unplayed_in is None else positions_in(unplayed_in),
+        None if played_in is None else moves_played(played_in, board.variant),
+        None if unplayed_in is None else positions_in(unplayed_in, board.variant),
     )
 
     def traps() -> Iterator[Trap]:

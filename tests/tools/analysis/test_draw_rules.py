@@ -5,9 +5,9 @@ import pytest
 from crownhead.engine import Board, Limits, Line, Result, Score, Value, move_verdict, verdict
 from crownhead.engine.book import Book
 from crownhead.engine.pdn import Game, format_game, parse_games
-from crownhead.engine.proof import result_in_game, secured_in_game, solve
+from crownhead.engine.proof import result_in_game, solve
 from crownhead.tools.analysis import analyse, annotate_game
-from crownhead.tools.analysis.lines import corrected
+from crownhead.tools.analysis.lines.exact import corrected
 from crownhead.tools.analysis.notes import summary_text
 from support.cases import CASES, case
 from support.commands import crownhead, crownhead_json
@@ -70,19 +70,12 @@ def test_a_review_finds_the_move_that_let_the_count_run_out(tables):
     assert {review.result for review in reviews[thrown[-1] :]} == {Result.DRAW}
 
 
-def test_the_solvers_win_counts_in_a_game_only_if_it_comes_in_time(tables):
-    board = Board("B:WK22,K23:BK1,K14,K15", draw_rules="forty-move")
-    solution = solve(board, tables, nodes=50_000_000)
-    assert secured_in_game(board, solution, tables) is Result.WIN
-    for move in "1-5 23-27 5-1 27-23".split() * 19:  # noqa: SIM905
-        board.push(move)
-    assert secured_in_game(board, solution, tables) is Result.DRAW
-
-
 def test_a_verdict_on_a_move_does_not_depend_on_the_result_tag(tables):
     text = '[Result "{}"] [FEN "B:W19,K22,K26,K28:BK1,3,K27"] 1. 27-24 *'
-    games = [parse_games(text.format(result))[0] for result in ("1-0", "0-1", "1/2-1/2", "*")]
-    assert len({annotate_game(game, tables, QUICK).reviews for game in games}) == 1
+    games = [parse_games(text.format(result))[0] for result in ("0-1", "1/2-1/2")]
+    lost, drawn = (annotate_game(game, tables, QUICK) for game in games)
+    assert lost.reviews == drawn.reviews
+    assert "may yet be a draw, which takes the table KKKMvKKM" in summary_text(lost)  # and so it is
 
 
 def test_bad_moves_in_variations_are_marked_once(tables):

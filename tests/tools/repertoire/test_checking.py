@@ -3,8 +3,9 @@ import pytest
 from crownhead.engine import Analysis, Color, Engine, Limits, Line, Result, Score, SettingError
 from crownhead.engine.book import Book
 from crownhead.engine.pdn import Game, parse_games
-from crownhead.tools.repertoire import check_repertoire
+from crownhead.tools.repertoire import check_repertoire, export_repertoire
 from crownhead.tools.repertoire.memory import FILE_NAME
+from support.books import played
 from support.cases import case
 from support.positions import FIRST_POSITION_DRAWN
 
@@ -141,3 +142,10 @@ def test_games_without_moves_have_nothing_to_check_and_bad_arguments_are_named(c
     for options in ({"side": "red"}, {"gaps": -1}, {"limits": Limits()}, {"book": "my.book"}):
         with pytest.raises((SettingError, TypeError), match=f"{next(iter(options))}|limit"):
             check(GIFT, **options)
+
+
+def test_the_moves_that_lead_to_an_exported_position_need_no_other_replies(check):
+    game = export_repertoire(played("11-15 23-19"), Color.WHITE, Book(), plies=2)
+    assert all(len(gap.moves) >= 2 for gap in check([game], book=Book()).gaps)
+    del game.tags["LeadIn"]
+    assert check([game], book=Book(), gaps=1).gaps[0].moves == ()

@@ -30,7 +30,7 @@ def test_an_export_passes_its_check(tmp_path):
     (written,) = crownhead_json("book", "export", "11-15", "--side", "white", "--plies", 3, "-o", file)
     assert written["pdn"] == file.read_text() and written["lines"] > 1
     checked = crownhead("repertoire", "check", file, "--unanswered", 1, *QUICK)
-    assert "Game 1: unanswered at the start: " in checked.stdout and "Faulty moves: 0 of" in checked.stdout
+    assert "unanswered at the start" not in checked.stdout and "Faulty moves: 0 of" in checked.stdout
 
 
 def test_traps_take_several_files_after_one_flag_and_are_saved(tmp_path):

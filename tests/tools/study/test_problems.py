@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from crownhead.engine import Board, Result
+from crownhead.engine import Board, DrawRules, Result
 from crownhead.engine.pdn import format_game, parse_games
 from crownhead.tablebase import Tablebase, find_positions
 from crownhead.tools.study import Verdict, check_problem, read_problems
+from support.positions import FIRST_POSITION
 
 TWO_KEYS = "B:W21,K5:BK17,K14"
 PAYNE = "W:WK26,K27:B21,K25"
@@ -85,6 +86,28 @@ def test_beyond_the_tables_nothing_is_said_that_larger_tables_deny(tables, three
 def test_what_is_not_proved_is_unknown_whatever_is_stated(tables):
     report = check_problem(printed("W:W19,20,21,22,27:B10,11,12,13,14", "1/2-1/2"), tables, nodes=100)
     assert (report.result, report.keys, report.faults, report.verdict) == (None, (), (), Verdict.UNKNOWN)
+
+
+def test_a_win_that_comes_too_late_is_a_draw(tables, monkeypatch):
+    monkeypatch.setattr(DrawRules.ACF, "ply_limit", 10)
+    report = check_problem(printed(FIRST_POSITION, "0-1"), tables)
+    assert (report.result, report.proved, report.is_cut_short) == (Result.DRAW, True, True)
+    assert report.keys and "White wins, but it is a draw" in report.faults[0]
+
+
+def test_the_solvers_win_is_only_likely_unless_it_is_shown_to_come_in_time(
+    three_piece_folder, run, monkeypatch
+):
+    arguments = "problem", "check", PAYNE, "--nodes", 5000, "--dir", three_piece_folder
+    assert "Result:    win" in run(*arguments).stdout
+    monkeypatch.setattr(DrawRules.ACF, "ply_limit", 2)
+    assert "Result:    likely win" in run(*arguments).stdout
+
+
+def test_a_solution_that_repeats_is_wrong_unless_no_rule_draws(tables):
+    problem = printed("B:WK19,K23:BK1", "0-1", "1-5 23-26 5-1 26-23 " * 2)
+    assert "is drawn by the acf rules, at 4... 26-23" in check_problem(problem, tables).faults[0]
+    assert not check_problem(problem, tables, draw_rules="none").faults
 
 
 def test_a_finished_position_is_lost_with_no_keys(tables):

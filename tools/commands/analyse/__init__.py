@@ -19,6 +19,7 @@ from ....engine import book, pdn
 from ....engine.analysis import Analysis
 from ....engine.errors import AmbiguousMoveError, FenError, IllegalMoveError, printable
 from ....engine.limits import MAX_DEPTH, Limits
+from ....engine.rules.variant import Variant
 from ....engine.runtime.files import has_contents, write_whole
 from ....engine.settings import HASH_MB, MULTIPV, THREADS
 from ....protocol.client import errors as engine_errors
@@ -54,6 +55,11 @@ DEFAULT_SECONDS, DEFAULT_LINES = 10, 3
 @click.option("--hash", "hash_mb", type=click.IntRange(1, HASH_MB.most), help="Megabytes.")
 @click.option("--pdn", "pdn_file", type=output_file, help="Save the lines as a game with variations.")
 @click.option("--overwrite", is_flag=True, help="Replace the --pdn file.")
+@click.option(
+    "--work",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Use what `solve --work` has proved in this folder.",
+)
 @draw_rules_option
 @folder_option
 @book_option
@@ -71,8 +77,10 @@ def command(
     **settings: Any,
 ) -> None:
     """Show the best lines of POSITION. They change as the search deepens, until Ctrl-C or a limit."""
-    if settings["spec"] and (pdn_file or settings["hash_mb"] or settings["threads"] > 1):
-        raise click.UsageError("--engine rules out --pdn, --hash and --threads: put options in its SPEC")
+    if settings["spec"] and (pdn_file or settings["hash_mb"] or settings["work"] or settings["threads"] > 1):
+        raise click.UsageError(
+            "--engine rules out --pdn, --hash, --threads and --work: put options in its SPEC"
+        )
     _collect_less_garbage()
     single = None if position.is_list() else position.numbered()
     if not single and (position.game or position.move or book_file):
@@ -86,7 +94,7 @@ def command(
             time=DEFAULT_SECONDS if seconds is None and not (depth or nodes) else seconds,
         ),
         None if only is None else only.replace(",", " ").split(),
-        open_tables(folder),
+        open_tables(folder, single[0].variant if single else position.variant or Variant.ENGLISH),
         [] if pdn_file else None,
         **settings,
     )
@@ -110,6 +118,7 @@ class _Job:
     spec: str | None
     threads: int
     hash_mb: int | None
+    work: Path | None
     draw_rules: str | None
     as_json: bool
 
@@ -117,12 +126,18 @@ class _Job:
     def searching(self, draw_rules: str) -> Iterator[Callable[..., Analysis | match.Answer]]:
         """Gives a function of a board and a `report`."""
         if self.spec is None:
-            finder = analysis.LineFinder(self.tables, self.limits, threads=self.threads, hash_mb=self.hash_mb)
+            finder = analysis.LineFinder(
+                self.tables, self.limits, threads=self.threads, hash_mb=self.hash_mb, work=self.work
+            )
             lines = self.multipv or min(len(self.only or ()), MULTIPV.most) or DEFAULT_LINES
             yield partial(finder.analyse, multipv=lines, moves=self.only)
         else:
             with match.Respondent(
-                self.spec, self.limits, multipv=self.multipv, draw_rules=draw_rules
+                self.spec,
+                self.limits,
+                multipv=self.multipv,
+                draw_rules=draw_rules,
+                variant=self.tables.variant,
             ) as other:
                 yield partial(other.analyse, moves=self.only)
 
@@ -139,7 +154,10 @@ class _Job:
 
 def _analyse_one(job: _Job, board: engine.Board, first_ply: int, book_file: Path | None) -> int:
     opened_book = book.open_book(book_file, warn=notify)
-    book_moves = [] if opened_book is None else opened_book.moves(board)
+    # The shipped book keeps out of giveaway, but one that was named is refused.
+    book_moves = (
+        opened_book.moves(board) if opened_book is not None and (book_file or board in opened_book) else []
+    )
     board.draw_rules = job.draw_rules or board.draw_rules
     if not job.as_json:
         click.echo(f"{board}\n\n{_state(board)}\n")
@@ -175,7 +193,9 @@ def _analyse_list(job: _Job, given: GivenPosition) -> int:
             try:
                 if listed.error:
                     raise FenError(listed.error)
-                board = with_moves(engine.Board(listed.fen, draw_rules=rules), given.moves)
+                board = with_moves(
+                    engine.Board(listed.fen, draw_rules=rules, variant=job.tables.variant), given.moves
+                )
                 found = search(board)
             except engine_errors.EngineStartError:
                 raise

@@ -9,6 +9,7 @@ from ....engine.analysis import Analysis, Line
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result
 from ....engine.score import DECISIVE, Chances, Score, with_distance
+from ... import analysis
 from ..common import line_text
 
 if TYPE_CHECKING:
@@ -26,12 +27,12 @@ _CERTAIN = {
 
 
 def fields(board: Board, found: Analysis | Answer, tables: EndgameTables) -> dict[str, object]:
-    pieces = len(board.pieces())
     return {
         "fen": board.fen(),
         "bestmove": found.best_move and str(found.best_move),
+        "result": _position_result(found),
         "depth": found.depth,
-        "lines": [_line_fields(line, _result(board, line, tables), pieces) for line in found.lines],
+        "lines": [_line_fields(board, line, _result(board, line, tables)) for line in found.lines],
         "nodes": found.nodes,
         "seconds": found.seconds,
     }
@@ -48,7 +49,13 @@ def text(board: Board, found: Analysis | Answer, tables: EndgameTables | None = 
         if found.nodes is None
         else f"{found.nodes:,} positions in {found.seconds:.2f} s"
     )
+    if result := _position_result(found):
+        rows.append(f"Proved: a {result} for {board.turn}.")
     return "\n".join([effort if found.depth is None else f"Depth {found.depth}: {effort}", *rows])
+
+
+def _position_result(found: Analysis | Answer) -> Result | None:
+    return found.result if isinstance(found, analysis.Findings) else None
 
 
 def _result(board: Board, line: Line | Report, tables: EndgameTables | None) -> Result | None:
@@ -61,7 +68,7 @@ def _result(board: Board, line: Line | Report, tables: EndgameTables | None) -> 
     return None if verdict is None else verdict.result
 
 
-def _line_fields(line: Line | Report, result: Result | None, pieces: int) -> dict[str, object]:
+def _line_fields(board: Board, line: Line | Report, result: Result | None) -> dict[str, object]:
     score = line.score
     unproved = score and Score(max(-DECISIVE, min(score.cp, DECISIVE)), score.color)
     return {
@@ -70,7 +77,9 @@ def _line_fields(line: Line | Report, result: Result | None, pieces: int) -> dic
         "plies": score and score.plies,
         "result": result,
         "proved": result is not None,
-        "wdl": _CERTAIN[result] if result else unproved and unproved.chances(pieces),
+        "wdl": _CERTAIN[result]
+        if result
+        else unproved and unproved.chances(len(board.pieces()), board.variant),
     }
 
 
@@ -80,7 +89,7 @@ def _value(board: Board, line: Line | Report, tables: EndgameTables | None) -> s
         return f"{line.score or 'no score'}" + (f" (a proved {result})" if result else "")
     if result:
         return f"{with_distance(result, line.score.plies)} (exact)"
-    return f"{line.score}  {line.chances(len(board.pieces()))}"
+    return f"{line.score}  {line.chances(len(board.pieces()), board.variant)}"
 
 
 def _start_of(moves: Sequence[Move]) -> str:

@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ....engine.arguments import require
-from ....engine.board import position_of
+from ....engine.board import Board, position_of
 from ....engine.endgame.tables import EndgameTables, require_tables
+from ....engine.endgame.verdict import move_verdict
 from ....engine.errors import SettingError
 from ....engine.limits import Limits
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import GLYPHS
+from ....engine.pdn.game_types import variant_tags
+from ....engine.rules.draws import DrawRules
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result, Value
 from ....engine.rules.position import Position
+from ....engine.rules.variant import Variant
 from .knowledge import Bounds, Knowledge, successors
 from .report import Dual, ProblemReport, Slip, Verdict, stated_result
 
@@ -27,23 +31,31 @@ def check_problem(
     *,
     time: float | None = DEFAULT_SECONDS,
     nodes: int | None = None,
+    draw_rules: DrawRules | str | None = None,
+    variant: Variant | str = Variant.ENGLISH,
 ) -> ProblemReport:
     """Check a FEN, or a game whose Result tag is the claim and whose main line is the solution.
 
-    Beyond the tables the solver may take `time` seconds in all, and `nodes` positions for each proof.
+    Beyond the tables the solver may take `time` seconds in all, and `nodes` positions for each proof. The
+    draw rules are the game's own, unless others are given. The `variant` is that of a FEN.
     """
     require("problem", problem, Game | str, "a Game or a FEN")
-    require_tables(tables)
     limits = Limits(time=time, nodes=nodes)  # refuses what a search would
     if limits.time is None and limits.nodes is None:
         raise SettingError("a problem needs a limit of time or of nodes")
-    game = Game({"FEN": problem or ":"}) if isinstance(problem, str) else problem
-    return _Check(game, Knowledge(tables, limits.time, limits.nodes)).report()
+    game = (
+        Game({"FEN": problem or ":", **variant_tags(Variant(variant))})
+        if isinstance(problem, str)
+        else problem
+    )
+    board = game.start(draw_rules)
+    require_tables(tables, board.variant)
+    return _Check(game, board, tables, Knowledge(tables, limits.time, limits.nodes, board.variant)).report()
 
 
 class _Check:
-    def __init__(self, game: Game, known: Knowledge) -> None:
-        self._game, self._known, self._board = game, known, game.start()
+    def __init__(self, game: Game, board: Board, tables: EndgameTables | None, known: Knowledge) -> None:
+        self._game, self._board, self._tables, self._known = game, board, tables, known
         self._root = position_of(self._board)
         self._printed: list[Node] = list(takewhile(lambda node: not node.setup, game.moves))
         self._follow([node.move for node in self._printed])
@@ -55,10 +67,14 @@ class _Check:
 
     def report(self) -> ProblemReport:
         is_settled, root = not any(self._questions()), self._known.of(self._root)
-        keys = self._keys(self._root) if root.result else {}
-        worths = self._known.of_moves(self._root)
+        in_game = self._known.in_game(self._board, set(self._line))
+        worths, duals, slips = self._known.of_moves(self._root), tuple(self._duals()), tuple(self._slips())
+        keys, solution = [*self._keys(self._root)] if root.result else [], self._moves
+        if is_cut_short := in_game not in (None, root.result):
+            root, worths, duals, slips = Bounds(0, 0), self._worths_in_game(), (), ()
+            keys = [move for move, worth in worths.items() if worth.result is Result.DRAW]
+            solution = [node.move for node in self._printed] or keys[:1]
         undecided = [move for move, worth in worths.items() if move not in keys and worth.most >= root.least]
-        duals, slips = tuple(self._duals()), tuple(self._slips())
         stated = stated_result(self._game, self._board.turn)
         faults = tuple(self._faults(stated, root, slips))
         different_keys = {successors(self._root)[key] for key in keys}
@@ -66,7 +82,7 @@ class _Check:
             Verdict.WRONG: faults,
             Verdict.COOKED: len(different_keys) > 1 and root.result is not Result.LOSS,
             Verdict.DUALS: duals,
-            Verdict.UNKNOWN: not is_settled,
+            Verdict.UNKNOWN: not is_settled or in_game is None or (is_cut_short and undecided),
         }
         return ProblemReport(
             self._board.fen(),
@@ -75,13 +91,27 @@ class _Check:
             stated,
             tuple(keys),
             tuple(undecided),
-            tuple(self._moves),
+            tuple(solution),
             duals,
             slips,
             faults,
             next((verdict for verdict, applies in verdicts.items() if applies), Verdict.SOUND),
             self._game.first_ply,
+            proved=in_game is not None,
+            is_cut_short=is_cut_short,
+            draw_rules=self._board.draw_rules,
+            variant=self._board.variant,
         )
+
+    def _worths_in_game(self) -> dict[Move, Bounds]:
+        """Of the first moves, where the draw rules turn a win into a draw."""
+        worths = {}
+        for move, bare in self._known.of_moves(self._root).items():
+            known = move_verdict(self._board, move, self._tables)
+            worths[move] = (
+                Bounds(known.result.sign, known.result.sign) if known else Bounds(min(bare.least, 0), 0)
+            )
+        return worths
 
     def _follow(self, moves: list[Move] | tuple[Move, ...]) -> None:
         self._moves, self._line = list(moves), [self._root]
@@ -172,5 +202,17 @@ class _Check:
             better = f", which {' or '.join(map(str, slip.better))} keeps" if slip.better else ""
             number = self._game.move_number(slip.ply)
             yield f"{mover}'s {number} {slip.move} throws away the {slip.throws_away}{better}."
+        if root.result in (Result.WIN, Result.LOSS) and not slips:
+            yield from self._drawn_by_rule()
         if error := self._game.error:
             yield f"The solution cannot be read to its end: line {error.line}: {error.message}."
+
+    def _drawn_by_rule(self) -> Iterator[str]:
+        """A printed solution may keep the win at every move, and yet repeat or run out of moves."""
+        board = self._board.copy()
+        for ply, node in enumerate(self._printed, 1):
+            board.push(node.move)
+            if (outcome := board.outcome()) and outcome.winner is None:
+                number = self._game.move_number(ply)
+                yield f"The solution is drawn by the {board.draw_rules} rules, at {number} {node.move}."
+                return

@@ -6,9 +6,11 @@ from enum import StrEnum
 from ....engine.board import Board
 from ....engine.pdn import Game, Node
 from ....engine.pdn.game import result_of
+from ....engine.rules.draws import DrawRules
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result, Value
 from ....engine.rules.pieces import Color
+from ....engine.rules.variant import Variant
 
 
 class Verdict(StrEnum):
@@ -20,7 +22,7 @@ class Verdict(StrEnum):
     """It has more than one key."""
     DUALS = "duals"
     UNKNOWN = "unknown"
-    """The result is not proved, or some move that might be a key or a dual is not."""
+    """The result is not proved under the draw rules, or some move that might be a key or a dual is not."""
     SOUND = "sound"
 
 
@@ -45,7 +47,10 @@ class Slip:
 
 @dataclass(frozen=True, slots=True)
 class ProblemReport:
-    """All that is here is proved. Results are for the side to move, and None where they are not known."""
+    """Results are for the side to move, and None where they are not known.
+
+    Only the result goes by the draw rules. As composers count them, a key or a dual may win however slowly.
+    """
 
     fen: str
     result: Result | None
@@ -64,10 +69,16 @@ class ProblemReport:
     verdict: Verdict
     first_ply: int = 0
     """As in the problem's `Game`."""
+    proved: bool = True
+    """Whether the result holds under the draw rules. A win that may come too late is only likely."""
+    is_cut_short: bool = False
+    """Whether it is a draw only because the win comes too late."""
+    draw_rules: DrawRules = DrawRules.ACF
+    variant: Variant = Variant.ENGLISH
 
     def game(self) -> Game:
         """The problem with its true result and its solution, in which the duals are variations."""
-        board = Board(self.fen)
+        board = Board(self.fen, draw_rules=self.draw_rules, variant=self.variant)
         game = Game.from_board(board, first_ply=self.first_ply)
         if self.result:
             winners = {Result.WIN: board.turn, Result.LOSS: board.turn.opponent}

@@ -1,0 +1,1 @@
+"""The best lines of a position, from the search, the tables and the solver together."""
