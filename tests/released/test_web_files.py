@@ -8,12 +8,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from crownhead.engine.pdn import parse_games, read_games
 from crownhead.tools.web import export_studies
 from crownhead.tools.web.formats import open_database
-from support.browser import CHROMIUM, CHROMIUM_FLAGS, button, listed_moves
+from support.browser import CHROMIUM, CHROMIUM_FLAGS
 from support.web import FIRST_POSITION, Server, Student, moves_of, steps_of
 
 CLUB, REVIEWED, LONG = (
@@ -160,24 +160,24 @@ def as_giveaway(folder):
     return folder
 
 
-def test_a_study_of_a_variant_that_is_now_refused_is_still_exported(stored):
+def test_a_study_of_giveaway_is_exported_without_its_review_by_the_english_rules(stored):
     assert export_studies("all.pdn", games=as_giveaway(stored("web-studies-2")) / "studies") == 4
     exported = Path("all.pdn").read_text("utf-8")
     assert "{The single corner.}" in exported and "(proved)" not in exported
 
 
-def test_a_stored_study_of_giveaway_can_be_edited_but_is_not_judged(stored):
+def test_a_stored_study_of_giveaway_goes_by_its_own_rules(stored):
     folder = as_giveaway(stored("web-studies-2", "tablebase-1"))
     with serving(folder / "studies") as server:
         student = student_of(server, folder)
         study = student.change(REVIEWED, "title", title="Losing to win")
         assert (study["tree"]["title"], study["review"]) == ("Losing to win", None)
-        assert "giveaway checkers" in student.post(f"/studies/{study['id']}/review").text
+        assert study["tree"]["variant"] == "giveaway"
 
         ended = student.open(fen="W:W18:B14")
         ended["tree"]["tags"]["Variant"] = "suicide"
         student.post(f"/studies/{ended['id']}/begin", tree=ended["tree"]).raise_for_status()
-        assert student.change(ended, "move", at=0, move="18x9")["result"] == "*"
+        assert student.change(ended, "move", at=0, move="18x9")["result"] == "1-0"
 
 
 @pytest.mark.parametrize(("gap", "encoding"), [(0, "cp1252"), (1 << 16, "utf-8")])
@@ -212,22 +212,3 @@ def test_what_a_browser_stored_opens_and_its_unsent_comment_is_sent(stored):
         page.locator("#study-list a", has_text="Club night").click()
         page.get_by_text("Saved", exact=True).wait_for()
         assert steps_of(student_of(server, folder).view(CLUB))["11-15"] == ["Best, and never sent."]
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not CHROMIUM, reason="this needs chromium on PATH")
-def test_each_panel_refuses_a_stored_study_of_giveaway_by_name(stored):
-    folder = as_giveaway(stored("web-studies-2", "tablebase-1"))
-    with serving(folder / "studies") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
-        page = browser.new_page(base_url=server.url)
-        page.goto("/static/images/crown.svg")
-        page.evaluate("all => void Object.assign(localStorage, all)", local_storage(folder))
-        for study, move in ((REVIEWED, "19-16"), (CLUB, "11-15")):
-            page.goto(f"/analysis?study={study['id']}")
-            page.wait_for_selector(".square.movable")
-            expect(listed_moves(page).first).to_contain_text(move)
-            for panel in ("#engine", "#explorer", "#reviews"):
-                expect(page.locator(panel)).to_contain_text("This is giveaway checkers")
-            expect(page.locator("#lines li, #table-moves li, #book-moves li, #graph svg")).to_have_count(0)
-            expect(button(page, "Review")).to_be_disabled()

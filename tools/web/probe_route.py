@@ -6,17 +6,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...engine import Board, FenError
+from ...engine import Board, FenError, Variant
 from ...tablebase import MissingTableError, Tablebase, TablebaseError
 from ..reporting.probe_json import probe_json
+from .tables import TableSets
 from .views import Json
 
 
-def probe(tables: Tablebase | None, fen: str) -> tuple[Json, HTTPStatus]:
+def probe(tables: Tablebase | None, fen: str, variant: Variant = Variant.ENGLISH) -> tuple[Json, HTTPStatus]:
     try:
-        board = Board(fen)
+        board = Board(fen, variant=variant)
         if tables is None:
-            raise MissingTableError("this server has no tables: it said why when it started")
+            raise MissingTableError(f"this server has no tables for {variant.full_name}: its log says why")
         return probe_json(board, tables.probe(board), tables.probe_moves(board)), HTTPStatus.OK
     except FenError as error:
         return {"fen": fen, "error": str(error)}, HTTPStatus.BAD_REQUEST
@@ -26,8 +27,9 @@ def probe(tables: Tablebase | None, fen: str) -> tuple[Json, HTTPStatus]:
         return {"fen": fen, "error": str(error)}, HTTPStatus.INTERNAL_SERVER_ERROR
 
 
-def probe_route(tables: Tablebase | None) -> Route:
+def probe_route(tables: TableSets) -> Route:
     def answer(request: Request) -> Response:
-        return JSONResponse(*probe(tables, request.query_params.get("fen", "")))
+        variant = Variant(request.query_params.get("variant", Variant.ENGLISH))
+        return JSONResponse(*probe(tables.of(variant), request.query_params.get("fen", ""), variant))
 
     return Route("/api/probe", answer)

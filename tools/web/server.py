@@ -19,7 +19,7 @@ from ...engine import CrownheadError, SettingError
 from ...engine.arguments import real_number, require, require_list, require_path, whole_number
 from ...engine.book import open_book
 from ...engine.runtime.files import check_outputs, write_whole
-from ...tablebase import Tablebase, open_default_tables
+from ...tablebase import Tablebase
 from .app import create_app
 from .formats import open_database
 from .settings import (
@@ -32,6 +32,7 @@ from .settings import (
 from .storage.browsers import Browsers
 from .study.export import studies_of, study_pdn
 from .study.store import StudyStore
+from .tables import TableSets
 from .tokens import new_token
 
 SHUTDOWN_SECONDS = 3
@@ -71,7 +72,7 @@ def serve(
             analysis_seconds = SHARED_ANALYSIS_SECONDS
         app = create_app(
             database,
-            tables or _default_tables(notify),
+            TableSets(tables, notify),
             open_book(warn=lambda message: notify(f"warning: {message}")),
             names=[host, *other_names],
             owners_key=owners_key,
@@ -142,14 +143,6 @@ def _listen(host: str, port: int) -> socket.socket:
     # Connections inherit this. Without it a reply can wait 40 ms between its header and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
-
-
-def _default_tables(notify: Callable[[str], None]) -> Tablebase | None:
-    try:
-        return open_default_tables(notify, warn=notify)
-    except (CrownheadError, OSError) as error:
-        notify(f"warning: {error}; serving without tables")
-        return None
 
 
 def _urls(listener: socket.socket) -> list[str]:

@@ -31,9 +31,20 @@ def position_view(board: Board) -> Json:
     }
 
 
+def turn_view(board: Board) -> Json:
+    """The same with the `legal` moves, and the `ending` if the game is over."""
+    outcome = board.outcome()
+    return {
+        **position_view(board),
+        "legal": [move_view(move) for move in board.legal_moves],
+        "ending": outcome
+        and {"winner": color_name(outcome.winner), "reason": outcome_reason(outcome, board)},
+    }
+
+
 def outcome_reason(outcome: Outcome, board: Board) -> str:
     if outcome.winner is not None:
-        return f"{outcome.winner.opponent} has {outcome.termination}"
+        return f"{board.turn} has {outcome.termination}"
     if outcome.termination is Termination.REPETITION:
         return "The same position has occurred three times"
     progress = "no capture and no man moved" if board.draw_rules.man_moves_are_progress else "no capture"
@@ -45,7 +56,7 @@ def analysis_view(board: Board, analysis: Analysis, *, done: bool) -> Json:
         {
             **score_view(line.score.pov(Color.BLACK)),
             "drawn": line.is_drawn,
-            "chances": chances_view(line.chances(len(board.pieces())), line.score.color),
+            "chances": chances_view(line.chances(len(board.pieces()), board.variant), line.score.color),
             "moves": [move_view(move) for move in line.moves],
         }
         for line in analysis.lines

@@ -6,6 +6,7 @@ import pytest
 
 from crownhead.engine import Board, Color, Score
 from crownhead.engine.endgame.verdict import Arbiter
+from crownhead.engine.pdn import parse_games
 from crownhead.engine.score import PROVED_WIN, TABLE_WIN
 from crownhead.tablebase import DamagedTableError, Tablebase
 from crownhead.tools.web.engines import EnginePool
@@ -14,7 +15,8 @@ from crownhead.tools.web.position.table_view import table_view
 from crownhead.tools.web.probe_route import probe as answer_for
 from crownhead.tools.web.views import score_view
 from support.commands import crownhead_json
-from support.web import FIRST_POSITION, await_message
+from support.positions import DRAWN_BEYOND_THE_TABLES
+from support.web import FIRST_POSITION, await_message, job_result, refusal
 
 
 def probe(server, fen):
@@ -44,7 +46,7 @@ def test_with_damaged_tables_the_probe_says_so_and_the_engine_plays_on(server, d
             raise DamagedTableError("a block fails its checksum")
 
     async def best_move(tables):
-        return (await EnginePool(1, tables).start(Board(FIRST_POSITION), 0.01)).best_move
+        return (await EnginePool(1, lambda _: tables).start(Board(FIRST_POSITION), 0.01)).best_move
 
     with Damaged(default_tables_folder) as tables:
         assert answer_for(tables, FIRST_POSITION) == (
@@ -85,6 +87,24 @@ def test_the_tables_panel_counts_a_third_repetition_as_a_draw(server):
     result, moves = results(**place)
     assert (result, list(moves.items())[-1]) == ("win", ("26-23", ("draw", True)))
     assert results(**place, draw_rules="none")[1]["26-23"] == ("win", False)
+
+
+def test_a_proof_that_the_engine_finds_can_be_walked_saved_and_opened_again(server):
+    with server.socket("/analysis") as socket:
+        socket.send(json.dumps({"fen": DRAWN_BEYOND_THE_TABLES}))
+        report = await_message(socket, lambda report: report.get("proof"))
+    assert (report["result"], report["lines"][0]["drawn"]) == ("draw", True)
+    saved = server.http.get(f"/internal/proofs/{report['proof']}/file").content
+    path = f"/internal/proofs/{job_result(server.http.post('/internal/proofs', content=saved))['id']}"
+    tried, *_ = server.http.post(f"{path}/walk", json={"side": "white", "moves": []}).json()["tries"]
+    reached = server.http.post(f"{path}/walk", json={"side": "white", "moves": [tried["move"]]}).json()
+    assert reached["answer"]["text"] == tried["answer"]
+    assert len(parse_games(server.http.get(f"{path}/pdn").text)) == 2
+
+    assert job_result(server.http.post("/internal/proofs", content=b"1. 11-15")).startswith(
+        "that file is not a"
+    )
+    assert "no longer has that proof" in refusal(server.http.get("/internal/proofs/gone"))[1]
 
 
 def test_a_score_that_is_not_proved_names_no_winner():

@@ -18,6 +18,7 @@ from support.browser import (
     play_all,
     start_game,
 )
+from support.positions import DRAWN_BEYOND_THE_TABLES
 from support.web import FIRST_POSITION
 
 pytestmark = pytest.mark.slow
@@ -108,6 +109,14 @@ def tour(page, server):
     comment_box(page).fill("No room for this.")
     yield "refusal", ["#refused"]
     button(page, "Discard").click()
+    page.goto("/proof")
+    yield "proof opener", ["#board", "#file"]
+    page.goto(f"/analysis?fen={DRAWN_BEYOND_THE_TABLES}")
+    choose_panel("Engine")
+    page.get_by_role("switch").check()
+    yield "proved", [*playing, "#lines li:nth-child(2)", "#walk"]
+    page.get_by_role("link", name="Walk the proof").click()
+    yield "proof", [*playing, "#status", "#actions", "#tries li:first-child"]
     page.goto(server.owners_url)
     yield "owner", ["#shelves li:first-child"]
 

@@ -86,10 +86,10 @@ def test_a_file_is_kept_once_and_removed_with_its_index(server, student, file):
         (b"; 1. 11-15\n", ";", "Load a PDN file"),
         (b"Dear reader\n", "this is not PDN", "Load a PDN file"),
         (zipped(GAMES), "zip", "unpack it"),
-        (b'[Variant "Giveaway"]\n1. 11-15 *\n', "giveaway", "only English draughts"),
+        (b'[Variant "Russian"]\n1. 11-15 *\n', "Russian", "only English draughts"),
         (MIXED, "mixes UTF-8 with another encoding", "Choose its encoding"),
     ],
-    ids=["blank", "semicolons", "prose", "zip", "giveaway", "mixed"],
+    ids=["blank", "semicolons", "prose", "zip", "russian", "mixed"],
 )
 def test_a_file_with_no_game_to_show_gets_its_cause_and_a_way_on(student, contents, cause, way_on, copies):
     response = student.post("/files", contents * copies)
@@ -102,5 +102,5 @@ def test_a_file_is_read_in_the_encoding_that_is_chosen(student):
     file = job_result(student.post("/files?encoding=utf-8", MIXED))["file"]
     good, other = search(student, file)["games"]
     assert (good["tags"]["Black"], good["fault"]) == ("Zo\u00eb", None)
-    assert other["fault"].endswith("is in another encoding")
+    assert other["fault"].endswith("is in another encoding: retype it")
     assert "unknown encoding" in refusal(student.post("/files?encoding=runes", MIXED))[1]

@@ -76,7 +76,7 @@ def store(database):
 
 @pytest.fixture
 def lobby(database, store):
-    return Lobby(store, Receipts(database), EnginePool(1, None), None, max_games=1)
+    return Lobby(store, Receipts(database), EnginePool(1, lambda _: None), lambda _: None, max_games=1)
 
 
 def test_a_game_in_the_first_format_opens_with_its_seat(store):

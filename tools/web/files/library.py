@@ -137,4 +137,4 @@ def unreadable(fault: PdnError | None) -> RefusalError:
 
 def fault_words(fault: PdnError) -> str:
     """Without the advice on a flag, which a page does not have."""
-    return re.sub(r"[:;][^:;]*--encoding.*", "", fault.message)
+    return re.sub(r"(, or |[:;])(?![^:;]*, or )[^:;]*--encoding.*", "", fault.message)

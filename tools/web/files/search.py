@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ....engine import Board, Variant
 from ...study import Collection, ListedGame, Query
 from ..messages import Message
 from ..settings import MAX_TITLE_LENGTH
@@ -23,6 +24,8 @@ class GameSearch(Message):
     text: str = Field("", max_length=MAX_TITLE_LENGTH)
     result: Literal["", "black", "white", "draw"] = ""
     fen: str | None = None
+    variant: Variant = Variant.ENGLISH
+    """That of the `fen`."""
     skip: int = Field(0, ge=0)
     around: int | None = None
 
@@ -47,7 +50,8 @@ class GameSearch(Message):
         """A number finds that game first, and then those that have it in a tag, unless it has a `#`."""
 
         def find(text: str | None) -> list[ListedGame]:
-            return collection.find(Query(text=text, result=self.result or None, position=self.fen))
+            board = None if self.fen is None else Board(self.fen, variant=self.variant)
+            return collection.find(Query(text=text, result=self.result or None, position=board))
 
         text = self.text.strip()
         if not (number := _NUMBER.fullmatch(text)):
@@ -58,10 +62,11 @@ class GameSearch(Message):
 
 class MoveSearch(Message):
     fen: str
+    variant: Variant = Variant.ENGLISH
 
     def answer(self, collection: Collection) -> Json:
         counts = ("games", "black_wins", "white_wins", "draws")
-        moves = collection.explore(Query(position=self.fen)).moves
+        moves = collection.explore(Query(position=Board(self.fen, variant=self.variant))).moves
         return {
             "moves": [{"move": str(m.move), **{name: getattr(m, name) for name in counts}} for m in moves]
         }
@@ -73,6 +78,7 @@ def _row(game: ListedGame) -> Json:
         "tags": {name: game.tags[name] for name in LISTED_TAGS if name in game.tags},
         "result": game.result,
         "opening": game.opening and str(game.opening),
+        "variant": game.variant,
         "ply": game.ply,
         "fault": game.error and fault_words(game.error),
     }

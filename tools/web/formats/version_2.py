@@ -38,6 +38,7 @@ def upgrade_games(sql: sqlite3.Connection) -> None:
             '$.dealt', CASE json_extract(record, '$.ballot')
                 WHEN 'three-move' THEN 3 WHEN 'eleven-man' THEN 2 ELSE 0 END,
             '$.first_ply', 0,
+            '$.variant', 'english',
             '$.drill.likely', json('false')
         ) WHERE json_valid(record)
         """
@@ -45,6 +46,7 @@ def upgrade_games(sql: sqlite3.Connection) -> None:
 
 
 def upgrade_tables(sql: sqlite3.Connection, database: Database) -> None:
+    sql.execute("DROP TABLE about")  # which named one variant for all the games
     for table in ("studies", "files"):
         sql.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     create_tables(sql)
@@ -101,7 +103,8 @@ def _tree(record: str) -> Tree:
 
 
 def _review(record: str, tree: Tree) -> Json:
-    review = {"draw_rules": tree.draw_rules, **json.loads(record)}
+    """It went by the English rules, whatever the tags said."""
+    review = {"draw_rules": tree.draw_rules, "variant": "english", **json.loads(record)}
     for move in review["moves"]:
         move["chances"] = None
         if fault := move.get("fault"):

@@ -4,14 +4,17 @@ from functools import partial
 from http import HTTPStatus
 
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from ....engine import Variant
 from ....tablebase import Tablebase
 from ..errors import RefusalError
 from ..jobs import Jobs
 from ..settings import MAX_DRILL_SEARCHES
+from ..tables import TableSets
 from ..tokens import new_token
 from ..views import Json
 from .drills import CLASSICS, Exercise, Length, mine, mined_sizes
@@ -26,32 +29,41 @@ class ClassicChoice(Naming):
 class MinedChoice(Naming):
     pieces: int
     length: Length
+    variant: Variant = Variant.ENGLISH
 
 
-def drill_routes(lobby: Lobby, tables: Tablebase | None) -> list[BaseRoute]:
+def drill_routes(lobby: Lobby, sets: TableSets) -> list[BaseRoute]:
     searches = Jobs(MAX_DRILL_SEARCHES, "searches for a drill")
 
-    def needed_tables() -> Tablebase:
-        if tables is None:
+    async def needed_tables(variant: Variant) -> Tablebase:
+        if (tables := await run_in_threadpool(sets.of, variant)) is None:
             raise RefusalError("drills need tables, and this server has none", HTTPStatus.NOT_FOUND)
         return tables
 
-    def begin(exercise: Exercise, name: str) -> Json:
+    def begin(tables: Tablebase, name: str, exercise: Exercise) -> Json:
         token = new_token()
-        return seated(lobby.open(exercise.game(needed_tables(), token, name)), token)
+        return seated(lobby.open(exercise.game(tables, token, name)), token)
 
     def offer(request: Request) -> Response:
-        classics = [exercise.view(tables) for exercise in CLASSICS]
+        tables = sets.of(variant := Variant(request.query_params.get("variant", Variant.ENGLISH)))
+        classics = [
+            {"number": number, **exercise.view(tables)}
+            for number, exercise in enumerate(CLASSICS)
+            if exercise.variant is variant
+        ]
         return JSONResponse({"classics": classics, "sizes": mined_sizes(tables)})
 
     async def classic(request: Request) -> Response:
         choice = await ClassicChoice.read(request)
-        return JSONResponse(begin(CLASSICS[choice.number], choice.name))
+        exercise = CLASSICS[choice.number]
+        return JSONResponse(begin(await needed_tables(exercise.variant), choice.name, exercise))
 
     async def mined(request: Request) -> Response:
         choice = await MinedChoice.read(request)
-        search = partial(mine, needed_tables(), choice.pieces, choice.length)
-        return searches.start(search, partial(begin, name=choice.name))
+        tables = await needed_tables(choice.variant)
+        return searches.start(
+            partial(mine, tables, choice.pieces, choice.length), partial(begin, tables, choice.name)
+        )
 
     return [
         Route("/drills", offer),

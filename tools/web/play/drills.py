@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Literal
 
-from ....engine import Board, Color, DrawRules
+from ....engine import Board, Color, DrawRules, Variant
 from ....engine.endgame.verdict import PLAY_PROBES, Arbiter
 from ....engine.rules.outcome import Result, Value
 from ....engine.settings import FULL_SKILL
@@ -18,7 +18,7 @@ from .game import Drill, Game, Mode, Seat
 
 Length = Literal["short", "medium", "long"]
 # The least and the most plies of a mined win.
-LENGTHS: dict[Length, tuple[int, int | None]] = {"short": (7, 15), "medium": (17, 39), "long": (41, None)}
+LENGTHS: dict[Length, tuple[int, int | None]] = {"short": (7, 16), "medium": (17, 40), "long": (41, None)}
 # With fewer pieces, wins are all much alike.
 FEWEST_MINED_PIECES = 4
 
@@ -29,9 +29,10 @@ class Exercise:
     fen: str
     color: Color
     """The side that the player takes."""
+    variant: Variant = Variant.ENGLISH
 
     def game(self, tables: Tablebase, token: str, name: str) -> Game:
-        board = Board(self.fen, draw_rules=DrawRules.NONE)
+        board = Board(self.fen, draw_rules=DrawRules.NONE, variant=self.variant)
         if not (value := _standing(self.color, board, tables)[0]):
             raise RefusalError("this server's tables do not cover that ending", HTTPStatus.NOT_FOUND)
         # A slow win is still a win, but a draw needs a rule to end it.
@@ -41,10 +42,11 @@ class Exercise:
         return replace(Game.new(Mode.COMPUTER, board, self.color, seats), drill=drill)
 
     def view(self, tables: Tablebase | None) -> Json:
-        board = Board(self.fen, draw_rules=DrawRules.NONE)
+        board = Board(self.fen, draw_rules=DrawRules.NONE, variant=self.variant)
         value, _ = _standing(self.color, board, tables)
         goal = value and value.result
-        return {"title": self.title, "color": color_name(self.color), "goal": goal, **position_view(board)}
+        about = {"title": self.title, "variant": self.variant, "color": color_name(self.color), "goal": goal}
+        return {**about, **position_view(board)}
 
 
 CLASSICS = (
@@ -56,6 +58,11 @@ CLASSICS = (
     Exercise("Payne's draw", "B:WK22,K23:B13,K14,K15", Color.WHITE),
     Exercise("Third Position", "B:WK14,K22:B5,K13,K21", Color.BLACK),
     Exercise("Second Position", "B:WK8,12,13:BK1,3,6", Color.BLACK),
+    Exercise("Two kings against one", "B:WK9:BK1,K29", Color.BLACK, Variant.GIVEAWAY),
+    Exercise("Three kings against one", "B:WK10:BK2,K4,K29", Color.BLACK, Variant.GIVEAWAY),
+    Exercise("A king and a man against a king", "B:WK23:B8,K29", Color.BLACK, Variant.GIVEAWAY),
+    Exercise("Two kings against two", "B:WK15,K29:BK22,K32", Color.BLACK, Variant.GIVEAWAY),
+    Exercise("A lone king's draw", "B:WK21,K30:BK11", Color.BLACK, Variant.GIVEAWAY),
 )
 
 
@@ -93,14 +100,13 @@ def mine(tables: Tablebase, pieces: int, length: Length, progress: Progress) -> 
             seed=random.getrandbits(31),
             progress=progress,
         ):
-            return Exercise(f"A {length} win with {pieces} pieces", found.fen, color)
+            return Exercise(f"A {length} win with {pieces} pieces", found.fen, color, tables.variant)
     raise RefusalError(f"the tables hold no {length} win with {pieces} pieces", HTTPStatus.NOT_FOUND)
 
 
 def judged(game: Game, tables: Tablebase | None) -> Game:
-    """A drill with the verdict on its present position. Any other game is left as it is."""
-    if game.drill is None:
-        return game
+    """A drill with the verdict on its present position."""
+    assert game.drill is not None
     player = next(color for color in Color if game.seats[color].skill is None)
     value, likely = _standing(player, game.board, tables)
     value = value or Value(game.drill.goal)

@@ -199,6 +199,7 @@ class Game:
         return {
             "id": self.id,
             "mode": self.mode,
+            "variant": self.board.variant,
             "ballot": self.ballot,
             "opening": self.opening,
             "drill": self.drill and asdict(self.drill),

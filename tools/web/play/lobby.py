@@ -3,11 +3,11 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from http import HTTPStatus
 
-from ....engine import Analysis, Move
+from ....engine import Analysis, Move, Variant
 from ....tablebase import Tablebase
 from ..engines import EnginePool
 from ..errors import RefusalError
@@ -33,10 +33,10 @@ class Lobby:
         store: GameStore,
         receipts: Receipts,
         engines: EnginePool,
-        tables: Tablebase | None,
+        tables_of: Callable[[Variant], Tablebase | None],
         max_games: int,
     ) -> None:
-        self._store, self._engines, self._tables, self._max_games = store, engines, tables, max_games
+        self._store, self._engines, self._tables_of, self._max_games = store, engines, tables_of, max_games
         self._recent: OrderedDict[str, Game] = OrderedDict()
         self._receipts, self._watchers = receipts, Watchers("boards connected")
         self._thinking: dict[str, asyncio.Task[None]] = {}
@@ -81,7 +81,9 @@ class Lobby:
                 yield self.game(game_id)
 
     def _save(self, game: Game) -> Game:
-        self._store.save(game := judged(game, self._tables))
+        if game.drill:
+            game = judged(game, self._tables_of(game.board.variant))
+        self._store.save(game)
         return game
 
     def _publish(self, game: Game) -> Game:

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from ....engine import Color, DrawRules, pdn
+from ....engine import Color, DrawRules, Variant, pdn
 from ....engine.openings import Opening, deck
 from ....engine.settings import SKILL
 from ..errors import RefusalError
@@ -36,6 +36,7 @@ class NewGame(Message):
     second_name: Name = ""
     skill: int = SKILL.default
     draw_rules: DrawRules = DrawRules.ACF
+    variant: Variant = Variant.ENGLISH
     start: Literal["go-as-you-please", "three-move", "eleven-man", "position"] = "go-as-you-please"
     fen: str = ""
     moves: list[str] = Field(default_factory=list, max_length=MAX_PLIES - 1)
@@ -43,12 +44,14 @@ class NewGame(Message):
     first_ply: int = Field(0, ge=-1)
 
     def game(self, token: str) -> Game:
+        if self.start in BALLOTS and self.variant is not Variant.ENGLISH:
+            raise RefusalError("the ballots are only for English checkers", HTTPStatus.BAD_REQUEST)
         opening = (
             Opening(tuple(self.moves), self.fen)
             if self.start == "position"
             else random.choice(deck(self.start))
         )
-        board = opening.board(self.draw_rules)
+        board = opening.board(self.draw_rules, self.variant)
         if outcome := board.outcome():
             raise RefusalError(f"that game is already over ({outcome})", HTTPStatus.BAD_REQUEST)
         color = random.choice(list(Color)) if self.color == "random" else Color[self.color.upper()]

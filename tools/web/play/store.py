@@ -47,6 +47,7 @@ def _record(game: Game) -> Json:
         "seats": [asdict(seat) for seat in game.seats],
         "fen": game.history[0]["fen"],
         "draw_rules": game.board.draw_rules,
+        "variant": game.board.variant,
         "moves": [position["move"]["text"] for position in game.history[1:]],
         "date": game.date,
         "first_ply": game.first_ply,
@@ -61,7 +62,7 @@ def _record(game: Game) -> Json:
 
 
 def _game(game_id: str, record: Json) -> Game:
-    board = Board(record["fen"], draw_rules=record["draw_rules"])
+    board = Board(record["fen"], draw_rules=record["draw_rules"], variant=record["variant"])
     for move in record["moves"]:
         board.push(move)
     conceded, drill = record["conceded"], record["drill"]

@@ -11,18 +11,20 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from ....engine import Analysis, Board, Color, DrawRules
+from ....engine import Analysis, Board, Color, DrawRules, Variant
 from ....engine.book import Book, BookMove
 from ....engine.notation.fen import STARTING_FEN
 from ....engine.openings import Opening, opening_name
-from ....tablebase import Tablebase
+from ...analysis import Findings
 from ..engines import EnginePool
 from ..errors import RefusalError
 from ..messages import Message
 from ..probe_route import probe
 from ..settings import MAX_ANALYSES, MAX_PLIES
 from ..streams import receive, send_until_interrupted
-from ..views import Json, analysis_view, color_name, move_view, outcome_reason, position_view, score_view
+from ..tables import TableSets
+from ..views import Json, analysis_view, score_view, turn_view
+from .proofs import ProofShelf
 from .table_view import table_view
 
 BEST_LINES = 3
@@ -35,40 +37,46 @@ class Place(Message):
     fen: str = STARTING_FEN
     moves: list[str] = Field(default_factory=list, max_length=MAX_PLIES)
     draw_rules: DrawRules = DrawRules.ACF
+    variant: Variant = Variant.ENGLISH
 
     def board(self) -> Board:
-        return Opening(tuple(self.moves), self.fen).board(self.draw_rules)
+        return Opening(tuple(self.moves), self.fen).board(self.draw_rules, self.variant)
 
-    def view(self, tables: Tablebase | None, book: Book | None) -> Json:
+    def view(self, tables: TableSets, book: Book | None) -> Json:
         board = self.board()
-        outcome, opening = board.outcome(), opening_name(board)
+        opening, status = opening_name(board), probe(tables.of(self.variant), board.fen(), self.variant)[1]
         return {
-            **position_view(board),
-            "legal": [move_view(move) for move in board.legal_moves],
-            "ending": outcome
-            and {"winner": color_name(outcome.winner), "reason": outcome_reason(outcome, board)},
+            **turn_view(board),
             "opening": opening and str(opening),
-            "in_tables": not outcome and probe(tables, board.fen())[1] is not HTTPStatus.NOT_FOUND,
-            "book": [_book_view(move) for move in book.moves(board)] if book else [],
+            "in_tables": not board.outcome() and status is not HTTPStatus.NOT_FOUND,
+            "book": [_book_view(move) for move in book.moves(board)] if book and board in book else [],
         }
 
 
 def position_routes(
-    engines: EnginePool, tables: Tablebase | None, book: Book | None, analysis_seconds: float | None
+    engines: EnginePool,
+    tables: TableSets,
+    book: Book | None,
+    proofs: ProofShelf,
+    analysis_seconds: float | None,
 ) -> list[BaseRoute]:
     async def position(request: Request) -> Response:
         return JSONResponse(await run_in_threadpool((await Place.read(request)).view, tables, book))
 
     async def table_verdicts(request: Request) -> Response:
         place = await Place.read(request)
-        return JSONResponse(await run_in_threadpool(lambda: table_view(place.board(), tables)))
+        return JSONResponse(
+            await run_in_threadpool(lambda: table_view(place.board(), tables.of(place.variant)))
+        )
 
     async def analyse(socket: WebSocket) -> None:
         """Each message replaces the position being analysed, and `null` only stops."""
         await socket.accept()
         question = await receive(socket)
         while question is not None:
-            question = await send_until_interrupted(socket, _analyses(engines, question, analysis_seconds))
+            question = await send_until_interrupted(
+                socket, _analyses(engines, proofs, question, analysis_seconds)
+            )
 
     return [
         Route("/position", position, methods=["POST"]),
@@ -86,7 +94,7 @@ def _book_view(move: BookMove) -> Json:
 
 
 async def _analyses(
-    engines: EnginePool, question: str | bytes, seconds: float | None
+    engines: EnginePool, proofs: ProofShelf, question: str | bytes, seconds: float | None
 ) -> AsyncGenerator[Json, None]:
     if question == "null":
         return
@@ -94,17 +102,26 @@ async def _analyses(
     if engines.is_full:
         message = f"the engine is at its limit of {MAX_ANALYSES} analyses at once: switch one off, or wait"
         raise RefusalError(message, HTTPStatus.SERVICE_UNAVAILABLE)
+
+    def view(analysis: Analysis, *, done: bool) -> Json:
+        shown = {"fen": board.fen(), "variant": board.variant, **analysis_view(board, analysis, done=done)}
+        if isinstance(analysis, Findings):
+            shown |= {"result": analysis.result, "proof": analysis.proof and proofs.add(analysis.proof)}
+        return shown
+
     reports: list[Analysis] = []
-    search = engines.start(board, seconds, multipv=BEST_LINES, report=reports.append)
+    search = engines.analyse(board, seconds, BEST_LINES, reports.append)
     try:
         sent = 0
         while not (await asyncio.wait([search], timeout=REPORT_SECONDS))[0]:
             if len(reports) > sent:
                 sent = len(reports)
-                yield {"fen": board.fen(), **analysis_view(board, reports[sent - 1], done=False)}
+                yield view(reports[sent - 1], done=False)
         found = search.result()
-        stopped_after = seconds if seconds and found.seconds >= seconds else None
-        yield {"fen": board.fen(), "stopped_after": stopped_after, **analysis_view(board, found, done=True)}
+        yield {
+            **view(found, done=True),
+            "stopped_after": seconds if seconds and found.seconds >= seconds else None,
+        }
     finally:
         search.cancel()
         await asyncio.wait([search])

@@ -7,7 +7,6 @@ from http import HTTPStatus
 from pathlib import Path
 
 from ....engine import CrownheadError
-from ....engine.rules.variant import Variant
 from ..errors import RefusalError
 from ..settings import MAX_DATABASE_BYTES, MB
 
@@ -16,7 +15,6 @@ FORMAT_VERSION = 3
 LOCK_WAIT_SECONDS = 2  # for a server that is still shutting down
 
 _SCHEMA = f"""
-    CREATE TABLE IF NOT EXISTS about AS SELECT '{Variant.ENGLISH}' AS rules;
     CREATE TABLE IF NOT EXISTS games (
         id TEXT PRIMARY KEY, finished INTEGER NOT NULL, changed REAL NOT NULL, record TEXT NOT NULL
     );
@@ -111,8 +109,6 @@ class Database:
                 create_tables(sql)
             elif version < FORMAT_VERSION:
                 upgrade(self, version)
-            if not self._number(f"SELECT count(*) FROM about WHERE rules = '{Variant.ENGLISH}'"):
-                raise CrownheadError(f"{self.path} holds games of another kind of draughts")
             if version < FORMAT_VERSION:
                 sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         # A commit then outlives the process at once, and yet does not make every game wait for the disk.

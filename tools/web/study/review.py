@@ -2,33 +2,40 @@
 
 from collections.abc import Iterable
 
-from ....engine import Color, Move
+from ....engine import Color, Move, Result
 from ....engine.book import Book
-from ....tablebase import Tablebase
 from ...analysis import Review, annotate_game
 from ...analysis.chart import rise
 from ...analysis.notes import MARKS, judgement_text, summary_text
 from ...repertoire import check_repertoire
 from ..errors import RefusalError
 from ..jobs import Progress
+from ..tables import TableSets
 from ..views import Json, chances_view, color_name, score_view
 from .tree import ROOT, Tree
 from .tree_pdn import game_of
 
 
-def review(tree: Tree, tables: Tablebase | None, book: Book | None, progress: Progress) -> Json:
+def review(tree: Tree, sets: TableSets, book: Book | None, progress: Progress) -> Json:
     """Each of the main line's `moves` has its step's `id`, Black's score, and a `height` from -1 to 1.
 
     Every other step is among the `variations`. A bad move of either has its `fault`.
     """
-    _refuse_what_cannot_be_judged(tree)
-    line, annotated = tree.main_line(), annotate_game(game_of(tree), tables, book=book, progress=progress)
+    _require_moves(tree)
+    line = tree.main_line()
+    annotated = annotate_game(game_of(tree), sets.of(tree.variant), book=book, progress=progress)
     moves = []
     for step, judged in zip(line, annotated.reviews, strict=True):
         score = judged.score.pov(Color.BLACK)
         chances = judged.chances and chances_view(judged.chances, judged.score.color)
         moves.append(
-            {"id": step.id, "height": round(rise(score), 3), "chances": chances, **score_view(score)}
+            {
+                "id": step.id,
+                "height": round(rise(score), 3),
+                "chances": chances,
+                **score_view(score),
+                "drawn": judged.proved and judged.result is Result.DRAW,
+            }
         )
         if judged.judgement:
             moves[-1]["fault"] = _fault_view(judged)
@@ -39,6 +46,7 @@ def review(tree: Tree, tables: Tablebase | None, book: Book | None, progress: Pr
     losing = line[annotated.losing_move.ply - 1].id if annotated.losing_move else next(reversed(thrown), None)
     return {
         "draw_rules": tree.draw_rules,
+        "variant": tree.variant,
         "moves": moves,
         "variations": [{"id": id_, "fault": faults.get(id_)} for id_ in others],
         "losing": losing,
@@ -46,9 +54,10 @@ def review(tree: Tree, tables: Tablebase | None, book: Book | None, progress: Pr
     }
 
 
-def check(tree: Tree, side: Color, tables: Tablebase | None, book: Book | None, progress: Progress) -> Json:
+def check(tree: Tree, side: Color, sets: TableSets, book: Book | None, progress: Progress) -> Json:
     """A fault has the `id` of its step, and a gap that of the step after which the `replies` are lacking."""
-    _refuse_what_cannot_be_judged(tree)
+    _require_moves(tree)
+    tables = sets.of(tree.variant)
     found = check_repertoire([game_of(tree)], tables, side=side, book=book, threads=1, progress=progress)
     return {
         "side": color_name(side),
@@ -63,9 +72,7 @@ def check(tree: Tree, side: Color, tables: Tablebase | None, book: Book | None, 
     }
 
 
-def _refuse_what_cannot_be_judged(tree: Tree) -> None:
-    if tree.other_rules:
-        raise RefusalError(tree.other_rules)
+def _require_moves(tree: Tree) -> None:
     if not tree.steps:
         raise RefusalError("there are no moves to judge")
 

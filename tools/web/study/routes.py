@@ -8,15 +8,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from ....engine import Board, Color, DrawRules, pdn
+from ....engine import Board, Color, DrawRules, Variant, pdn
 from ....engine.book import Book
 from ....engine.notation.fen import STARTING_FEN
-from ....tablebase import Tablebase
 from ..jobs import Jobs
 from ..messages import Message
 from ..play.lobby import Lobby
 from ..settings import MAX_REVIEWS
 from ..storage.browsers import Browser
+from ..tables import TableSets
 from ..tokens import new_id
 from ..views import Json
 from .export import study_pdn
@@ -36,6 +36,7 @@ class Origin(Message):
     source: str | None = None
     fen: str = STARTING_FEN
     draw_rules: DrawRules = DrawRules.ACF
+    variant: Variant = Variant.ENGLISH
     original: bool = False
     """Without the browser's notes on that game, if it has any."""
 
@@ -44,7 +45,7 @@ class Check(Message):
     side: Literal["black", "white"]
 
 
-def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None, book: Book | None) -> list[BaseRoute]:
+def study_routes(room: Room, lobby: Lobby, tables: TableSets, book: Book | None) -> list[BaseRoute]:
     reviews, studies = Jobs(MAX_REVIEWS, "reviews"), room.studies
 
     async def original_of(origin: Origin, browser: Browser) -> Tree | None:
@@ -60,7 +61,9 @@ def study_routes(room: Room, lobby: Lobby, tables: Tablebase | None, book: Book 
         if original := await original_of(origin, browser):
             study = studies.unedited(browser, original)
             return JSONResponse(room.view(browser, study if origin.original else room.noted(browser, study)))
-        tree = tree_of(pdn.Game.from_board(Board(origin.fen, draw_rules=origin.draw_rules)))
+        tree = tree_of(
+            pdn.Game.from_board(Board(origin.fen, draw_rules=origin.draw_rules, variant=origin.variant))
+        )
         return JSONResponse(room.view(browser, Study(new_id(), browser.key, tree, tree)))
 
     async def listing(request: Request) -> Response:

@@ -33,7 +33,7 @@ class Study:
         names = (original.tags.get(color, "").casefold() for color in ("Black", "White"))
         players = [sorted("".join(c if c.isalnum() else " " for c in name).split()) for name in names]
         moves = [step.move for step in original.line_to(original.recorded_end)]
-        return key_of(json.dumps([players, original.fen, moves]))
+        return key_of(json.dumps([players, original.variant, original.fen, moves]))
 
     @property
     def occasion(self) -> list[int]:
@@ -45,7 +45,9 @@ class Study:
     def present_review(self) -> Json | None:
         """A review is of no use once the main line or the draw rules have changed."""
         review, line = self.review, [step.id for step in self.tree.main_line()]
-        fits = review and review["draw_rules"] == self.tree.draw_rules and not self.tree.other_rules
+        fits = (
+            review and review["draw_rules"] == self.tree.draw_rules and review["variant"] == self.tree.variant
+        )
         return review if review and fits and [move["id"] for move in review["moves"]] == line else None
 
     def summary(self) -> Json:
@@ -54,6 +56,7 @@ class Study:
         return {
             "title": tree.title,
             "tags": {name: tree.tags[name] for name in ("Black", "White", "Event") if name in tree.tags},
+            "variant": tree.variant,
             "occasion": self.occasion,
             "moves": len(tree.steps),
             "begins": [step.move for step in tree.main_line()[:SUMMARY_PLIES]],
@@ -65,9 +68,8 @@ class Study:
             "version": self.version,
             "edited": self.edited,
             "has_original": bool(self.original.steps or self.original.comments),
-            "tree": self.tree.model_dump(mode="json"),
+            "tree": {**self.tree.model_dump(mode="json"), "variant": self.tree.variant},
             "result": tags_of(self.tree)["Result"],
-            "other_rules": self.tree.other_rules,
             "changes": self.changes,
             "review": self.present_review,
         }

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from ....engine import Board, DrawRules
+from ....engine import Board, DrawRules, Variant
 from ....engine.openings import Opening
 from ....engine.pdn.game import MAX_NESTING
-from ....engine.pdn.game_types import declared_other_type
+from ....engine.pdn.game_types import named_variant
 from ..errors import RefusalError
 from ..settings import MAX_PLIES, MAX_STUDY_MOVES, MAX_TITLE_LENGTH
 
@@ -61,10 +61,8 @@ class Tree(BaseModel):
         return bool(has_words) or len(self.steps) > len(self.main_line())
 
     @property
-    def other_rules(self) -> str | None:
-        """Why it cannot be judged, if its tags name another variant. Format 2 stored giveaway games."""
-        declared = declared_other_type(self.tags)
-        return declared and f"{declared[1].rpartition(': ')[0]}, and only English draughts can be judged"
+    def variant(self) -> Variant:
+        return named_variant(self.tags) or Variant.ENGLISH
 
     def children(self) -> defaultdict[int, list[Step]]:
         children = defaultdict(list)
@@ -92,7 +90,9 @@ class Tree(BaseModel):
     def board_after(self, line: list[Step]) -> Board:
         start = max((index for index, step in enumerate(line) if step.setup), default=0)
         fen = line[start].setup if line else None
-        return Opening(tuple(step.move for step in line[start:]), fen or self.fen).board(self.draw_rules)
+        return Opening(tuple(step.move for step in line[start:]), fen or self.fen).board(
+            self.draw_rules, self.variant
+        )
 
     def add(self, parent: int, text: str, new_id: int) -> None:
         line = self.line_to(parent)

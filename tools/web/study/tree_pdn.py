@@ -94,7 +94,7 @@ def game_of(tree: Tree) -> Game:
                 break
         return nodes
 
-    start = Board(tree.fen)
+    start = Board(tree.fen, variant=tree.variant)
     game = Game.from_board(start, tags_of(tree), tree.first_ply)
     game.moves, game.comment = line_from(children[ROOT], start), _joined(tree.comments)
     if tree.title:
@@ -111,7 +111,7 @@ def tags_of(tree: Tree) -> dict[str, str]:
     is_recorded = tree.recorded_end == (line[-1].id if line else ROOT)
     tags = {name: value for name, value in tree.tags.items() if is_recorded or name not in _ENDING_TAGS}
     if tags.get("Result", UNFINISHED) == UNFINISHED:
-        tags["Result"] = UNFINISHED if tree.other_rules else Game.from_board(tree.board_after(line)).result
+        tags["Result"] = Game.from_board(tree.board_after(line)).result
     return tags
 
 

@@ -11,7 +11,7 @@ import { download } from "./common/download.js";
 import { randomHex } from "./common/memory.js";
 import { reporting, tell } from "./common/notice.js";
 import { latestOnly, persist, post } from "./common/server.js";
-import { known, resultWords } from "./common/words.js";
+import { known, positionQuery, resultWords } from "./common/words.js";
 import { GameFinder } from "./files/game-finder.js";
 import { wireLoader } from "./files/loader.js";
 import { showBookMoves } from "./panels/book-moves.js";
@@ -54,9 +54,10 @@ const listener = {
   onPoint: (pointed) => pointAt({ pointed }),
   onBest: (best) => pointAt({ best }),
 };
-const subject = () => answer && { position: answer, place: study.tree.place(node), otherRules: study.view.other_rules };
+const subject = () => answer && { position: answer, place: study.tree.place(node) };
 const marks = () => new Map([...marksOf(study), ...repertoire.marks]);
 const fenOnShow = () => fenOf(study.tree.position(node));
+const variantOnShow = () => study.tree.record.variant;
 
 function visit(id) {
   // Where the move on show has been deleted, the nearest that is left takes its place.
@@ -94,22 +95,20 @@ function showPosition() {
   pointAt({ pointed: null });
   engine.analyse(subject());
   showSides();
-  byId("play").href = `/?fen=${fenOnShow()}`;
-  byId("play").hidden = Boolean(study.view.other_rules);
+  byId("play").href = `/?${positionQuery(fenOnShow(), variantOnShow())}`;
   if (answer) showAdvice();
 }
 
 function showAdvice() {
-  const judged = study.view.other_rules ? null : answer;
-  const ending = judged?.ending;
+  const ending = answer?.ending;
   Object.assign(byId("ending"), { hidden: !ending, textContent: ending && `${resultWords(ending)}. ${ending.reason}.` });
   byId("unreachable").hidden = true;
   showTableMoves(subject(), listener);
-  showBookMoves(judged, listener);
+  showBookMoves(answer, listener);
   showCollection();
 }
 
-const showCollection = reporting(() => showPlayedMoves(answer && finder.file, answer, listener));
+const showCollection = reporting(() => showPlayedMoves(answer && finder.file, subject(), listener));
 
 function showSides() {
   const { Black, White } = study.tree.record.tags;
@@ -180,14 +179,14 @@ const versions = {
 };
 
 /** Studies a position, unless it is the one on show. It throws if the server finds fault with it. */
-async function setUp(text, draw_rules) {
+async function setUp(text, { draw_rules, variant }) {
   // The user may play on, or open another study, before the server has answered.
   const [from, shown] = [study, fenOnShow()];
   const { fen, turn } = await post("/position", { fen: text });
   if (study !== from) return;
-  if (fen !== shown) {
+  if (fen !== shown || variant !== variantOnShow()) {
     board.turnTo(turn);
-    await goTo(Study.begin({}, { fen, draw_rules }));
+    await goTo(Study.begin({}, { fen, draw_rules, variant }));
   } else if (draw_rules !== study.tree.record.draw_rules) {
     study.change("rules", { draw_rules }, { words: "The draw rules" });
   }
@@ -238,10 +237,10 @@ wireTabs(() => study && visit(node.id));
 wireLoader({
   // A problem opens at its position, and a game where it has got to.
   onStudy: ({ study, source }) => goTo(new Study(study, { source }), (tree) => (tree.record.tags.FEN ? 0 : (tree.mainLine().at(-1)?.id ?? 0))),
-  onFile: (file) => finder.showLoaded(file, fenOnShow()),
+  onFile: (file) => finder.showLoaded(file, fenOnShow(), variantOnShow()),
 });
 for (const button of document.querySelectorAll("dialog .close")) button.onclick = () => button.closest("dialog").close();
-byId("games").onclick = byId("game-number").onclick = reporting(() => finder.open(fenOnShow()));
+byId("games").onclick = byId("game-number").onclick = reporting(() => finder.open(fenOnShow(), variantOnShow()));
 byId("save").onclick = reporting(async () => download(`${study.tree.record.title || "crownhead-analysis"}.pdn`, await study.pdn()));
 byId("keep").onclick = reporting(() => {
   const { id } = node;
@@ -255,12 +254,12 @@ byId("set-up").onclick = () => {
   if (!study) return;
   entry.offer(null, []);
   engine.analyse(null);
-  editor.open(study.tree.position(node), study.tree.record.draw_rules);
+  editor.open(study.tree.position(node), study.tree.record);
 };
 byId("fen").onfocus = ({ target }) => target.select();
 byId("position").onsubmit = reporting(async (event) => {
   event.preventDefault();
-  await setUp(byId("fen").value, study.tree.record.draw_rules);
+  await setUp(byId("fen").value, study.tree.record);
   byId("fen").blur();
 });
 addEventListener("popstate", reporting(followAddress));

@@ -21,6 +21,10 @@ const listStudies = studyList(byId("own-studies"));
 function showChoices() {
   const mode = fields.mode.value;
   for (const field of form.querySelectorAll("[data-modes]")) field.hidden = !field.dataset.modes.includes(mode);
+  const isGiveaway = fields.variant.value === "giveaway";
+  byId("giveaway-note").hidden = !isGiveaway;
+  for (const ballot of form.querySelectorAll(".ballot")) ballot.hidden = ballot.disabled = isGiveaway;
+  if (fields.start.selectedOptions[0]?.disabled) fields.start.value = "go-as-you-please";
   fields.fen.required = fields.start.value === "position";
   byId("fen-field").hidden = !fields.fen.required;
   board.turnTo(mode !== "local" && fields.color.value === "white" ? "white" : "black");
@@ -48,8 +52,8 @@ async function showLists() {
   await listStudies();
 }
 
-const fen = new URLSearchParams(location.search).get("fen");
-const presets = history.state ?? { ...memory.get("choices"), ...(fen && { start: "position", fen }) };
+const { fen, variant = "english" } = Object.fromEntries(new URLSearchParams(location.search));
+const presets = history.state ?? { ...memory.get("choices"), ...(fen && { start: "position", fen, variant }) };
 for (const [name, value] of Object.entries(presets)) if (fields[name]) fields[name].value = value;
 
 form.addEventListener("input", ({ target }) => {

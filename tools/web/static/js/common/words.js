@@ -14,9 +14,15 @@ export const RULES = {
   none: "No draw rule",
 };
 
+/** English checkers goes without saying. */
+export const variantWords = (variant) => (variant === "giveaway" ? "Giveaway" : "");
+
+/** The end of an address that names a position. */
+export const positionQuery = (fen, variant) => `${variantWords(variant) && `variant=${variant}&`}fen=${fen}`;
+
 const inMen = (cp) => `${cp > 0 ? "+" : cp < 0 ? "−" : ""}${(Math.abs(cp) / 100).toFixed(2)}`;
 
-/** A score is Black's, in men, unless it names a winner or a likely one, or is a proved draw. */
+/** A score is Black's, unless it names a winner or a likely one, or is a proved draw. */
 export function scoreWords({ cp, winner, likely, drawn, plies }) {
   if (likely || drawn) return likely ? `Likely win for ${capital(likely)}` : "Draw";
   return winner ? `${capital(winner)} ${plies ? `in ${plies}` : "wins"}` : inMen(cp);
@@ -42,4 +48,11 @@ export const known = (tag) => (tag ?? "").replace(/^[?.\s]*$|(\.\?\?)+$/, "");
 
 export function pairing({ Black, White }) {
   return known(Black) || known(White) ? `${known(Black) || "?"} – ${known(White) || "?"}` : "";
+}
+
+/** A value from the tables, which is for the side whose `turn` it is. */
+export function valueWords({ result, plies: count, likely }, turn) {
+  if (result === "draw") return "Draw";
+  const winner = capital(result === "win" ? turn : opponent(turn));
+  return likely ? `Likely win for ${winner}` : `${winner} wins${count ? ` in ${plies(count)}` : ""}`;
 }

@@ -5,7 +5,7 @@ import { byId, element, span, twoLines } from "../common/dom.js";
 import { browserToken, memory, tabMemory } from "../common/memory.js";
 import { reporting } from "../common/notice.js";
 import { get, latestOnly, post } from "../common/server.js";
-import { capital, counted, joined, known, pairing } from "../common/words.js";
+import { capital, counted, joined, known, pairing, variantWords } from "../common/words.js";
 
 const EVERY_GAME = { text: "", result: "", fen: null };
 
@@ -18,7 +18,7 @@ export class GameFinder {
   #fields = this.#dialog.querySelector("form").elements;
   #listener;
   #files = [];
-  #fen = null;
+  #position = null;
   #origin = {};
   /** The part of the search's games that is in the list. */
   #listed = { file: null, first: 0, scrolled: 0 };
@@ -33,8 +33,9 @@ export class GameFinder {
     form.oninput = ({ target }) => {
       const { file, text, result, here } = this.#fields;
       if (target === file) return this.#choose(file.value), this.#resume();
-      const fen = here.checked ? (target !== here && searchOf(file.value).fen) || this.#fen : null;
-      tabMemory.set(`search.${file.value}`, { text: text.value, result: result.value, fen });
+      const earlier = searchOf(file.value);
+      const { fen, variant } = !here.checked ? EVERY_GAME : target !== here && earlier.fen ? earlier : this.#position;
+      tabMemory.set(`search.${file.value}`, { text: text.value, result: result.value, fen, variant });
       this.#showSearch();
       this.#search({});
       this.follow(this.#origin);
@@ -63,16 +64,16 @@ export class GameFinder {
   }
 
   /** A file that has just been loaded shows all its games. */
-  async showLoaded({ id }, fen) {
+  async showLoaded({ id }, fen, variant) {
     tabMemory.forget(`search.${id}`);
     this.#listed.file = null;
     await this.listFiles(id);
-    await this.open(fen);
+    await this.open(fen, variant);
   }
 
-  /** `fen` is the position on the board. */
-  open(fen) {
-    this.#fen = fen;
+  /** It is given the position on the board. */
+  open(fen, variant) {
+    this.#position = { fen, variant };
     this.#dialog.showModal();
     return this.#resume();
   }
@@ -99,9 +100,10 @@ export class GameFinder {
   }
 
   #showSearch() {
-    const { fen } = searchOf(this.file.id);
+    const { fen, variant } = searchOf(this.file.id);
+    const isEarlier = fen && (fen !== this.#position.fen || variant !== this.#position.variant);
     this.#fields.here.checked = Boolean(fen);
-    byId("which-position").textContent = fen && fen !== this.#fen ? "With the position chosen earlier" : "With the board's position";
+    byId("which-position").textContent = isEarlier ? "With the position chosen earlier" : "With the board's position";
   }
 
   /** Shows the chosen file's list as it was left, with the last game that was opened in view. */
@@ -141,12 +143,12 @@ export class GameFinder {
   }
 
   #row(file, game) {
-    const { number, tags, result, opening, fault } = game;
+    const { number, tags, result, opening, variant, fault } = game;
     const onclick = () => {
       this.#dialog.close();
       this.#play(file, game);
     };
-    const text = twoLines(`${number}. ${pairing(tags) || "Unnamed players"}`, joined(known(tags.Event), known(tags.Date), opening));
+    const text = twoLines(`${number}. ${pairing(tags) || "Unnamed players"}`, joined(known(tags.Event), known(tags.Date), opening, variantWords(variant)));
     if (fault) text.append(span("quiet fault", capital(fault)));
     const button = element("button", { onclick }, text, span("quiet", result));
     button.dataset.number = number;

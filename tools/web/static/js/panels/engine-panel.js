@@ -1,4 +1,4 @@
-// The engine's best lines and the evaluation bar. Scores are Black's, in men.
+// The engine's best lines and the evaluation bar. Scores are Black's.
 
 import { byId, span } from "../common/dom.js";
 import { memory } from "../common/memory.js";
@@ -42,11 +42,10 @@ export class EnginePanel {
   }
 
   #ask() {
-    const otherRules = this.#subject?.otherRules;
-    const ending = !otherRules && this.#subject?.position.ending;
-    this.#isAsking = Boolean(this.#subject) && !otherRules && !ending && byId("engine-on").checked;
+    const ending = this.#subject?.position.ending;
+    this.#isAsking = Boolean(this.#subject) && !ending && byId("engine-on").checked;
     this.#socket.send(this.#isAsking ? this.#subject.place : null);
-    this.#rest(this.#isAsking ? "Thinking…" : capital(otherRules ?? ""));
+    this.#rest(this.#isAsking ? "Thinking…" : "");
     if (ending) this.#showScore({ black: 0, draw: 0, white: 0, [ending.winner ?? "draw"]: 1000 }, resultWords(ending));
   }
 
@@ -54,20 +53,22 @@ export class EnginePanel {
     byId("score").textContent = "–";
     byId("effort").textContent = note;
     byId("chances").textContent = "";
+    byId("walk").hidden = true;
     byId("lines").classList.toggle("thinking", this.#isAsking && !this.#subject.position.in_tables);
     this.#showLines([]);
     byId("bar").classList.toggle("idle", !this.#isAsking);
     this.#listener.onBest(null);
   }
 
-  #show({ error, fen, lines, depth, nps, from_tables, done, stopped_after }) {
+  #show({ error, fen, variant, lines, result, proof, depth, nps, from_tables, done, stopped_after }) {
     if (error) return this.#rest(capital(error));
-    if (!this.#isAsking || fen !== this.#subject.position.fen) return;
+    if (!this.#isAsking || fen !== this.#subject.position.fen || variant !== this.#subject.place.variant) return;
     const [best] = lines;
     this.#showScore(best.chances, best.winner ? resultWords(best) : scoreWords(best));
     const speed = !done && `${(nps / 1e6).toFixed(1)} M nodes/s`;
     const limit = stopped_after && `stopped at this server's limit of ${stopped_after} s`;
-    byId("effort").textContent = from_tables ? "From the tables" : joined(`Depth ${depth}`, speed, limit);
+    byId("effort").textContent = from_tables ? "From the tables" : result ? "Proved" : joined(`Depth ${depth}`, speed, limit);
+    Object.assign(byId("walk"), { hidden: !proof, href: `/proof?id=${proof}` });
     this.#showLines(lines);
     this.#listener.onBest(best.moves[0]);
   }

@@ -22,4 +22,4 @@ export function moveRow(moveOf, { onPoint, onPlay }, ...parts) {
 export const legalRow = (position, text, listener, ...parts) =>
   moveRow(() => position.legal.find((move) => move.text === text), listener, ...parts);
 
-export const scoreBadge = (score) => span(`badge ${score.cp < 0 ? "white" : "black"}`, scoreWords(score));
+export const scoreBadge = (score) => span(`badge ${score.drawn ? "draw" : score.cp < 0 ? "white" : "black"}`, scoreWords(score));

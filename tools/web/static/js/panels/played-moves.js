@@ -17,10 +17,11 @@ function results({ black_wins, draws, white_wins }) {
   return bar;
 }
 
-export async function showPlayedMoves(file, position, listener) {
+export async function showPlayedMoves(file, subject, listener) {
+  const { position, place } = subject ?? {};
   byId("played").hidden = !file;
   byId("played-moves").replaceChildren();
-  const asking = file ? post(`/files/${file.id}/moves`, { fen: position.fen }, browserToken()) : {};
+  const asking = file ? post(`/files/${file.id}/moves`, { fen: position.fen, variant: place.variant }, browserToken()) : {};
   const { moves, error } = await latest(asking).catch((error) => ({ moves: [], error }));
   if (!file) return;
   const row = (played) =>

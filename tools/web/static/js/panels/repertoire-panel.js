@@ -43,7 +43,7 @@ export class RepertoirePanel {
     }
     [this.#study, this.#node] = [study, node];
     byId("practise").disabled = !study.tree.root.children.length;
-    byId("check").disabled = byId("practise").disabled || this.#isRunning || Boolean(study.view.other_rules);
+    byId("check").disabled = byId("practise").disabled || this.#isRunning;
 
     const found = this.#found;
     const faults = found?.faults.flatMap((fault) => this.#faultRow(fault)) ?? [];

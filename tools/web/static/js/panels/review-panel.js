@@ -5,7 +5,7 @@ import { byId, drawing } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { ProgressBar } from "../common/progress.js";
 import { redraw } from "../common/redraw.js";
-import { capital, chanceWords, scoreWords } from "../common/words.js";
+import { chanceWords, scoreWords } from "../common/words.js";
 import { offerSecondTry } from "./second-try.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [340, 72, 5];
@@ -50,9 +50,7 @@ export class ReviewPanel {
     if (study !== this.#study) this.#progress.cancel();
     this.#study = study;
     const review = reviewOf(study);
-    const otherRules = study.view.other_rules;
-    byId("review-note").textContent = otherRules ? capital(otherRules) : "Find the losing move.";
-    byId("review").disabled = this.#isRunning || Boolean(otherRules) || !study.tree.root.children.length;
+    byId("review").disabled = this.#isRunning || !study.tree.root.children.length;
     [byId("reviewed").hidden, byId("unreviewed").hidden] = [!review, Boolean(review)];
     if (!review) return;
     const graph = this.#graph(review, study.tree, node);

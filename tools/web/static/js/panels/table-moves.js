@@ -2,17 +2,11 @@
 
 import { byId, span } from "../common/dom.js";
 import { post } from "../common/server.js";
-import { RULES, capital, opponent, plies as inPlies } from "../common/words.js";
+import { RULES, capital, valueWords } from "../common/words.js";
 import { legalRow } from "./move-row.js";
 
 let wanted = null;
 let asking = Promise.resolve();
-
-function verdict({ result, plies, likely }, turn) {
-  if (result === "draw") return "Draw";
-  const winner = capital(result === "win" ? turn : opponent(turn));
-  return likely ? `Likely win for ${winner}` : `${winner} wins${plies ? ` in ${inPlies(plies)}` : ""}`;
-}
 
 function note(answer, rules) {
   const all = [answer, ...answer.moves];
@@ -29,7 +23,7 @@ async function ask({ position, place }, listener) {
     return legalRow(position, move, listener, span("text", move), span(`badge ${result}`, words));
   };
   byId("explorer").hidden = !answer.moves && !answer.error;
-  byId("table-value").textContent = answer.moves ? verdict(answer, position.turn) : "";
+  byId("table-value").textContent = answer.moves ? valueWords(answer, position.turn) : "";
   byId("table-note").textContent = answer.moves ? note(answer, RULES[place.draw_rules]) : capital(answer.error?.message ?? "");
   byId("table-moves").replaceChildren(...(answer.moves ?? []).map(row));
 }
@@ -37,8 +31,7 @@ async function ask({ position, place }, listener) {
 /** `subject` has the `position` and its `place`. A verdict can take a second, so one is asked for at a time. */
 export function showTableMoves(subject, listener) {
   wanted = subject;
-  byId("explorer").hidden = !subject?.position.in_tables && !subject?.otherRules;
+  byId("explorer").hidden = !subject?.position.in_tables;
   for (const part of ["table-value", "table-note", "table-moves"]) byId(part).replaceChildren();
-  if (subject?.otherRules) byId("table-note").textContent = capital(subject.otherRules);
-  else if (subject?.position.in_tables) asking = asking.then(() => subject === wanted && ask(subject, listener));
+  if (subject?.position.in_tables) asking = asking.then(() => subject === wanted && ask(subject, listener));
 }

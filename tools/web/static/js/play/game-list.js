@@ -4,7 +4,7 @@ import { moveNumber } from "../board/move-list.js";
 import { byId, element, span, twoLines } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
 import { get, post } from "../common/server.js";
-import { capital, joined, opponent, resultWords, when } from "../common/words.js";
+import { capital, joined, opponent, resultWords, variantWords, when } from "../common/words.js";
 import { gameCode } from "./game-status.js";
 import { seatIn, seatedGames } from "./seats.js";
 
@@ -29,7 +29,7 @@ async function row({ id, changed }) {
   const game = await get(`/games/${id}/summary`);
   const { colors } = seatIn(id);
   const reached = game.ply ? `${moveNumber(game.first_ply + game.ply)} ${game.position.move.text}` : "No moves";
-  const text = twoLines(title(game, colors[0]), joined(when(changed), reached, gameCode(id)));
+  const text = twoLines(title(game, colors[0]), joined(when(changed), variantWords(game.variant), reached, gameCode(id)));
   const parts = [element("i", { className: `chip ${colors[0]}` }), text, span("quiet", state(game, colors))];
   return element("li", {}, element("a", { href: `/game/${id}` }, ...parts));
 }

@@ -1,13 +1,15 @@
 // What a game's state means to whoever is looking at it, in words.
 
-import { RULES, capital, joined, opponent, plies, resultWords } from "../common/words.js";
+import { RULES, capital, joined, opponent, plies, resultWords, variantWords } from "../common/words.js";
+
+const GIVEAWAY_AIM = "Run out of moves to win.";
 
 /** Enough of a game's address to tell it from the others. */
 export const gameCode = (id) => `#${id.slice(0, 6)}`;
 
-export function terms({ id, ballot, opening, draw_rules }) {
+export function terms({ id, ballot, opening, draw_rules, variant }) {
   const dealt = { "three-move": `Three-move opening no. ${opening}`, "eleven-man": "Eleven-man ballot" }[ballot];
-  return joined(dealt, RULES[draw_rules], gameCode(id));
+  return joined(variantWords(variant), dealt, RULES[draw_rules], gameCode(id));
 }
 
 export const hasSlipped = ({ drill, ending }) => Boolean(drill) && !ending && drill.result !== drill.goal;
@@ -24,7 +26,7 @@ function drillStatus(game) {
     return [headline, `The position is now ${now}. Take the move back and try again.`];
   }
   if (goal === "draw") return [title, "Hold the draw until a position occurs three times, or for 40 moves."];
-  return [title, `Play to win.${left ? ` Best play takes ${plies(left)} from here.` : ""}`];
+  return [title, `${game.variant === "giveaway" ? GIVEAWAY_AIM : "Play to win."}${left ? ` Best play takes ${plies(left)} from here.` : ""}`];
 }
 
 /** A headline and its detail. `colors` are the seats that the viewer holds. */
@@ -44,6 +46,7 @@ export function status(game, colors) {
 
   let detail = move ? `${nameOf(opponent(turn))} played ${move.text}.` : `${capital(turn)} moves first.`;
   if (!colors.length) detail = `You are watching. ${detail}`;
+  if (game.variant === "giveaway" && game.ply < 2) detail += ` ${GIVEAWAY_AIM}`;
   if (colors.includes(turn) && game.legal[0].captures.length) detail += " You must capture.";
   if (game.draw_offer) detail += ` ${nameOf(game.draw_offer)} offers a draw.`;
   return [headline, detail];

@@ -3,6 +3,7 @@
 import { fenOf } from "../board/position.js";
 import { tell } from "../common/notice.js";
 import { persist } from "../common/server.js";
+import { positionQuery } from "../common/words.js";
 import { Study } from "./study.js";
 
 const onTrouble = () => tell("The server cannot be reached. Trying again");
@@ -12,19 +13,19 @@ export function addressOf(study, node) {
   const { view, origin, isBegun, tree } = study;
   const version = isBegun ? { study: view.id } : view.other_notes.length && Object.keys(origin).length && { original: 1 };
   const words = new URLSearchParams({ ...version, ...origin, ...(node.id && { at: node.id }) });
-  return `/analysis?${words}${words.size ? "&" : ""}fen=${fenOf(tree.position(node))}`;
+  return `/analysis?${words}${words.size ? "&" : ""}${positionQuery(fenOf(tree.position(node)), tree.record.variant)}`;
 }
 
 /** `query` has the words of an address. */
-export async function studyAt({ study, game, file, number, source, original, fen }) {
+export async function studyAt({ study, game, file, number, source, original, fen, variant }) {
   const origin = game ? { game } : file ? { file, number: Number(number) } : source ? { source } : {};
   const begin = (origin, choices) => persist(() => Study.begin(origin, choices), onTrouble);
-  if (!study && !Object.keys(origin).length) return begin({}, { fen });
+  if (!study && !Object.keys(origin).length) return begin({}, { fen, variant });
   try {
     return await (study ? Study.load(study, origin, onTrouble) : begin(origin, { original: Boolean(original) }));
   } catch (error) {
     if (!fen || ![404, 410].includes(error.status)) throw error;
     tell(`${error.message}: this is only its position`);
-    return begin({}, { fen });
+    return begin({}, { fen, variant });
   }
 }

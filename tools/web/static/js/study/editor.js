@@ -14,7 +14,7 @@ export class Editor {
   #squares = [];
   #lifted = null;
 
-  /** `onDone` gets the FEN and the draw rules, and throws if they will not do. */
+  /** `onDone` gets the FEN, and the `draw_rules` and `variant`, and throws if they will not do. */
   constructor(board, { onDone, onClose }) {
     this.#board = board;
     const close = () => {
@@ -35,7 +35,8 @@ export class Editor {
     byId("editor").onchange = () => this.#show(this.#squares);
     byId("editor").onsubmit = reporting(async (event) => {
       event.preventDefault();
-      await onDone(fenOf({ squares: this.#squares, turn: this.#fields.turn.value }), this.#fields.draw_rules.value);
+      const rules = { draw_rules: this.#fields.draw_rules.value, variant: this.#fields.variant.value };
+      await onDone(fenOf({ squares: this.#squares, turn: this.#fields.turn.value }), rules);
       close();
     });
   }
@@ -44,9 +45,10 @@ export class Editor {
     return !byId("editor").hidden;
   }
 
-  open({ squares, turn }, drawRules) {
+  open({ squares, turn }, { draw_rules, variant }) {
     this.#fields.turn.value = turn;
-    this.#fields.draw_rules.value = drawRules;
+    this.#fields.draw_rules.value = draw_rules;
+    this.#fields.variant.value = variant;
     this.#setOpen(true);
     this.#show(squares);
   }

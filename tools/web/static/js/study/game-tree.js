@@ -28,15 +28,15 @@ export class GameTree {
     return lineAfter(this.root);
   }
 
-  /** A node as the server takes it: a position, the moves from there, and the draw rules. */
+  /** A node as the server takes it: a position, the moves from there, and the rules. */
   place(node) {
-    const { fen, draw_rules } = this.record;
+    const { fen, draw_rules, variant } = this.record;
     const moves = [];
     for (; node.parent; node = node.parent) {
       moves.unshift(node.move);
       if (node.setup) break;
     }
-    return { fen: node.setup ?? fen, moves, draw_rules };
+    return { fen: node.setup ?? fen, moves, draw_rules, variant };
   }
 
   position(node) {

@@ -2,7 +2,7 @@
 
 import { byId } from "../common/dom.js";
 import { reporting } from "../common/notice.js";
-import { RULES, capital, joined, known, pairing } from "../common/words.js";
+import { RULES, capital, joined, known, pairing, variantWords } from "../common/words.js";
 import { ChangeList } from "./change-list.js";
 import { CommentBoxes } from "./comment-boxes.js";
 import { branchFrom, forkOf } from "./game-tree.js";
@@ -25,10 +25,10 @@ export class Notation {
   }
 
   show(study, node, marks) {
-    const { tags, draw_rules, fault } = study.tree.record;
+    const { tags, draw_rules, variant, fault } = study.tree.record;
     const { result } = study.findings;
     this.#showTitle(study);
-    byId("terms").textContent = joined(known(tags.Event), known(tags.Date), result !== "*" && result, RULES[draw_rules]);
+    byId("terms").textContent = joined(variantWords(variant), known(tags.Event), known(tags.Date), result !== "*" && result, RULES[draw_rules]);
     byId("game-fault").textContent = fault && `Read as far as a fault. ${capital(fault)}.`;
     showTree(byId("moves"), study.tree, node, marks, this.#onChoose);
     for (const box of this.#boxes) box.show(study, node);

@@ -6,7 +6,7 @@ import { download } from "../common/download.js";
 import { browserToken } from "../common/memory.js";
 import { reporting } from "../common/notice.js";
 import { get, latestOnly } from "../common/server.js";
-import { counted, joined, known, pairing, when } from "../common/words.js";
+import { counted, joined, known, pairing, variantWords, when } from "../common/words.js";
 import { delivered, send, waiting, watchOutbox } from "../saving/outbox.js";
 
 const latest = latestOnly();
@@ -47,7 +47,7 @@ export function studyList(root, onDelete = () => {}) {
     for (const study of left) {
       const [title, detail] = rows.get(study.id).querySelector(".text").children;
       title.textContent = nameOf(study);
-      detail.textContent = joined(when(study.changed), known(study.tags.Event), counted(study.moves, "move"));
+      detail.textContent = joined(when(study.changed), variantWords(study.variant), known(study.tags.Event), counted(study.moves, "move"));
     }
     const items = [...rows.values()];
     if (items.length !== list.children.length || items.some((item, index) => item !== list.children[index])) list.replaceChildren(...items);

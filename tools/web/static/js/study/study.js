@@ -116,8 +116,7 @@ export class Study {
 
   /** Stores what this tab has of a study that is gone as a new one, which it returns. */
   keep() {
-    const { other_rules } = this.view;
-    const copy = new Study({ ...unstoredView(newId(), this.tree.record), edited: true, other_rules }, this.origin);
+    const copy = new Study({ ...unstoredView(newId(), this.tree.record), edited: true }, this.origin);
     copy.#begin();
     this.close();
     edits(this.#path).forEach((edit) => discard(edit));
