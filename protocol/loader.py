@@ -46,13 +46,7 @@ class EngineLoader:
         self._has_new_tables = False
 
     def engine(self, options: Options) -> Engine:
-        wanted = (
-            options.hash_mb,
-            options.threads,
-            _table_key(options),
-            options.table_pieces,
-            options.network,
-        )
+        wanted = options.hash_mb, options.threads, _table_key(options), options.table_pieces, options.network
         if self._engine is None or wanted != self._asked_for:
             self._engine = None
             with _explaining_delay(self._notify):

@@ -60,6 +60,12 @@ def test_the_engine_builds_its_own_tables_and_answers_through_a_pipe(windows):
     assert finished.stdout.splitlines()[-1].startswith("bestmove ")
 
 
+def test_the_engine_builds_the_giveaway_tables_beside_them(windows):
+    commands = "setoption name Variant value giveaway\nposition fen B:W22:B15\ngo depth 2 searchmoves 15-19\n"
+    finished = windows.crownhead(stdin=commands)
+    assert " score mate 9 " in finished.stdout, finished.stdout + finished.stderr
+
+
 def test_tables_that_were_built_there_are_right_here(built_on_windows, tables):
     assert verify_tables(built_on_windows) == []
     with Tablebase(built_on_windows) as built:

@@ -68,7 +68,8 @@ def games_in(chunks: Iterable[str], variant: Variant | str | None = None) -> Ite
             if fault := _refusal(text, variant):
                 game.comment = as_written(list(spelt_out(text.tokens)))
             else:
-                game.tags |= variant_tags(variant) if variant and game.variant is not variant else {}
+                if variant and game.variant is not variant:
+                    game.tags |= variant_tags(variant)
                 fault = text.fault if _fill_plain(game, text) else _fill(game, text)
             if fault:
                 game.error = PdnError(number, *fault)

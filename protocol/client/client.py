@@ -97,10 +97,9 @@ class EngineClient:
         try:
             if spec.directory and not os.path.isdir(spec.directory):
                 raise EngineError(f"has no folder {spec.directory}")
-            for named in spec.named_variants - {variant}:
-                raise EngineError(
-                    f"plays {named.full_name} by its SPEC, not {variant.full_name}: see --variant"
-                )
+            if others := spec.named_variants - {variant}:
+                named, wanted = others.pop().full_name, variant.full_name
+                raise EngineError(f"plays {named} by its SPEC, not {wanted}: see --variant")
             with self._killing_on_failure():
                 self._process = LineProcess(*dialect_type.launch(spec), self._on_traffic)
                 dialect = dialect_type(spec, self._process)

@@ -40,7 +40,7 @@ class Problem:
 
 def with_proved_answers(problem: Problem, tables: EndgameTables | None) -> Problem:
     """The answers are the moves that keep the result, by the tables or the solver."""
-    root, known = position_of(problem.board()), Knowledge(tables, None, PROOF_NODES)
+    root, known = position_of(problem.board()), Knowledge(tables, None, PROOF_NODES, problem.variant)
 
     def open_questions() -> Iterator[Position]:
         known.relate([root])

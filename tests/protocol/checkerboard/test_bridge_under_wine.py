@@ -129,6 +129,14 @@ def test_a_book_chosen_with_the_browse_button_is_played(open_gui):
     assert gui.play(Board())[0] and "book move" not in gui.status
 
 
+def test_giveaway_is_played_shown_and_claimed(open_gui):
+    gui, board = open_gui(), Board("B:W22,29:B15")
+    assert gui.command("set Variant giveaway")
+    assert gui.play(board) == (board.parse_move("15-18"), Claim.WIN) and gui.status.startswith("giveaway")
+    assert gui.command("set Variant english")
+    assert gui.play(board) == (board.parse_move("15-19"), Claim.LOSS) and "giveaway" not in gui.status
+
+
 def test_a_win_is_kept_clear_of_checkerboards_draw_at_79_quiet_plies(open_gui):
     gui, board = open_gui(), Board("B:WK21:B14,K26")  # 26-22 wins by a capture on the third ply
     assert gui.command("set DrawRules forty-move")
