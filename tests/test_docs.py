@@ -37,7 +37,12 @@ def test_every_command_and_flag_in_an_example_exists():
 
 @pytest.mark.parametrize(
     ("page", "commands"),
-    [("analysis", ("analyse",)), ("proofs", ("solve", "check-proof")), ("tablebases", ("tb probe",))],
+    [
+        ("analysis", ("analyse",)),
+        ("proofs", ("solve", "check-proof")),
+        ("tablebases", ("tb probe",)),
+        pytest.param("giveaway", ("tb probe", "solve", "check-proof"), marks=pytest.mark.slow),
+    ],
 )
 def test_an_example_prints_what_its_page_shows(page, commands, tables, tmp_path):
     transcripts = TRANSCRIPT.findall((PROJECT / "docs" / f"{page}.md").read_text("utf-8"))
