@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 
 from ...engine.errors import CrownheadError
+from ...engine.rules.variant import Variant
 from ..reporting.output import notify
 from ..web.settings import DEFAULT_HOST, DEFAULT_MAX_GAMES, DEFAULT_PORT, SHARED_ANALYSIS_SECONDS
-from .options import folder_option
+from .options import folder_option, variant_option
 
 WEB_PACKAGES = ("pydantic", "starlette", "uvicorn", "websockets")
 
@@ -40,6 +41,7 @@ WEB_PACKAGES = ("pydantic", "starlette", "uvicorn", "websockets")
     type=click.Path(dir_okay=False, path_type=Path),
     help="Serve nothing, but write the studies of every browser to this PDN file.",
 )
+@variant_option
 @folder_option
 def command(
     host: str,
@@ -49,6 +51,7 @@ def command(
     max_games: int,
     analysis_seconds: float | None,
     export: Path | None,
+    variant: Variant,
     folder: Path | None,
 ) -> None:
     """Serve a board for the browser. Play the engine or a friend, study games, and drill endings."""
@@ -67,7 +70,8 @@ def command(
             host=host,
             port=port,
             games=games,
-            tables=None if folder is None else open_tables(folder, warn=notify),
+            tables=None if folder is None else open_tables(folder, warn=notify, variant=variant),
+            variant=variant,
             allowed_hosts=allowed_hosts,
             max_games=max_games,
             analysis_seconds=analysis_seconds,

@@ -15,7 +15,7 @@ import platformdirs
 import psutil
 import uvicorn
 
-from ...engine import CrownheadError, SettingError
+from ...engine import CrownheadError, SettingError, Variant
 from ...engine.arguments import real_number, require, require_list, require_path, whole_number
 from ...engine.book import open_book
 from ...engine.runtime.files import check_outputs, write_whole
@@ -44,6 +44,7 @@ def serve(
     port: int = DEFAULT_PORT,
     games: str | os.PathLike[str] | None = None,
     tables: Tablebase | None = None,
+    variant: Variant | str = Variant.ENGLISH,
     allowed_hosts: Iterable[str] = (),
     max_games: int = DEFAULT_MAX_GAMES,
     analysis_seconds: float | None = None,
@@ -52,14 +53,14 @@ def serve(
     """Serve the board until interrupted. Port 0 takes any free one, and `notify` is told the address.
 
     `analysis_seconds` ends each analysis, and 0 sets no limit. By default only a server that is open to
-    others has one.
+    others has one. Both variants are served, and the address that is told opens with this `variant` chosen.
     """
     require("host", host, str, "text")
     port = whole_number("port", port)
     real_number("max_games", max_games)
     if not 0 <= real_number("analysis_seconds", analysis_seconds or 0) < math.inf:
         raise SettingError(f"analysis_seconds must be a number from 0 up, not {analysis_seconds}")
-    file = _games_file(games)
+    file, variant = _games_file(games), Variant(variant)
     require("tables", tables, Tablebase | None, "a Tablebase or None")
     require_list("allowed_hosts", allowed_hosts, "names")
     require("notify", notify, Callable, "a function")
@@ -70,9 +71,11 @@ def serve(
             other_names or not ip_address(listener.getsockname()[0]).is_loopback
         ):
             analysis_seconds = SHARED_ANALYSIS_SECONDS
+        sets = TableSets(tables, notify)
+        sets.of(variant)
         app = create_app(
             database,
-            TableSets(tables, notify),
+            sets,
             open_book(warn=lambda message: notify(f"warning: {message}")),
             names=[host, *other_names],
             owners_key=owners_key,
@@ -89,7 +92,8 @@ def serve(
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         urls = _urls(listener)
-        notify(f"The board is at {' and '.join(urls)} (Ctrl-C stops it)")
+        query = "" if variant is Variant.ENGLISH else f"?variant={variant}"
+        notify(f"The board is at {' and '.join(url + query for url in urls)} (Ctrl-C stops it)")
         notify(f"To get back any browser's studies, open {urls[0]}owner#{owners_key} (keep it to yourself)")
         uvicorn.Server(config).run([listener])
 

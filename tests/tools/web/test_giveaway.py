@@ -29,7 +29,8 @@ def test_notes_on_a_game_do_not_open_with_the_same_moves_of_the_other_variant(se
 
 @pytest.mark.slow
 def test_a_drill_is_still_giveaway_after_a_restart(tmp_path):
-    with Server(tmp_path / "games.sqlite") as server:
+    with Server(tmp_path / "games.sqlite", "--variant", "giveaway") as server:
+        assert "/?variant=giveaway " in "".join(server.log)
         drills = server.http.get("/internal/drills?variant=giveaway").json()
         assert [drill["goal"] for drill in drills["classics"]] == ["win"] * 4 + ["draw"]
         first = drills["classics"][0]
@@ -46,7 +47,9 @@ def test_a_drill_is_still_giveaway_after_a_restart(tmp_path):
 
 @pytest.mark.slow
 def test_a_game_is_played_studied_and_reviewed_in_a_browser(page):
-    page.goto("/")
+    page.goto("/?variant=giveaway")
+    expect(page.locator("#giveaway-note")).to_be_visible()
+    page.get_by_label("Variant").select_option("english")
     page.get_by_label("Opening").select_option("three-move")
     page.get_by_label("Variant").select_option("giveaway")
     expect(page.get_by_label("Opening")).to_have_value("go-as-you-please")

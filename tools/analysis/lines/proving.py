@@ -21,7 +21,7 @@ from ....engine.runtime.files import FilePath
 from ....engine.settings import SOLVER_MEMORY_MB
 
 # The solver's share of an analysis, with up to so many pieces more than the tables have
-SHARES = {2: 0.7, 4: 0.4, 5: 0.1}
+SHARES = {2: 0.8, 4: 0.4, 5: 0.1}
 MEMORY_MB = 256
 
 

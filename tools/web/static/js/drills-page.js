@@ -42,7 +42,6 @@ async function mine() {
 }
 
 async function open() {
-  memory.set("drill variant", variant.value);
   byId("classics").replaceChildren(element("li", { className: "quiet waiting" }, "Preparing the tables…"));
   byId("mined").hidden = byId("more-tables").hidden = true;
   const { classics, sizes } = await latest(persist(() => get(`/drills?variant=${variant.value}`)));
@@ -57,6 +56,6 @@ async function open() {
 }
 
 byId("mined").onsubmit = leaving(mine);
-variant.value = memory.get("drill variant", "english");
-variant.onchange = reporting(open);
+variant.value = memory.get("drill variant") ?? memory.get("choices")?.variant ?? "english";
+variant.onchange = reporting(() => (memory.set("drill variant", variant.value), open()));
 reporting(open)();

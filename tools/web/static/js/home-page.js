@@ -52,8 +52,8 @@ async function showLists() {
   await listStudies();
 }
 
-const { fen, variant = "english" } = Object.fromEntries(new URLSearchParams(location.search));
-const presets = history.state ?? { ...memory.get("choices"), ...(fen && { start: "position", fen, variant }) };
+const { fen, variant } = Object.fromEntries(new URLSearchParams(location.search));
+const presets = history.state ?? { ...memory.get("choices"), ...(fen && { start: "position", fen, variant: "english" }), ...(variant && { variant }) };
 for (const [name, value] of Object.entries(presets)) if (fields[name]) fields[name].value = value;
 
 form.addEventListener("input", ({ target }) => {
