@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ....engine.analysis import Analysis, Line
-from ....engine.board import Board, board_after
+from ....engine.board import Board, board_after, plies_left, position_of
 from ....engine.endgame.root_moves import perfect_play, score_of
 from ....engine.endgame.tables import EndgameTables
 from ....engine.endgame.verdict import move_verdict, verdict
@@ -44,8 +44,8 @@ class Corrector:
         self, board: Board, moves: Sequence[Move], tables: EndgameTables | None, prover: MoveProver
     ) -> None:
         self._board, self._moves, self._tables, self._prover = board, moves, tables, prover
-        self._by_verdict = cache(partial(line_by_verdict, board, tables=tables))
-        self._played_out = cache(partial(_played_out, board, tables))
+        self._by_verdict: dict[Move, Line | None] = {}
+        self._winning_lines: dict[Move, tuple[Move, ...]] = {}
 
     def findings(self, analysis: Analysis) -> Findings:
         lines = tuple(map(self._played_out, self._lines(analysis))) if analysis.best_move else analysis.lines
@@ -80,7 +80,18 @@ class Corrector:
         return line
 
     def _exact(self, move: Move) -> Line | None:
-        return self._by_verdict(move) or self._prover.lines.get(move)
+        if move not in self._by_verdict:
+            self._by_verdict[move] = line_by_verdict(self._board, move, self._tables)
+        return self._by_verdict[move] or self._prover.lines.get(move)
+
+    def _played_out(self, line: Line) -> Line:
+        """Tables without distances choose a move with no search, which leaves it no line."""
+        if self._tables is None or line.moves[1:] or not line.score.is_decisive:
+            return line
+        if (move := line.moves[0]) not in self._winning_lines:
+            later = board_after(self._board, move)
+            self._winning_lines[move] = move, *_until_drawn(later, winning_line(later.copy(), self._tables))
+        return replace(line, moves=self._winning_lines[move])
 
     def _result(self, best: Line) -> Result | None:
         if best.result is Result.DRAW:
@@ -93,23 +104,24 @@ class Corrector:
         return verdict(self._board, self._tables)
 
 
-def _played_out(board: Board, tables: EndgameTables | None, line: Line) -> Line:
-    """Tables without distances choose a move with no search, which leaves it no line."""
-    if tables is None or line.moves[1:] or not line.score.is_decisive:
-        return line
-    later = board_after(board, line.moves[0])
-    return replace(line, moves=(*line.moves, *_until_drawn(later, winning_line(later.copy(), tables))))
-
-
 def line_by_verdict(board: Board, move: Move, tables: EndgameTables | None) -> Line | None:
     """A move with the score of its verdict, if it has one, and with perfect play if that has a distance."""
+    later = board_after(board, move)
+    if not (_may_be_covered(later, tables) or board.outcome() or later.outcome() or plies_left(later) <= 0):
+        return None
     verdict = move_verdict(board, move, tables)
     if verdict is None:
         return None
-    later = board_after(board, move)
     perfect = perfect_play(later.copy(), tables) if tables and verdict.plies else ()
     moves = move, *_until_drawn(later, perfect)
     return Line(score_of(verdict, board.turn), moves, verdict.result is Result.DRAW)
+
+
+def _may_be_covered(board: Board, tables: EndgameTables | None) -> bool:
+    """A probe that finds no table is slow enough to show in a list of quick searches."""
+    if tables is None:
+        return False
+    return position_of(board).piece_count <= tables.pieces or any(each.captures for each in board.legal_moves)
 
 
 def _until_drawn(board: Board, moves: Iterable[Move]) -> Iterator[Move]:

@@ -28,9 +28,9 @@ MEMORY_MB = 256
 def solver_share(board: Board, tables: EndgameTables | None) -> float:
     """It is none where a proof is out of reach, or is not needed."""
     beyond = position_of(board).piece_count - (0 if tables is None else tables.pieces)
-    if board.outcome() or (beyond <= 0 and tables is not None and tables.lookup(board)):
+    if beyond > max(SHARES) or board.outcome() or (beyond <= 0 and tables and tables.lookup(board)):
         return 0.0
-    return next((share for pieces, share in SHARES.items() if beyond <= pieces), 0.0)
+    return next(share for pieces, share in SHARES.items() if beyond <= pieces)
 
 
 @cache

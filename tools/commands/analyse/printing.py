@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ....engine.analysis import Analysis, Line
 from ....engine.rules.move import Move
 from ....engine.rules.outcome import Result
+from ....engine.rules.variant import Variant
 from ....engine.score import DECISIVE, Chances, Score, with_distance
 from ... import analysis
 from ..common import line_text
@@ -27,12 +28,15 @@ _CERTAIN = {
 
 
 def fields(board: Board, found: Analysis | Answer, tables: EndgameTables) -> dict[str, object]:
+    pieces = len(board.pieces())
     return {
         "fen": board.fen(),
         "bestmove": found.best_move and str(found.best_move),
         "result": _position_result(found),
         "depth": found.depth,
-        "lines": [_line_fields(board, line, _result(board, line, tables)) for line in found.lines],
+        "lines": [
+            _line_fields(line, _result(board, line, tables), pieces, board.variant) for line in found.lines
+        ],
         "nodes": found.nodes,
         "seconds": found.seconds,
     }
@@ -68,7 +72,9 @@ def _result(board: Board, line: Line | Report, tables: EndgameTables | None) -> 
     return None if verdict is None else verdict.result
 
 
-def _line_fields(board: Board, line: Line | Report, result: Result | None) -> dict[str, object]:
+def _line_fields(
+    line: Line | Report, result: Result | None, pieces: int, variant: Variant
+) -> dict[str, object]:
     score = line.score
     unproved = score and Score(max(-DECISIVE, min(score.cp, DECISIVE)), score.color)
     return {
@@ -77,9 +83,7 @@ def _line_fields(board: Board, line: Line | Report, result: Result | None) -> di
         "plies": score and score.plies,
         "result": result,
         "proved": result is not None,
-        "wdl": _CERTAIN[result]
-        if result
-        else unproved and unproved.chances(len(board.pieces()), board.variant),
+        "wdl": _CERTAIN[result] if result else unproved and unproved.chances(pieces, variant),
     }
 
 
