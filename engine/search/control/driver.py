@@ -23,8 +23,9 @@ from .timing import Budget
 
 Report = Callable[[Analysis], None]
 
-# With one legal move and a clock running, this is deep enough for a score and a reply to ponder on.
-FORCED_MOVE_DEPTH = 4
+# With one legal move and a clock running, the search is only for a score and a reply to ponder on. GUIs
+# adjudicate by that score, so past this depth it still gets a part of the move's time, up to so many seconds.
+FORCED_MOVE_DEPTH, FORCED_MOVE_PART, FORCED_MOVE_SECONDS = 4, 0.02, 0.02
 # Against a clock, the first depths are reported only if they change the move. They cost more to tell than do.
 SILENT_SECONDS = 0.04
 # The search that chooses among table draws, and the tables that it takes the opponent to have
@@ -147,7 +148,7 @@ class Driver:
 
     def _has_time_for_tables(self) -> bool:
         """They get part of the move's time, since a search may have to follow."""
-        allowed = min(self.budget.share, self.budget.deadline) / 2
+        allowed = self.budget.allowance / 2
         return not self._stop_flag.is_set() and time.perf_counter() - self._clock_started < allowed
 
     def _think(self, moves: Sequence[Move], last_depth: int, wanted: int) -> list[Line]:
@@ -178,7 +179,7 @@ class Driver:
         if seconds < 0 or self.budget.deadline == math.inf:
             return False
         if depth >= FORCED_MOVE_DEPTH and len(self._task.board.legal_moves) == 1:
-            return True
+            return seconds >= min(FORCED_MOVE_PART * self.budget.allowance, FORCED_MOVE_SECONDS)
         # Twice the distance leaves room for a shorter win that reductions hid.
         if all(line.score.plies is not None and depth >= 2 * line.score.plies for line in lines):
             return True

@@ -35,6 +35,11 @@ class Budget:
         deadline = min(OVERRUN * share, MOST_OF_CLOCK * available, fixed)
         return cls(min(share, deadline), deadline)
 
+    @property
+    def allowance(self) -> float:
+        """What an ordinary move takes, with a clock or a fixed time."""
+        return min(self.share, self.deadline)
+
     def is_spent(self, seconds: float, best_move_effort: float, score_drop: int) -> bool:
         """Whether to play now. A move whose rivals took little refuting is easy; a falling score is not."""
         doubt = 1.6 - 1.2 * best_move_effort

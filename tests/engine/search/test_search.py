@@ -8,6 +8,7 @@ from crownhead.engine import Board, Color, Engine, IllegalMoveError, Limits, Sco
 from crownhead.engine.evaluation.network import shipped_network
 from crownhead.engine.limits import MAX_DEPTH
 from crownhead.engine.score import WIN
+from crownhead.engine.search.control.driver import FORCED_MOVE_DEPTH, FORCED_MOVE_SECONDS
 from crownhead.engine.search.searcher import Searcher
 from crownhead.engine.search.transposition import TranspositionTable
 from support import slow_rules
@@ -187,6 +188,6 @@ def test_a_senseless_limit_is_refused(limit):
 
 
 def test_one_chosen_move_is_searched_in_full_but_a_forced_one_is_not(engine):
-    limits = Limits(depth=9, time=1000)
-    assert engine.search(Board(), limits, moves=["11-15"]).depth == 9
-    assert engine.search(Board("B:W18,30,31,32:B1,2,14"), limits).depth == 4
+    assert engine.search(Board(), Limits(depth=9, time=1000), moves=["11-15"]).depth == 9
+    forced = engine.search(Board("B:W18,21,23-32:B1-10,12,15"), Limits(time=60))
+    assert forced.depth >= FORCED_MOVE_DEPTH and FORCED_MOVE_SECONDS <= forced.seconds < 60
