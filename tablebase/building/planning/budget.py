@@ -25,6 +25,8 @@ LARGE_KNOTS = 2
 _AMPLE_WORKSPACES = {6: 650_000_000, 8: 3_000_000_000, 9: 6_000_000_000, 10: 12_000_000_000}
 # For the rows that crownings lead to. Below the large tables, the cache still has their slices.
 _MOST_CROWNED = 4_000_000_000
+# How many times smaller they are compressed, at the least
+_CROWNED_SHRINKING = 2
 _WORKSPACE_A_THREAD = 150_000_000
 # What the heap keeps of the lists and matrices that have been freed
 _HEAP_SLACK = 250_000_000
@@ -183,7 +185,7 @@ def _crowned_bytes(materials: Sequence[Material], distances: bool) -> int:
                 share = 1 - comb(MAN_SQUARES - men, kings) / comb(BOARD_SQUARES - men, kings)
                 cells = share * table_cells(each._replace(other_men=men, other_kings=kings))
                 waiting[each.pieces, each.larger_side, each.mover_men + each.other_men] += int(cells)
-    most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances)
+    most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances) // _CROWNED_SHRINKING
     return min(most, _MOST_CROWNED) if most < 2 * _MOST_CROWNED else 0
 
 
