@@ -100,6 +100,8 @@ STATE = np.dtype(
         ("cost", np.float64),  # of the root, after the last whole sweep
         ("visits_before", np.int64),
         ("explored_before", np.int64),
+        ("first_explored", np.int64),  # the count when the work on this root began
+        ("last_explored", np.int64),  # the count at which it opens no more
         ("loose_ends", np.int64, COST_STEPS),
         # Totals
         ("work", np.int64),

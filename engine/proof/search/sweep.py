@@ -65,6 +65,8 @@ _NEW_GROUND = 0.4
 _SLACK = 4.0
 # A move's forecast shrinks with this power of the share of the replies that are new.
 _OVERLAP = 3
+# It may always explore so many.
+_LEAST_GROWTH = 500
 # The first sweep opens what costs at least this part of the whole.
 _FIRST_SPREAD = 8.0
 # In a claim to win, a move back to the line looks so many times as dear as the position that it returns to.
@@ -126,6 +128,8 @@ def _begin(state: Record, frame: Record, children: Records) -> bool:
     node = find(state.graph, state.slots, armies, rest, False)
     _drop_members(state, 0)
     state.visits_before, state.explored_before = state.visits, state.explored
+    growth = int(state.growth * (state.explored - state.first_explored))
+    state.last_explored = state.explored + _LEAST_GROWTH + growth
     frame.start, frame.limit, frame.reach = 0, REFUTED, state.reach
     state.grain = frame.grain = state.grain or state.cost / _FIRST_SPREAD
     _enter(state, frame, children, node, armies, rest, state.cost)
@@ -135,7 +139,7 @@ def _begin(state: Record, frame: Record, children: Records) -> bool:
 @inline
 def _plan_next_sweep(state: Record) -> None:
     visits, explored = state.visits - state.visits_before, state.explored - state.explored_before
-    wanted, step = state.breadth * visits, COST_STEPS
+    wanted, step = state.breadth * state.member_count, COST_STEPS
     while step and wanted > 0:
         step -= 1
         wanted -= state.loose_ends[step]
@@ -336,7 +340,7 @@ def _follow(state: Record, frame: Record, below: Record, children: Records, limi
     below.start, below.limit = frame.end, limit
     below.grain, below.reach = state.grain, state.reach
     if not child.is_explored:
-        is_late = frame.reach <= 0 and not child.is_forcing
+        is_late = (frame.reach <= 0 and not child.is_forcing) or state.explored > state.last_explored
         if is_late or child.cost < frame.grain:
             state.loose_ends[min(int(math.log(child.cost) * STEPS_A_LOG), COST_STEPS - 1)] += 1
             child.is_done, frame.leans_on = True, _LOOSE_END

@@ -126,7 +126,7 @@ class Sweeper:
         if root != self._root:
             self._root, state["root"] = root, root
             state["depth"] = state["loose_ends"] = state["grain"] = 0
-            state["reach"] = LEAST_REACH
+            state["reach"], state["first_explored"] = LEAST_REACH, state["explored"]
         if graph.layout != self._layout:
             self._layout, state["graph"], state["slots"] = (
                 graph.layout,
