@@ -58,7 +58,7 @@ class Record:
 
 @click.group(help=__doc__)
 def main() -> None:
-    pass
+    solve(Board(), None, nodes=1)  # so that no trial pays for loading the kernels
 
 
 @main.command()
@@ -93,7 +93,7 @@ def games(
             {"processor": processor_seconds} if processor_seconds else {"time": seconds, "threads": threads}
         )
         rows = []
-        for fen in islice(level_positions(file, pieces, tables, seed), positions or count):
+        for fen in islice(level_positions(file, pieces, seed), positions or count):
             rows.append(row := done.trial(fen, tables, **limits, **settings))
             click.echo(f"{fen:56}{describe(row)}")
         click.echo(f"{pieces} pieces: {sum(map(is_proved, rows))} of {len(rows)} proved; {medians(rows)}")
@@ -122,7 +122,7 @@ def threads(
 ) -> None:
     """The time to prove level positions on one thread, over that on two. It needs two idle cores."""
     tables, done, pairs = Tablebase(tables_folder), Record(record), []
-    for fen in islice(level_positions(file, pieces, tables, seed), positions):
+    for fen in islice(level_positions(file, pieces, seed), positions):
         if is_proved(one := done.trial(fen, tables, time=seconds, threads=1, memory_mb=memory_mb)):
             pairs.append(
                 (one, two := done.trial(fen, tables, time=10 * seconds, threads=2, memory_mb=memory_mb))
@@ -212,11 +212,10 @@ def medians(rows: list[Row]) -> str:
     return f"the median takes {processor:.3g} s of processor, {nodes:,.0f} nodes and {size:,.0f} rows"
 
 
-def level_positions(file: Path, pieces: int, tables: Tablebase, seed: int) -> Iterator[str]:
+def level_positions(file: Path, pieces: int, seed: int) -> Iterator[str]:
     """From each game, the first with equal sides and no capture or threat, if it is level."""
     games, seen = list(read_games(file)), set()
-    engine = Engine(tables=tables, hash_mb=4)
-    solve(Board(), tables, nodes=1)  # so that no trial pays for loading the kernels
+    engine = Engine(hash_mb=4)
     random.Random(seed).shuffle(games)
     for game in games:
         board = game.start()

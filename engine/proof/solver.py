@@ -27,6 +27,7 @@ from ..settings import SOLVER_MEMORY_MB
 from .attempt import CLAIMS, TASKS, Attempt
 from .proof import Leaves, Proof
 from .search.cluster import Dispatcher
+from .search.coverage import materials_in
 from .search.forecast import Forecaster, first_weights
 from .search.gather import gather, load_gathering, move_of
 from .search.graph import Graph
@@ -113,8 +114,8 @@ class Solver:
             load_gathering(self._graph.nodes)
             if work is not None:
                 require_path("work", work)
-                size = self._lanes[0].table_size
-                self._folder = WorkFolder(Path(os.fsdecode(work)), self._variant, size, read_only=read_only)
+                folder = Path(os.fsdecode(work))
+                self._folder = WorkFolder(folder, self._variant, materials_in(tables), read_only=read_only)
                 stack.callback(self._folder.close)
                 self._folder.load(self._graph)
             self._resources = stack.pop_all()

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...rules.position import Position
 from ...runtime.jit import precompile
 from ...runtime.memory import free_address_space
+from .coverage import Army, material_name
 from .nodes import (
     COST_BITS,
     NODE_BYTES,
@@ -143,11 +144,8 @@ class Graph:
         keys = sample[is_open(sample), :2][:_MATERIAL_SLOTS].tolist()
         for own, other, kings, _ in (position_of_key(*key) for key in keys):
             if own & kings and other & kings:
-                sides = [
-                    "K" * (army & kings).bit_count() + "M" * (army & ~kings).bit_count()
-                    for army in (own, other)
-                ]
-                names["v".join(sorted(sides, key=lambda side: (-len(side), side)))] += 1
+                armies = (Army(army.bit_count(), (army & kings).bit_count()) for army in (own, other))
+                names[material_name(*armies)] += 1
         return names.most_common(1)[0][0] if names.total() > _CHASING * len(keys) else None
 
     def _parts(self) -> Iterator[Nodes]:

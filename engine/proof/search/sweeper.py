@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...endgame.tables import PROBE_UNKNOWN, CompiledProbe, EndgameTables
+from ...endgame.tables import EndgameTables
 from ...evaluation.evaluate import install_network
 from ...evaluation.network import shipped_network
 from ...rules.position import Position
-from ...rules.squares import mask_of
 from ...rules.variant import Variant
-from ...runtime.intrinsics import call_address
-from ...runtime.jit import Record, aligned_zeros, kernel, precompile
+from ...runtime.jit import Record, aligned_zeros, precompile
+from .coverage import TableSize, size_of
 from .estimate import ANSWER_BYTES
 from .forecast import Forecaster, study
 from .graph import Graph
@@ -27,13 +26,6 @@ _LESSONS = 1 << 13
 _ANSWERS = 1 << 18
 # A turn looks at about so many positions, which takes some milliseconds, and makes no more nodes than that.
 TURN_WORK, TURN_ROOM = 1 << 14, 1 << 12
-
-
-class TableSize(NamedTuple):
-    """The most pieces in the tables, and the most on a side where there are so many."""
-
-    pieces: int = 0
-    side: int = 0
 
 
 class Turn(NamedTuple):
@@ -53,7 +45,7 @@ class Lane:
         self.probe, self.table_size = None, TableSize()
         if tables is not None:
             self.probe = tables.open_probe()
-            self.table_size = _size_of(self.probe, tables.pieces)
+            self.table_size = size_of(self.probe, tables.pieces)
         self.answers = np.zeros(_ANSWERS * ANSWER_BYTES, np.uint8)
         self.lessons = np.zeros(_LESSONS, SIGHT)
         self._sweepers: dict[Task, Sweeper] = {}
@@ -153,17 +145,3 @@ class Sweeper:
 
 def _truth(cost: float) -> bool | None:
     return None if PROVED < cost < REFUTED else bool(cost == PROVED)
-
-
-def _size_of(probe: CompiledProbe, pieces: int) -> TableSize:
-    """Tables of many pieces often leave out the lopsided endings."""
-    for side in range(pieces - 1, (pieces + 1) // 2, -1):
-        own, other = mask_of(range(1, side + 1)), mask_of(range(33 - pieces + side, 33))
-        if _ask(probe.function, probe.context, own, other) != PROBE_UNKNOWN:
-            return TableSize(pieces, side)
-    return TableSize(pieces, (pieces + 1) // 2)
-
-
-@kernel
-def _ask(function: int, context: int, own: int, other: int) -> int:
-    return call_address(function, context, own, other, 0, 0)

@@ -25,7 +25,6 @@ from ...rules.variant import Variant, require_variant
 from .gather import zeros_on_disk
 from .graph import FULLEST, PART_SLOTS, Graph
 from .nodes import WORDS, Nodes, height_in, merge
-from .sweeper import TableSize
 
 FORMAT_VERSION = 1
 DATA_FILE, _LOCK_FILE = "work.mdb", "work.lock"
@@ -56,13 +55,13 @@ class _Block(NamedTuple):
 
 
 class WorkFolder:
-    def __init__(self, folder: Path, variant: Variant, tables: TableSize, *, read_only: bool) -> None:
-        self.read_only, self._folder, self._variant, self._tables = read_only, folder, variant, tables
+    def __init__(self, folder: Path, variant: Variant, materials: list[str], *, read_only: bool) -> None:
+        """`materials` are those in the tables, on which the facts may come to rest."""
+        self.read_only, self._folder, self._variant, self._materials = read_only, folder, variant, materials
         self._file, self._lock = (
             folder / DATA_FILE,
             filelock.FileLock(folder / _LOCK_FILE, thread_local=False),
         )
-        self._next_number = 0
         if read_only and not self._file.is_file():
             raise WorkError(f"{folder} is not a work folder: `crownhead solve --work` makes one")
         if not read_only:
@@ -80,7 +79,6 @@ class WorkFolder:
         with self._transaction() as transaction:
             self._check_header(transaction)
             facts, opened = self._blocks(transaction, _FACTS), self._blocks(transaction, _OPEN)
-            self._next_number = len(facts)
             # A block is a run of the table's slots. Only whole levels spread evenly over a smaller table.
             sizes, room = Counter[int](), graph.capacity
             for block in facts:
@@ -101,6 +99,7 @@ class WorkFolder:
     def whole(self, graph: Graph) -> Nodes:
         """A table on the disk with all the stored facts, and then the graph's own."""
         with self._transaction() as transaction:
+            self._check_header(transaction)  # a writer may have brought larger tables since we loaded
             blocks = self._blocks(transaction, _FACTS)
             count = sum(block.size for block in blocks) + sum(map(len, graph.unsaved()))
             nodes = zeros_on_disk((int(count / FULLEST) + 1, WORDS), np.int64)
@@ -113,18 +112,17 @@ class WorkFolder:
     def save(self, graph: Graph) -> None:
         if self.read_only:
             return
-        opened, number = graph.dearest_open(_MOST_OPEN), self._next_number
-        header = {"version": FORMAT_VERSION, "rules": self._variant, "tables": self._tables}
+        opened = graph.dearest_open(_MOST_OPEN)
+        header = {"version": FORMAT_VERSION, "rules": self._variant, "tables": self._materials}
         with self._transaction(graph.count * 8 * _FACT_WORDS + opened.nbytes) as transaction:
             _put(transaction, _HEADER, json.dumps(header).encode())
             for block in self._blocks(transaction, _OPEN):
                 transaction.delete(block.key)
             for place, start in enumerate(range(0, len(opened), PART_SLOTS)):
                 _put_block(transaction, _OPEN, place, 0, opened[start : start + PART_SLOTS])
-            for level, nodes in _by_level(graph.unsaved()):
+            first = len(self._blocks(transaction, _FACTS))
+            for number, (level, nodes) in enumerate(_by_level(graph.unsaved()), first):
                 _put_block(transaction, _FACTS, number, level, nodes[:, :_FACT_WORDS])
-                number += 1
-        self._next_number = number
         graph.mark_saved()
 
     def _check_header(self, transaction: lmdb.Transaction) -> None:
@@ -138,10 +136,10 @@ class WorkFolder:
                 f"{self._folder} has work format {header['version']}; this Crownhead reads {FORMAT_VERSION}"
             )
         require_variant(f"the work in {self._folder}", Variant(header["rules"]), self._variant)
-        if (stored := TableSize(*header["tables"])) > self._tables:
+        if missing := [name for name in header["tables"] if name not in self._materials]:
             raise WorkError(
-                f"the work in {self._folder} rests on tables of {stored.pieces} pieces, with up to "
-                f"{stored.side} on a side: give tables that are as large"
+                f"the work in {self._folder} rests on tables that are not here, such as {missing[-1]}: "
+                "give the tables that it was made with, or start again in another folder"
             )
 
     def _blocks(self, transaction: lmdb.Transaction, kind: bytes) -> list[_Block]:
