@@ -6,23 +6,19 @@ A position counts if its exact result is proved in time, and the checker accepts
 clock, so a busy machine proves fewer.
 """
 
-import random
 import statistics
 import time
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import click
+from solver import level_positions
 
-from crownhead.engine import Board, Engine, Limits
-from crownhead.engine.pdn import read_games
+from crownhead.engine import Board, Limits
 from crownhead.engine.proof import check_proof
 from crownhead.tablebase import Tablebase
 from crownhead.tools.analysis import Findings, LineFinder
 from crownhead.tools.commands.analyse import DEFAULT_LINES
-
-LEVEL_CP, GLANCE = 30, Limits(nodes=100_000)
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -34,10 +30,8 @@ LEVEL_CP, GLANCE = 30, Limits(nodes=100_000)
 @click.option("--seed", default=1)
 def main(games: Path, folder: str, pieces: int, positions: int, seconds: float, seed: int) -> None:
     tables = Tablebase(folder)
-    fens = sorted(set(quiet_positions(games, pieces)))
-    random.Random(seed).shuffle(fens)
-    engine, finder = Engine(), LineFinder(tables, Limits(time=seconds))
-    boards = list(islice((board for board in map(Board, fens) if is_level(engine, board)), positions))
+    finder = LineFinder(tables, Limits(time=seconds))
+    boards = [*map(Board, islice(level_positions(games, pieces, seed), positions))]
     waits, clock, processor = [], 0.0, 0.0
     for board in boards:
         reports: list[Findings] = []
@@ -54,25 +48,6 @@ def main(games: Path, folder: str, pieces: int, positions: int, seconds: float, 
         f"{len(waits)} of {len(boards)} proved, half of those within {statistics.median(waits):.2f} s. "
         f"The analyses had {processor / clock:.0%} of a core."
     )
-
-
-def quiet_positions(games: Path, pieces: int) -> Iterator[str]:
-    """From each game, the first with so many pieces, as many a side, and no capture for the mover."""
-    for game in read_games(games):
-        board = game.start()
-        for node in game.moves:
-            board.push(node.move)
-            black, white, *_ = board.bitboards
-            moves = board.legal_moves
-            if 2 * black.bit_count() == 2 * white.bit_count() == pieces and moves and not moves[0].captures:
-                yield board.fen()
-                break
-
-
-def is_level(engine: Engine, board: Board) -> bool:
-    """By a search with no tables, so that the sample is the same whichever are used."""
-    engine.new_game()
-    return abs(engine.search(board, GLANCE).score.cp) <= LEVEL_CP
 
 
 if __name__ == "__main__":

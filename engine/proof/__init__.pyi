@@ -1,5 +1,5 @@
 from .checker import check_proof as check_proof
-from .in_game import result_in_game as result_in_game, secured_in_game as secured_in_game
+from .in_game import result_in_game as result_in_game
 from .proof import Answer as Answer, Claim as Claim, Proof as Proof, ProofError as ProofError
 from .search.work import WorkError as WorkError
 from .solution import Bounds as Bounds, Solution as Solution

@@ -11,15 +11,6 @@ from .proof import Proof
 from .solution import Solution
 
 
-def secured_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result:
-    """`solution.at_least` under the board's draw rules. A win that may come too late secures only a draw."""
-    if (outcome := board.outcome()) and outcome.winner is None:
-        return Result.DRAW
-    if solution.proof is None or solution.at_least is not Result.WIN:
-        return solution.at_least
-    return Result.WIN if _comes_in_time(board, solution.proof, tables) else Result.DRAW
-
-
 def result_in_game(board: Board, solution: Solution, tables: EndgameTables | None) -> Result | None:
     """`solution.result` under the board's draw rules, or None if that is not known."""
     if known := verdict(board, tables):

@@ -30,8 +30,8 @@ WORDS = 3
 NODE_BYTES = 8 * WORDS
 FACTS, COSTS = 8, 16
 
-# What a side has secured
-NOTHING, DRAW, WIN = range(3)
+# What a side has secured, if anything
+DRAW, WIN = 1, 2
 # A cost forecasts the work that is left to prove a claim. Only these two are facts.
 PROVED, REFUTED = 0.0, math.inf
 # Forecasts stay between these, so that no rounding turns one into a fact.
