@@ -17,23 +17,13 @@ class Style(NamedTuple):
     breadth: float
     # A loose end that costs less than this is proved in one go.
     small_cost: float
-    # A sweep explores no more than this share of what those before it did.
-    growth: float
 
 
 # Force the way into the tables. A forecast is rough, so trying another move usually pays.
-FORCING = Style(
-    dearest_weight=1, others_weight=1, explored_price=2, patience=1.5, breadth=0.3, small_cost=30, growth=0.5
-)
+FORCING = Style(dearest_weight=1, others_weight=1, explored_price=2, patience=1.5, breadth=0.3, small_cost=30)
 # Go back to known positions until the opponent has nothing new to try. Its replies overlap almost wholly.
 CLOSING = Style(
-    dearest_weight=0.37,
-    others_weight=0.06,
-    explored_price=0.1,
-    patience=15,
-    breadth=100,
-    small_cost=0,
-    growth=100,
+    dearest_weight=0.37, others_weight=0.06, explored_price=0.1, patience=15, breadth=100, small_cost=0
 )
 
 # A side's tasks: to hold the draw or to win by forcing, and to hold the draw by closing

@@ -65,8 +65,8 @@ _NEW_GROUND = 0.4
 _SLACK = 4.0
 # A move's forecast shrinks with this power of the share of the replies that are new.
 _OVERLAP = 3
-# It may always explore so many.
-_LEAST_GROWTH = 500
+# A sweep explores no more than this share of what those before it did, and so many more.
+_GROWTH, _LEAST_GROWTH = 0.5, 500
 # The first sweep opens what costs at least this part of the whole.
 _FIRST_SPREAD = 8.0
 # In a claim to win, a move back to the line looks so many times as dear as the position that it returns to.
@@ -128,7 +128,7 @@ def _begin(state: Record, frame: Record, children: Records) -> bool:
     node = find(state.graph, state.slots, armies, rest, False)
     _drop_members(state, 0)
     state.visits_before, state.explored_before = state.visits, state.explored
-    growth = int(state.growth * (state.explored - state.first_explored))
+    growth = int(_GROWTH * (state.explored - state.first_explored))
     state.last_explored = state.explored + _LEAST_GROWTH + growth
     frame.start, frame.limit, frame.reach = 0, REFUTED, state.reach
     state.grain = frame.grain = state.grain or state.cost / _FIRST_SPREAD

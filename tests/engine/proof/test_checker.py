@@ -72,8 +72,10 @@ def test_a_circle_holds_a_draw_but_is_no_win(tmp_path):
 
 def test_each_missing_move_is_found_at_its_position(payne, tmp_path):
     rows = [each.astype("<u4").tobytes() for each in Proof.load(payne)._strategies[0].rows]
-    assert len(rows) > 5
-    for missing in rows:
+    # A step changes two squares. A capture may need no row.
+    steps = [each for each in rows if int.from_bytes(each[12:]).bit_count() == 2]
+    assert len(steps) > 5
+    for missing in steps:
         error = rejection(
             write(tmp_path / "a", PAYNE, "white", True, [each for each in rows if each != missing])
         )

@@ -66,7 +66,7 @@ def test_a_folder_for_other_rules_or_larger_tables_is_refused(work, tables):
     with pytest.raises(VariantError, match="cannot be used for giveaway"):
         Solver(None, variant="giveaway", work=work)
     solve(Board("B:WK22,K23:BK1,K14,K15"), tables, work=work, nodes=1)
-    with pytest.raises(WorkError, match="rests on tables of 4 pieces"):
+    with pytest.raises(WorkError, match="rests on tables that are not here, such as KKKvK"):
         Solver(None, work=work)
     with pytest.raises(WorkError, match="not a work folder"):
         Solver(None, work=work / "missing", read_only=True)

@@ -111,7 +111,7 @@ def test_a_result_that_ignores_the_draw_rules_comes_with_the_verdict(command):
     assert "draw rules" not in crownhead(*command, FIRST_POSITION).stdout
 
 
-@pytest.mark.parametrize(("moves", "result"), [([], Result.WIN), (["1-5"], Result.LOSS)])
+@pytest.mark.parametrize(("moves", "result"), [([], Result.WIN), (["1-6"], Result.LOSS)])
 def test_the_solvers_result_is_not_known_in_a_game_whose_count_is_nearly_out(tables, moves, result):
     for waiting, in_game in ((0, result), (19, None)):
         board = Board("B:WK22,K23:BK1,K14,K15", draw_rules="forty-move")
