@@ -39,6 +39,13 @@ def new_matrix(rows: int, columns: int, packing: int, cached: bool = False) -> M
     return new_array(matrix_bytes(rows, columns, packing) // 2, np.int16, cached).reshape(-1, rows, CHUNK)
 
 
+def copy_to_keep(matrix: Matrix) -> Matrix:
+    """One that is fit for a cache."""
+    copy = new_array(matrix.size, np.int16, cached=True).reshape(matrix.shape)
+    np.copyto(copy, matrix)
+    return copy
+
+
 def new_array(count: int, dtype: DTypeLike, cached: bool = False) -> NDArray[Any]:
     """Zeros."""
     size = count * np.dtype(dtype).itemsize

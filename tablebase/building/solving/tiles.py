@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from ...indexing.knots import Knot, knot_of
 from ...indexing.slices import CHUNK_BITS, Slice
 from ..crowned import CrownedRows, crowned_armies
@@ -12,10 +10,10 @@ from ..matrix import (
     DISTANCES,
     RESULT_DRAWN,
     Matrix,
+    copy_to_keep,
     drawn_cell,
     filled_word,
     full_cell,
-    new_array,
     new_matrix,
 )
 from ..moves.masks import fill_cells
@@ -62,7 +60,7 @@ def join_tiles(layout: Layout, take: Callable[[Slice], Tile]) -> Retrograde:
     if rest:
         sides = (one.values, rest[0].leaving), (rest[0].values, one.leaving)
     else:
-        sides = (one.values, one.leaving), (_copy(one.values), one.leaving[:0])
+        sides = (one.values, one.leaving), (copy_to_keep(one.values), one.leaving[:0])
     return Retrograde([Side.at_the_start(*each, layout.packing) for each in sides])
 
 
@@ -71,7 +69,7 @@ def cut_slice(layout: Layout, work: Retrograde, slice_: Slice, threads: int) -> 
     if layout.folded:
         return unfold(values, slice_, layout.packing, threads)
     part = _part(values, slice_, layout.packing)
-    return values if part.shape == values.shape else _copy(part)
+    return values if part.shape == values.shape else copy_to_keep(part)
 
 
 def _join(half: Knot, packing: int, take: Callable[[Slice], Tile]) -> Tile:
@@ -89,9 +87,3 @@ def _part(matrix: Matrix, slice_: Slice, packing: int) -> Matrix:
     (columns, rows), bits = slice_, CHUNK_BITS + packing
     strips = slice(columns.first_army >> bits, (columns.first_army + columns.size - 1 >> bits) + 1)
     return matrix[strips, rows.first_army : rows.first_army + rows.size]
-
-
-def _copy(matrix: Matrix) -> Matrix:
-    copy = new_array(matrix.size, np.int16, cached=True).reshape(matrix.shape)
-    np.copyto(copy, matrix)
-    return copy

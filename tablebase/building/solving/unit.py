@@ -12,7 +12,7 @@ from ...format.records import SolvedSlice
 from ...format.table import PackedSlice, Table
 from ...indexing.cohorts import Legion
 from ...indexing.slices import Slice
-from ..matrix import Matrix
+from ..matrix import Matrix, copy_to_keep
 from ..moves.steps import Adjacency, adjacencies
 from ..planning.layout import Layout
 from ..planning.needs import part_memory, whole_memory
@@ -54,7 +54,8 @@ def pack_part(
 ) -> Solved:
     with workspace.room_for(part_memory(layout)):
         loader = Loader(workspace, layout.variant, layout.packing, smaller, nearby)
-        return _pack(pair, matrices, progress_plies, loader, workspace)
+        # Those from a checkpoint or the network lie on the heap, and packing leaves them in the cache.
+        return _pack(pair, [*map(copy_to_keep, matrices)], progress_plies, loader, workspace)
 
 
 def sweeps(layout: Layout, work: Retrograde, workspace: Workspace, threads: int) -> Iterator[None]:
