@@ -1,7 +1,7 @@
 """What a build needs of memory and disk, and what the machine has."""
 
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import comb
 from pathlib import Path
@@ -25,8 +25,8 @@ LARGE_KNOTS = 2
 _AMPLE_WORKSPACES = {6: 650_000_000, 8: 3_000_000_000, 9: 6_000_000_000, 10: 12_000_000_000}
 # For the rows that crownings lead to. Below the large tables, the cache still has their slices.
 _MOST_CROWNED = 4_000_000_000
-# How many times smaller they are compressed, at the least
-_CROWNED_SHRINKING = 2
+# How many times smaller they are compressed, at the least, unless a side is two pieces ahead and if one is
+_CROWNED_SHRINKING = 2, 4
 _WORKSPACE_A_THREAD = 150_000_000
 # What the heap keeps of the lists and matrices that have been freed
 _HEAP_SLACK = 250_000_000
@@ -36,7 +36,7 @@ _CACHED_PIECE_BYTES = 80
 _PLACEMENT_BYTES = 36
 # Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
 _RESULT_BYTES = {
-    Variant.ENGLISH: (0.0015, 0.006, 0.012, 0.006, 0.0015),
+    Variant.ENGLISH: (0.0012, 0.005, 0.011, 0.005, 0.0008),
     Variant.GIVEAWAY: (0.045, 0.06, 0.03, 0.045, 0.022),
 }
 _DISTANCE_BYTES = {
@@ -68,14 +68,17 @@ def tables_bytes(material: Material, distances: bool, variant: Variant) -> int:
 
 
 def checkpoint_bytes(materials: Sequence[Material], distances: bool) -> int:
-    """The most disk that the parts of large knots take at once."""
-    sizes = [
-        layout.matrix_bytes + needs.parts_bytes(layout)
-        for material in materials
-        for layout in needs.largest_layouts(material, distances)
-        if layout.is_large
-    ]
-    return sum(sorted(sizes)[-LARGE_KNOTS:])
+    """The most disk that the parts of large knots take at once. Only knots that follow each other meet."""
+    sizes: dict[int, list[int]] = defaultdict(list)
+    for material in materials:
+        layouts = (each for each in needs.largest_layouts(material, distances) if each.is_large)
+        size = max((each.matrix_bytes + needs.parts_bytes(each) for each in layouts), default=0)
+        # With only kings there is one knot.
+        sizes[material.pieces] += [size] * (LARGE_KNOTS if material.mover_men + material.other_men else 1)
+    return max(
+        (sum(each[start : start + LARGE_KNOTS]) for each in sizes.values() for start in range(len(each))),
+        default=0,
+    )
 
 
 def check_disk(folder: Path, needed: int) -> None:
@@ -184,8 +187,9 @@ def _crowned_bytes(materials: Sequence[Material], distances: bool) -> int:
                 men, kings = each.other_men - 1, each.other_kings + 1
                 share = 1 - comb(MAN_SQUARES - men, kings) / comb(BOARD_SQUARES - men, kings)
                 cells = share * table_cells(each._replace(other_men=men, other_kings=kings))
+                cells /= _CROWNED_SHRINKING[2 * each.larger_side - each.pieces >= 2]
                 waiting[each.pieces, each.larger_side, each.mover_men + each.other_men] += int(cells)
-    most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances) // _CROWNED_SHRINKING
+    most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances)
     return min(most, _MOST_CROWNED) if most < 2 * _MOST_CROWNED else 0
 
 

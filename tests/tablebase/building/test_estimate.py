@@ -28,6 +28,12 @@ def test_an_estimate_writes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_eight_piece_set_is_estimated_near_what_it_took(tmp_path):
+    estimate = estimate_build(tmp_path, pieces=8, per_side=4, wdl_only=True, threads=1, memory=64 * GB)
+    assert 1 < estimate.disk_bytes / 1_897_005_056 < 1.5
+    assert 1 / 1.5 < estimate.seconds / 1330 < 1.5
+
+
 def test_only_what_is_lacking_is_counted(folder):
     assert estimate_build(folder, pieces=3) == BuildEstimate()
     estimate, report = estimate_build(folder, pieces=4), build_tables(folder, pieces=4)

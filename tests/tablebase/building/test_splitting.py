@@ -1,17 +1,20 @@
 """Knots that are cut into cohorts, folded by symmetry, split between workers and kept in checkpoints."""
 
 import json
+import mmap
 import subprocess
 import sys
 from collections import Counter
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from crownhead.tablebase import build_tables
-from crownhead.tablebase.building import schedule, shelf, splitting
+from crownhead.tablebase.building import matrix, schedule, shelf, splitting
 from crownhead.tablebase.building.planning import layout
 from crownhead.tablebase.building.shelf import CHECKPOINTS, DiskShelf
+from crownhead.tablebase.building.solving.loader import Loader
 from support import small_limits
 from support.commands import PATIENCE
 from support.endings import endings, flip_bit, records
@@ -130,3 +133,19 @@ def test_a_small_knot_is_split_only_for_idle_workers(tables, tmp_path, monkeypat
     build_tables(tmp_path, materials=["KKvKK"], threads=threads)
     assert bool(made) == splits
     assert records(tmp_path).items() < records(tables.folder).items()
+
+
+def test_slices_from_checkpoints_are_cached_in_pages_of_their_own(tmp_path, monkeypatch):
+    """On the heap they would leave gaps, which took a build of nine pieces past its limit of memory."""
+    owners = []
+
+    def keep(loader, slice_, values):
+        while isinstance(values.base, np.ndarray):
+            values = values.base
+        owners.append(type(getattr(values.base, "obj", None)))
+
+    monkeypatch.setattr(layout, "LARGE_BYTES", 0)
+    monkeypatch.setattr(matrix, "_OWN_PAGES_BYTES_IF_CACHED", 1)
+    monkeypatch.setattr(Loader, "keep", keep)
+    build_tables(tmp_path, materials=["KKvK"])
+    assert set(owners) == {mmap.mmap}
