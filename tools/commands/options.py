@@ -103,7 +103,8 @@ variant_option = click.option(
     "--variant",
     type=click.Choice(Variant, case_sensitive=False),
     default="english",
-    help="In giveaway, a side with no move wins.  [default: english]",
+    show_default=True,
+    help="In giveaway, a side with no move wins.",
 )
 games_variant_option = optional_variant(
     "In giveaway, a side with no move wins.  [default: a game's Variant tag, or english]"
