@@ -103,8 +103,8 @@ def test_the_command_learns_giveaway_from_nothing_and_keeps_it_from_english(tmp_
 
 @pytest.mark.slow
 def test_the_games_of_one_variant_teach_only_its_networks(tmp_path):
-    crownhead("train", "play", tmp_path, "--games", 100, "--nodes", 50, "--variant", "giveaway")
-    fit = ["train", "fit", tmp_path, "--epochs", 1, "--output", tmp_path / "new.net"]
+    crownhead("train", "play", tmp_path, "--games", 2000, "--nodes", 50, "--variant", "giveaway")
+    fit = ["train", "fit", tmp_path, "--epochs", 2, "--output", tmp_path / "new.net"]
     assert "is for the rules 'giveaway', not english" in crownhead(*fit).stderr
     (told,) = crownhead_json(*fit, "--variant", "giveaway")
     assert told["loss"] < told["loss_before"]
