@@ -25,8 +25,8 @@ LARGE_KNOTS = 2
 _AMPLE_WORKSPACES = {6: 650_000_000, 8: 3_000_000_000, 9: 6_000_000_000, 10: 12_000_000_000}
 # For the rows that crownings lead to. Below the large tables, the cache still has their slices.
 _MOST_CROWNED = 4_000_000_000
-# How many times smaller they are compressed, at the least, unless a side is two pieces ahead and if one is
-_CROWNED_SHRINKING = 2, 4
+# How many times smaller they are compressed, at the least. Where a side is two pieces ahead, most are wins.
+_CROWNED_SHRINKING, _LOPSIDED_SHRINKING = 2, 4
 _WORKSPACE_A_THREAD = 150_000_000
 # What the heap keeps of the lists and matrices that have been freed
 _HEAP_SLACK = 250_000_000
@@ -34,7 +34,7 @@ _HEAP_SLACK = 250_000_000
 _CACHED_PIECE_BYTES = 80
 # What the index holds for each placement of the men
 _PLACEMENT_BYTES = 36
-# Bytes a cell, a little above what tables take: by how many pieces the mover is ahead, from -2 to 2.
+# Bytes a cell, about what tables take: by how many pieces the mover is ahead, from -2 to 2.
 _RESULT_BYTES = {
     Variant.ENGLISH: (0.0012, 0.005, 0.011, 0.005, 0.0008),
     Variant.GIVEAWAY: (0.045, 0.06, 0.03, 0.045, 0.022),
@@ -187,7 +187,8 @@ def _crowned_bytes(materials: Sequence[Material], distances: bool) -> int:
                 men, kings = each.other_men - 1, each.other_kings + 1
                 share = 1 - comb(MAN_SQUARES - men, kings) / comb(BOARD_SQUARES - men, kings)
                 cells = share * table_cells(each._replace(other_men=men, other_kings=kings))
-                cells /= _CROWNED_SHRINKING[2 * each.larger_side - each.pieces >= 2]
+                is_lopsided = 2 * each.larger_side - each.pieces >= 2
+                cells /= _LOPSIDED_SHRINKING if is_lopsided else _CROWNED_SHRINKING
                 waiting[each.pieces, each.larger_side, each.mover_men + each.other_men] += int(cells)
     most = _matrix_bytes(max(waiting.values(), default=0) * 5 // 4, distances)
     return min(most, _MOST_CROWNED) if most < 2 * _MOST_CROWNED else 0
