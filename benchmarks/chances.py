@@ -29,7 +29,7 @@ def observations(files: tuple[Path, ...], player: str, variant: Variant) -> np.n
     for number, game in enumerate(games):
         board = game.start()
         for node in game.moves:
-            # A forced move is played at once, with a score that had hardly any search.
+            # A forced move's score has had only a fiftieth of the time.
             found = len(board.legal_moves) > 1 and _SCORE.match(node.comment)
             if found and game.tags[str(board.turn)].startswith(player):
                 cp, sign = round(100 * float(found[1])), _SIGNS[game.result] * (1 - 2 * board.turn)

@@ -29,7 +29,7 @@ class Odds(NamedTuple):
     scale: float
 
 
-ODDS = {Variant.ENGLISH: Odds(62.0, 1.5, 11.0), Variant.GIVEAWAY: Odds(24.0, 0.8, 20.0)}
+ODDS = {Variant.ENGLISH: Odds(68.0, 1.5, 9.0), Variant.GIVEAWAY: Odds(24.0, 0.8, 20.0)}
 
 
 class Chances(NamedTuple):

@@ -107,3 +107,8 @@ def test_the_shipped_book_is_small_and_has_every_ballot():
     assert SHIPPED.stat().st_size < 5_000_000
     assert all(book.moves(opening.board()) for opening in deck("three-move-174") + deck("go-as-you-please"))
     assert Board(OUT_OF_BOOK) not in book
+
+
+def test_the_shipped_book_holds_where_a_short_search_sees_only_losses():
+    best = Book().moves(Board("B:W18,21,22,23,24,26,28,29,30,31,32:B1,2,3,4,6,8,9,12,13,14,16"))[0]
+    assert str(best.move) == "2-7" and best.score.cp > -50

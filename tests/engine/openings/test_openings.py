@@ -11,7 +11,7 @@ from crownhead.engine.openings import DECKS, Opening, deck, random_openings, rea
 
 def test_the_decks_have_their_sizes_and_no_position_twice():
     sizes = [len({opening.board().fen() for opening in deck(name)}) for name in DECKS]
-    assert sizes == [len(deck(name)) for name in DECKS] == [1, 43, 49, 156, 144, 174, 2400, 2500, 250]
+    assert sizes == [len(deck(name)) for name in DECKS] == [1, 43, 49, 156, 144, 174, 2400, 2500, 200]
 
 
 def test_an_eleven_man_ballot_brings_up_the_man_behind_one_that_was_removed():
