@@ -26,7 +26,7 @@ def deepen(
                 _salvage(state, finished[0], lines)
                 return
             _keep_line(state, rank, deeper[rank])
-        state.depth += 1
+        state.depth = state.line_depth = state.depth + 1
 
 
 @kernel
@@ -49,6 +49,7 @@ def _salvage(state: Record, best: Record, lines: int) -> None:
     """
     if lines == 1 and state.line_lengths[0] and state.root_scores[0] >= BAND_WIDTH - WIN:
         _keep_line(state, 0, best)
+        state.line_depth = state.depth + 1
     bring_to_front(state, best[FIRST_MOVE])
 
 

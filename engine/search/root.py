@@ -60,7 +60,7 @@ def restart(state: Record) -> None:
     """Make ready to search the root's moves from the first depth."""
     for index in range(state.root_count):
         state.root_scores[index] = state.root_efforts[index] = 0
-    state.depth = state.nodes = state.table_hits = state.deepest_ply = state.aborted = 0
+    state.depth = state.line_depth = state.nodes = state.table_hits = state.deepest_ply = state.aborted = 0
 
 
 @inline

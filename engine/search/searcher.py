@@ -136,6 +136,11 @@ class Searcher:
         return self._words[_WORD["depth"]]
 
     @property
+    def line_depth(self) -> int:
+        """The depth that gave the best line, which may not have been finished."""
+        return self._words[_WORD["line_depth"]]
+
+    @property
     def counts(self) -> tuple[int, int, int]:
         """The nodes, the table hits and the deepest ply of the present search."""
         return (

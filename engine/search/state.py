@@ -58,6 +58,7 @@ STATE = np.dtype(
         ("root_efforts", np.int64, MAX_MOVES),
         # What it reports
         ("depth", np.int64),  # the last that was finished
+        ("line_depth", np.int64),  # the next, if that has already renewed the best line
         ("nodes", np.int64),
         ("table_hits", np.int64),
         ("deepest_ply", np.int64),

@@ -35,11 +35,13 @@ def helping(
 
 
 def best_informed(searchers: Sequence[Searcher]) -> Searcher:
-    """The one that has found the quickest win, or else searched deepest, or else scored highest."""
+    """The one that has found the quickest win, or else the deepest line, or else the first.
+
+    A higher score is no reason to prefer a thread, which may only have missed a refutation.
+    """
 
     def knowledge(searcher: Searcher) -> tuple[int, int, int]:
-        score = searcher.best_lines()[0].score.cp
-        return max(score, DECISIVE), searcher.depth, score
+        return max(searcher.best_lines()[0].score.cp, DECISIVE), searcher.line_depth, searcher.depth
 
     return max((searcher for searcher in searchers if searcher.depth), key=knowledge)
 
