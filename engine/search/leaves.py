@@ -63,7 +63,8 @@ def known_bonus(result: int) -> int:
 @inline
 def static_score(state: Record, own: int, other: int, kings: int, side: int, result: int, ply: int) -> int:
     score = _remembered_evaluation(state, own, other, kings, side)
-    fade = min(state.quiet_plies[ply], FADING_PLIES) * state.margins.fade * state.selective
+    # A score that faded past zero could grow beyond every window, and the root would never settle.
+    fade = min(min(state.quiet_plies[ply], FADING_PLIES) * state.margins.fade * state.selective, 1024)
     return known_bonus(result) + score - int(score * fade + 512 >> 10)
 
 

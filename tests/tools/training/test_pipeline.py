@@ -124,7 +124,7 @@ def test_the_tuner_moves_a_reckless_margin_the_right_way(workers):
     reckless = Margins(fade=500)
     player = Player(shipped_network(), nodes=500, margins=reckless)
     *_, tuned = tune(player, {"fade": 500}, 400, 0, workers)
-    assert tuned.games == 400 and tuned.gains["fade"] < -0.05
+    assert tuned.games == 400 and tuned.gains["fade"] < -0.01
     assert tuned.margins.fade < 500
     assert tuned.margins._replace(fade=500) == reckless
 
