@@ -1,8 +1,10 @@
 """Teach the solver's forecast, by short searches of many positions from the engine's own games.
 
-python benchmarks/forecast.py TABLES8 TABLES8 TABLES6 TABLES4 -o engine/proof/search/forecast.npy
+python benchmarks/forecast.py FOLDER... -o engine/proof/search/forecast.npy
 
-Each folder of tables gets an equal share of the searches, and a few are made with none.
+Each folder of tables gets an equal share of the searches, and a few are made with none. For the shipped
+weights, three folders had eight pieces with all of seven, one had eight with four a side, two had six, and
+one had four.
 """
 
 import random
@@ -32,14 +34,14 @@ WINNING_CP, SHARE_OF_WINS_TRIED = 50, 0.3
 SHARE_WITHOUT_TABLES = 0.08
 TURNS, MOST_RANDOM_PLIES = 2, 4
 # The lessons that are remembered, how often each is studied, and the rate, which falls in the second half
-LESSONS, REPEATS, RATE = 1 << 21, 1.5, 4e-4
+LESSONS, REPEATS, RATE = 1 << 22, 3.0, 4e-4
 
 
 @click.command(help=__doc__)
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False))
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
 @click.option("--start", type=click.Path(exists=True, dir_okay=False), help="Weights to go on from.")
-@click.option("--seconds", default=300.0, show_default=True, help="Of processor time.")
+@click.option("--seconds", default=480.0, show_default=True, help="Of processor time.")
 @click.option("--seed", default=1, show_default=True)
 def main(folders: list[str], output: Path, start: str | None, seconds: float, seed: int) -> None:
     weights, boards = np.load(start) if start else blank_weights(), [*game_positions(seed)]
@@ -52,7 +54,7 @@ def teach(
     generator, engine, graph = random.Random(seed), Engine(hash_mb=1), Graph(32 << 20)
     forecaster = Forecaster(weights, LESSONS, REPEATS)
     bare, *lanes = (Lane(tables, Variant.ENGLISH, forecaster) for tables in (None, *sets))
-    pools = {lane: within_reach(boards, lane.table_size.pieces) for lane in (bare, *lanes)}
+    pools = {lane: within_reach(boards, lane.table_pieces) for lane in (bare, *lanes)}
     started = time.process_time()
     while (left := 1 - (time.process_time() - started) / seconds) > 0:
         forecaster.rate = RATE * max(0.1, min(2 * left, 1))

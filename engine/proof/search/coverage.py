@@ -1,20 +1,19 @@
 """Which endings the tables have. The seam says only how many pieces, so the rest is found by asking."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...endgame.tables import PROBE_UNKNOWN, CompiledProbe, EndgameTables
-from ...rules.squares import mask_of
+from ...rules.squares import MAX_PIECES, mask_of
 from ...runtime.intrinsics import call_address
 from ...runtime.jit import kernel
 
-
-class TableSize(NamedTuple):
-    """The most pieces in the tables, and the most on a side where there are so many."""
-
-    pieces: int = 0
-    side: int = 0
+_SIZES = range(MAX_PIECES + 1)
 
 
 class Army(NamedTuple):
@@ -22,12 +21,28 @@ class Army(NamedTuple):
     kings: int
 
 
-def size_of(probe: CompiledProbe, pieces: int) -> TableSize:
-    """Tables of many pieces often leave out the lopsided endings."""
-    for side in range(pieces - 1, (pieces + 1) // 2, -1):
-        if _has(probe, Army(side, 0), Army(pieces - side, 0)):
-            return TableSize(pieces, side)
-    return TableSize(pieces, (pieces + 1) // 2)
+def table_gaps(tables: EndgameTables | None) -> NDArray[np.int64]:
+    """By the claimant's pieces and the opponent's, how many each must lose before the tables have the ending.
+
+    Large tables often leave out the lopsided endings. The claimant may give up a lead, but no more than that.
+    """
+    if tables is None:
+        return _gaps_to(())
+    probe = tables.open_probe()
+    pairs = (pair for pair in product(_SIZES[1:], repeat=2) if sum(pair) <= tables.pieces)
+    return _gaps_to(tuple((own, other) for own, other in pairs if _has(probe, Army(own, 0), Army(other, 0))))
+
+
+@cache
+def _gaps_to(endings: tuple[tuple[int, int], ...]) -> NDArray[np.int64]:
+    known = [*endings, *product(_SIZES, [0]), *product([0], _SIZES)]
+
+    def gap(own: int, other: int) -> tuple[int, int]:
+        losses = ((own - left, other - others_left) for left, others_left in known)
+        fair = [pair for pair in losses if min(pair) >= 0 and pair[0] - pair[1] <= max(own - other, 0)]
+        return min(fair, key=lambda pair: (sum(pair), pair[1]))
+
+    return np.array([[gap(own, other) for other in _SIZES] for own in _SIZES])
 
 
 def materials_in(tables: EndgameTables | None) -> list[str]:

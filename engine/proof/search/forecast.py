@@ -2,7 +2,7 @@
 
 The engine's score says whether a claim is true, but not whether it is easy. That turns on such things as
 whether an exchange can be forced. So the network corrects a rough prior, and every position that the search
-explores is a lesson for it. It gives the logarithm of a count of positions, and sees the claimant as Black.
+explores is a lesson for it. It gives the logarithm of a count of positions.
 """
 
 import math
@@ -14,26 +14,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...evaluation.evaluate import evaluate, feature
-from ...evaluation.shape import FEATURES as PIECE_FEATURES, MAN_VALUE
-from ...rules.bitboard import LONG_STEP, SHORT_STEP, empty_squares, movers
-from ...rules.movegen import can_capture, count_steps
-from ...rules.squares import ALL_SQUARES, mask_of
+from ...evaluation.evaluate import evaluate
+from ...evaluation.shape import MAN_VALUE
+from ...rules.squares import mask_of
 from ...rules.variant import Variant
-from ...runtime.intrinsics import natural, popcount, record_at, trailing_zeros
+from ...runtime.intrinsics import popcount, record_at
 from ...runtime.jit import Record, aligned_zeros, inline, kernel, subroutine
 from ...runtime.simd import Vector, load, maximum, minimum, store, total, zeros
+from .sight import AMPLE_LEAD, FEATURES, GREATEST_FORECAST, look, steps_to
 from .state import SIGHT
 
 Lessons = NDArray[Any]
 
 SHIPPED = Path(__file__).with_name("forecast.npy")
-WIDTH, HIDDEN = 128, 16
-# After the pieces come some counts, each with a feature for every value up to this.
-_COUNTS, _VALUES = 14, 16
+WIDTH, HIDDEN = 64, 16
 NET = np.dtype(
     [
-        ("first", np.float32, (PIECE_FEATURES + _COUNTS * _VALUES, WIDTH)),
+        ("first", np.float32, (FEATURES, WIDTH)),
         ("second", np.float32, (HIDDEN, WIDTH)),
         ("biases", np.float32, HIDDEN),
         ("output", np.float32, HIDDEN),
@@ -43,17 +40,16 @@ NET = np.dtype(
 NETS = 4
 _NET_BYTES = NET.itemsize
 
-GREATEST_FORECAST = 40.0
-# The prior: a lead of less than par is dear, and one of more than ample no cheaper.
-_PAR_FOR_A_WIN, _AMPLE_LEAD = 0.6, 1.3
-_PER_MAN_SHORT, _PER_MAN_OVER, _PER_PIECE, _PER_REPLY = 10.0, 2.0, 1.5, 0.3
 # The closing style needs no network.
 _CLOSING_PER_MAN_SHORT, _CLOSING_PER_MAN_OVER = 20.0, 7.0
 _PER_KING, _PER_STEP_TO_CENTRE, _PER_STEP_TO_OPPONENT = -1.5, 0.65, 0.28
 _CENTRE = mask_of([15, 18])
+# A sum counts a position again for each way to it, so where kings wander it would grow without end. A lesson
+# therefore gets only this share of its logarithm past the first part.
+_FULL_LOGARITHM, _SHARE_PAST_THAT = 6.0, 0.8
 # No lesson counts as a greater surprise than this, so that a refuted claim does not swamp the rest.
 _GREATEST_ERROR = 3.0
-_RATE, _FIRST_LAYER_PACE = 1e-4, 4.0
+_RATE, _FIRST_LAYER_PACE = 5e-4, 4.0
 
 
 class Forecaster:
@@ -99,77 +95,6 @@ def first_weights(variant: Variant) -> NDArray[np.floating]:
 
 
 @inline
-def _steps_to(pieces: int, targets: int) -> int:
-    """How far all of `pieces` are from touching a target, if they were kings on an open board."""
-    steps = 0
-    while pieces and targets:
-        targets |= targets << SHORT_STEP | targets << LONG_STEP | targets >> SHORT_STEP | targets >> LONG_STEP
-        targets &= ALL_SQUARES
-        pieces &= ~targets
-        steps += popcount(pieces)
-    return steps
-
-
-@inline
-def _count_safe_steps(own: int, other: int, kings: int, side: int) -> int:
-    """Those after which the piece that has moved cannot be taken."""
-    (up, down), (foes_up, foes_down) = movers(own, kings, side), movers(other, kings, side ^ 1)
-    empty, count = empty_squares(own, other), 0
-    for step, across in ((SHORT_STEP, LONG_STEP), (LONG_STEP, SHORT_STEP)):
-        safe = empty & ~(foes_down >> across & empty << across | foes_up << across & empty >> across)
-        count += popcount(up << step & safe & ~(foes_down >> step))
-        count += popcount(down >> step & safe & ~(foes_up << step))
-    return count
-
-
-@subroutine
-def look(state: Record, sight: Record, own: int, other: int, kings: int, side: int) -> None:
-    """Describe a position in which the mover has no capture."""
-    score, claimant = evaluate(state.evaluator, own, other, kings, side), state.claimant
-    is_threatened = can_capture(other, own, kings, side ^ 1)
-    if side != claimant:
-        score, own, other = -score, other, own
-    count, pieces = 0, own | other
-    while pieces:
-        sight.features[natural(count)] = feature(trailing_zeros(pieces), other, kings, claimant)
-        count += 1
-        pieces &= pieces - 1
-    own_over, other_over = (
-        max(popcount(own) - state.table_side, 0),
-        max(popcount(other) - state.table_side, 0),
-    )
-    surplus = max(count - state.table_pieces, own_over + other_over)
-    replies, steps = count_steps(other, own, kings, claimant ^ 1), count_steps(own, other, kings, claimant)
-    safe_steps = _count_safe_steps(own, other, kings, claimant)
-    counts = (
-        int(math.sqrt(max(score, 0))),
-        int(math.sqrt(max(-score, 0))),
-        surplus,
-        4 * min(own_over, 3) + min(other_over, 3),
-        max(popcount(own) - popcount(other) + _VALUES // 2, 0),
-        4 * min(popcount(own & kings), 3) + min(popcount(other & kings), 3),
-        2 * min(state.table_pieces // 2, 4) + is_threatened,
-        replies,
-        _count_safe_steps(other, own, kings, claimant ^ 1),
-        safe_steps,
-        steps - safe_steps,
-        _steps_to(own, other),
-        _steps_to(other, own),
-        _steps_to(own & kings, other),
-    )
-    for index in range(_COUNTS):
-        sight.features[natural(count + index)] = (
-            PIECE_FEATURES + index * _VALUES + min(counts[index], _VALUES - 1)
-        )
-    lead = min(score / MAN_VALUE - _PAR_FOR_A_WIN * state.must_win, _AMPLE_LEAD)
-    sight.net, sight.count = 2 * state.must_win + (side == claimant), count + _COUNTS
-    sight.prior = min(
-        _PER_PIECE * surplus + _PER_REPLY * replies - lead * (_PER_MAN_SHORT if lead < 0 else _PER_MAN_OVER),
-        GREATEST_FORECAST,
-    )
-
-
-@inline
 def _first_layer(net: Record, sight: Record) -> Vector:
     sums = zeros(np.float32, WIDTH)
     for index in range(sight.count):
@@ -198,10 +123,10 @@ def _closing_cost(state: Record, own: int, other: int, kings: int, side: int) ->
         lead, own, other = -lead, other, own
     logarithm = (
         popcount(own | other)
-        - min(lead, _AMPLE_LEAD) * (_CLOSING_PER_MAN_SHORT if lead < 0 else _CLOSING_PER_MAN_OVER)
+        - min(lead, AMPLE_LEAD) * (_CLOSING_PER_MAN_SHORT if lead < 0 else _CLOSING_PER_MAN_OVER)
         + _PER_KING * popcount(own & kings)
-        + _PER_STEP_TO_CENTRE * _steps_to(own & kings, _CENTRE)
-        + _PER_STEP_TO_OPPONENT * _steps_to(own, other)
+        + _PER_STEP_TO_CENTRE * steps_to(own & kings, _CENTRE)
+        + _PER_STEP_TO_OPPONENT * steps_to(own, other)
     )
     return math.exp(max(0.0, min(logarithm, GREATEST_FORECAST)))
 
@@ -216,6 +141,16 @@ def forecast(state: Record, own: int, other: int, kings: int, side: int) -> floa
     logarithm = _logarithm(net, state.sight, _first_layer(net, state.sight))
     # This way round, even weights that are not numbers give a forecast and never a fact.
     return math.exp(min(logarithm, GREATEST_FORECAST) if logarithm > 0 else 0.0)
+
+
+@inline
+def outcome_of(cost: float) -> float:
+    """What the network should learn to say of a position that has turned out to cost so much."""
+    logarithm = math.log(cost)
+    excess = max(logarithm - _FULL_LOGARITHM, 0.0)
+    return min(logarithm, _FULL_LOGARITHM) + min(
+        _SHARE_PAST_THAT * excess, GREATEST_FORECAST - _FULL_LOGARITHM
+    )
 
 
 @kernel

@@ -1,16 +1,23 @@
 """The records that one thread's search for one claim works on."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ...evaluation.evaluate import EVALUATOR
 from ...rules.movegen import MAX_MOVES
 from ...rules.squares import MAX_PIECES
 from .styles import Style
 
+Records: TypeAlias = NDArray[Any]
+
+# In place of a child's number or a member's
+NONE = -1
 # The loose ends of a sweep are counted by their costs, in so many steps for each factor of e.
 STEPS_A_LOG, COST_STEPS = 4, 260
-# The most features that a position has
-MOST_FEATURES = 2 * MAX_PIECES + 16
+# A position has a feature for each piece, and for each of so many counts.
+COUNTS = 20
 
 # A position as the forecast sees it, and in a lesson the logarithm of what it turned out to cost
 SIGHT = np.dtype(
@@ -19,7 +26,7 @@ SIGHT = np.dtype(
         ("outcome", np.float32),
         ("net", np.uint16),
         ("count", np.uint16),
-        ("features", np.uint16, MOST_FEATURES),
+        ("features", np.uint16, 2 * MAX_PIECES + COUNTS),
     ]
 )
 
@@ -52,6 +59,7 @@ FRAME = np.dtype(
         ("is_new", np.int64),  # whether this is the first visit
         ("grain", np.float64),  # a new position that costs less is left for later
         ("limit", np.float64),  # the cost at which another move nearer the root looks better
+        ("rival", np.float64),  # the price that is assumed for the moves that have not been weighed, if any
     ]
 )
 
@@ -82,7 +90,7 @@ STATE = np.dtype(
         ("probe_function", np.int64),
         ("probe_context", np.int64),
         ("table_pieces", np.int64),
-        ("table_side", np.int64),  # the most pieces on a side, in the largest tables
+        ("table_gaps", np.int64, (MAX_PIECES + 1, MAX_PIECES + 1, 2)),
         ("answers", np.int64),
         ("last_answer", np.int64),
         # Addresses and sizes
@@ -112,6 +120,7 @@ STATE = np.dtype(
         ("lesson_count", np.int64),
         ("sight", SIGHT),
         ("moves", np.int64, MAX_MOVES),
+        ("steps", np.int64, MAX_MOVES),
         ("keys", np.int64, (MAX_MOVES, 2)),
         ("captures", np.int64, 2 * MAX_PIECES * MAX_MOVES),
     ],

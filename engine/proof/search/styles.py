@@ -19,8 +19,10 @@ class Style(NamedTuple):
     small_cost: float
 
 
-# Force the way into the tables. A forecast is rough, so trying another move usually pays.
-FORCING = Style(dearest_weight=1, others_weight=1, explored_price=2, patience=1.5, breadth=0.3, small_cost=30)
+# Force the way into the tables.
+FORCING = Style(
+    dearest_weight=1, others_weight=1, explored_price=1.1, patience=1.5, breadth=0.3, small_cost=30
+)
 # Go back to known positions until the opponent has nothing new to try. Its replies overlap almost wholly.
 CLOSING = Style(
     dearest_weight=0.37, others_weight=0.06, explored_price=0.1, patience=15, breadth=100, small_cost=0

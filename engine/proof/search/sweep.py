@@ -15,16 +15,21 @@ A sweep can be as deep as the graph is large, so it keeps its own stack, and can
 """
 
 import math
-from typing import Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ...rules.movegen import MAX_MOVES, can_capture, generate_moves, generate_steps, play
-from ...runtime.intrinsics import load_shared, pointer, record_at
+from ...rules.movegen import MAX_MOVES, can_capture
+from ...runtime.intrinsics import load_shared
 from ...runtime.jit import Record, inline, kernel, subroutine
+from .children import (
+    claimant_moves,
+    estimate_child,
+    estimate_children,
+    list_children,
+    look_up,
+    weigh_children,
+)
 from .estimate import UNEXPLORED, estimate, stored_cost
-from .forecast import GREATEST_FORECAST, look
+from .forecast import outcome_of
+from .members import add_member, drop_members, member_at
 from .nodes import (
     BUSY,
     COSTS,
@@ -35,26 +40,20 @@ from .nodes import (
     LEAST_COST,
     PROVED,
     REFUTED,
-    SIDE_SHIFT,
     WIN,
     find,
-    height_in,
-    home,
     key_of,
     packed_cost,
     position_of_key,
     secure,
     set_cost,
 )
-from .state import COST_STEPS, MEMBER, STEPS_A_LOG
-
-Records: TypeAlias = NDArray[Any]
+from .sight import look
+from .state import COST_STEPS, NONE, STEPS_A_LOG, Records
 
 # Why `advance` returned
 PAUSED, SWEPT, SETTLED, CRAMPED = range(4)
 
-_MEMBER_BYTES = MEMBER.itemsize
-_NONE = -1
 # Values of `leans_on` besides a member's place: on something that is not proved, and on nothing at all.
 _LOOSE_END, _NOTHING = -1, 1 << 62
 # How many plies of new positions a sweep adds to a line, forced captures apart
@@ -63,14 +62,10 @@ LEAST_REACH, _GREATEST_REACH, _REACH_IN_ONE_GO = 4, 64, 12
 _NEW_GROUND = 0.4
 # No move is given up for the sake of so few positions.
 _SLACK = 4.0
-# A move's forecast shrinks with this power of the share of the replies that are new.
-_OVERLAP = 3
 # A sweep explores no more than this share of what those before it did, and so many more.
 _GROWTH, _LEAST_GROWTH = 0.5, 500
 # The first sweep opens what costs at least this part of the whole.
 _FIRST_SPREAD = 8.0
-# In a claim to win, a move back to the line looks so many times as dear as the position that it returns to.
-_REPETITION_PENALTY = 3.0
 
 
 @kernel
@@ -89,7 +84,7 @@ def advance(
             or state.member_count > state.last_chain
         ):
             return CRAMPED
-        if _claimant_moves(state, frame):
+        if claimant_moves(state, frame):
             cost, limit = _choose_move(state, frame, children)
         else:
             cost, limit = _choose_reply(state, frame, children)
@@ -126,7 +121,7 @@ def _begin(state: Record, frame: Record, children: Records) -> bool:
         return False
     armies, rest = key_of(state.root[0], state.root[1], state.root[2], state.root[3])
     node = find(state.graph, state.slots, armies, rest, False)
-    _drop_members(state, 0)
+    drop_members(state, 0)
     state.visits_before, state.explored_before = state.visits, state.explored
     growth = int(_GROWTH * (state.explored - state.first_explored))
     state.last_explored = state.explored + _LEAST_GROWTH + growth
@@ -150,84 +145,6 @@ def _plan_next_sweep(state: Record) -> None:
     state.sweeps += 1
 
 
-@inline
-def _claimant_moves(state: Record, frame: Record) -> bool:
-    return bool(load_shared(frame.node + FACTS) >> SIDE_SHIFT & 1 == state.claimant)
-
-
-@inline
-def _member(state: Record, place: int) -> Record:
-    return record_at(state.members + place * _MEMBER_BYTES, MEMBER)
-
-
-@inline
-def _chain(state: Record, node: int) -> Any:
-    """One more than the place of the last member with this node's hash."""
-    return pointer(state.chains + 4 * (node >> 3 & state.last_chain), np.int32)
-
-
-@inline
-def _place_of(state: Record, node: int) -> int:
-    place = _chain(state, node)[0] - 1
-    while place != _NONE and _member(state, place).node != node:
-        place = _member(state, place).next - 1
-    return int(place)
-
-
-@subroutine
-def _drop_members(state: Record, first: int) -> None:
-    while state.member_count > first:
-        state.member_count -= 1
-        member = _member(state, state.member_count)
-        _chain(state, member.node)[0] = member.next
-
-
-@subroutine
-def _look_up(state: Record, child: Record) -> tuple[int, int]:
-    """Bring a child up to date from the graph, and give its node and its place among the members, if any."""
-    node = find(state.graph, state.slots, child.armies, child.rest, False)
-    cost = stored_cost(state, node) if node else UNEXPLORED
-    if cost == UNEXPLORED:
-        return node, _NONE
-    child.cost, child.height, child.is_explored = cost, height_in(load_shared(node + FACTS)), True
-    if not PROVED < cost < REFUTED:
-        return node, _NONE
-    place = _place_of(state, node)
-    if place == _NONE:
-        child.is_busy = packed_cost(load_shared(node + COSTS), state.task) & BUSY
-    elif state.must_win and _member(state, place).is_on_line:
-        child.cost = min(_REPETITION_PENALTY * (1 + cost), GREATEST_COST)
-    else:
-        child.cost = LEAST_COST
-    return node, place
-
-
-@subroutine
-def _estimate_child(state: Record, child: Record) -> float:
-    """A forecast cannot see that replies lead to positions which the graph already has, so look for those."""
-    own, other, kings, side = position_of_key(child.armies, child.rest)
-    if side == state.claimant or child.is_forcing:
-        return estimate(state, own, other, kings, side, 0)
-    count = generate_steps(own, other, kings, side, state.moves, 0)
-    for index in range(count):
-        next_own, next_other, next_kings = play(own, other, kings, state.moves[index])
-        key = state.keys[index]
-        key[0], key[1] = key_of(next_own, next_other, next_kings, side ^ 1)
-        home(state.graph, state.slots, key[0], key[1])
-    cost = estimate(state, own, other, kings, side, 0)
-    if not PROVED < cost < REFUTED:
-        return cost
-    new, known = 0, 0.0
-    for index in range(count):
-        node = find(state.graph, state.slots, state.keys[index, 0], state.keys[index, 1], False)
-        stored = stored_cost(state, node) if node else UNEXPLORED
-        if stored == UNEXPLORED:
-            new += 1
-        elif stored != PROVED and _place_of(state, node) == _NONE:
-            known += stored
-    return min(1 + cost * (new / count) ** _OVERLAP + known, GREATEST_COST / 2)
-
-
 @subroutine
 def _enter(
     state: Record, frame: Record, children: Records, node: int, armies: int, rest: int, cost: float
@@ -239,52 +156,22 @@ def _enter(
     frame.explored_before = state.explored
     state.explored += frame.is_new
     set_cost(node, state.task, cost, BUSY)
-    member, chain = _member(state, state.member_count), _chain(state, node)
-    member.node, member.next, member.depth, member.is_on_line = node, chain[0], state.depth, True
-    frame.node, frame.place, frame.current, frame.leans_on = node, state.member_count, _NONE, _NOTHING
-    chain[0] = state.member_count = frame.place + 1
+    frame.node, frame.place, frame.current, frame.leans_on = node, add_member(state, node), NONE, _NOTHING
     state.depth += 1
     state.visits += 1
     state.work += 1
-    _list_children(state, frame, children, armies, rest)
-
-
-@inline
-def _list_children(state: Record, frame: Record, children: Records, armies: int, rest: int) -> None:
-    """Give each a cost, unless one of them makes the rest needless."""
-    own, other, kings, side = position_of_key(armies, rest)
-    frame.end = frame.start + generate_moves(own, other, kings, side, state.moves, 0)
-    # The first pass only asks for the nodes, so that they all come from memory at once.
-    for index in range(frame.start, frame.end):
-        child = children[index]
-        next_own, next_other, next_kings = play(own, other, kings, state.moves[index - frame.start])
-        child.armies, child.rest = key_of(next_own, next_other, next_kings, side ^ 1)
-        home(state.graph, state.slots, child.armies, child.rest)
-        child.cost, child.height = GREATEST_COST, 0
-        child.is_explored = child.is_busy = child.is_done = False
-        child.is_forcing = can_capture(next_own, next_other, next_kings, side ^ 1)
-    decisive, has_free_move = PROVED if side == state.claimant else REFUTED, False
-    for index in range(frame.start, frame.end):
-        _look_up(state, children[index])
-        if children[index].cost == decisive:
-            return
-        has_free_move |= side == state.claimant and children[index].cost == LEAST_COST
-    for is_forcing in (True, False):
-        for index in range(frame.start, frame.end):
-            child = children[index]
-            if not child.is_explored and child.is_forcing == is_forcing:
-                child.cost = _estimate_child(state, child)
-                if child.cost == decisive:
-                    return
-        if has_free_move:
-            return
+    list_children(state, frame, children, armies, rest)
+    weigh_children(state, frame, children, cost)
 
 
 @inline
 def _choose_move(state: Record, frame: Record, children: Records) -> tuple[float, float]:
     """The cost where the claimant moves, and a limit for the child to follow, or 0 if the visit is over."""
-    if frame.current != _NONE and children[frame.current].is_done:
+    if frame.current != NONE and children[frame.current].is_done:
         return children[frame.current].cost, 0.0
+    if frame.current != NONE and frame.rival < REFUTED:  # the trusted move has grown dear
+        frame.rival = REFUTED
+        estimate_children(state, frame, children, False)
     best, least, second = frame.start, REFUTED, REFUTED
     for index in range(frame.start, frame.end):
         child = children[index]
@@ -296,13 +183,13 @@ def _choose_move(state: Record, frame: Record, children: Records) -> tuple[float
     frame.current, cost = best, children[best].cost
     if not PROVED < cost < REFUTED or cost > frame.limit:
         return cost, 0.0
-    return cost, min(frame.limit, state.patience * second / state.explored_price + _SLACK)
+    return cost, min(frame.limit, state.patience * min(second, frame.rival) / state.explored_price + _SLACK)
 
 
 @inline
 def _choose_reply(state: Record, frame: Record, children: Records) -> tuple[float, float]:
     """The same where the opponent moves. The dearest reply comes first, unless another thread has it."""
-    dearest, urgent, greatest, total = _NONE, PROVED, PROVED, PROVED
+    dearest, urgent, greatest, total = NONE, PROVED, PROVED, PROVED
     for index in range(frame.start, frame.end):
         child = children[index]
         greatest, total = max(greatest, child.cost), total + child.cost
@@ -315,10 +202,10 @@ def _choose_reply(state: Record, frame: Record, children: Records) -> tuple[floa
         else REFUTED
     )
     cost = max(cost, LEAST_COST) if total else PROVED
-    if cost < REFUTED and frame.current != _NONE and not children[frame.current].is_done:
+    if cost < REFUTED and frame.current != NONE and not children[frame.current].is_done:
         return max(cost, frame.limit + frame.limit / 1024), 0.0  # it went over the limit, however we round
     frame.current = dearest
-    if dearest == _NONE or cost == REFUTED or cost > frame.limit:
+    if dearest == NONE or cost == REFUTED or cost > frame.limit:
         return cost, 0.0
     own = children[dearest].cost
     return cost, max((frame.limit - state.others_weight * (total - own)) / state.dearest_weight, own)
@@ -328,13 +215,13 @@ def _choose_reply(state: Record, frame: Record, children: Records) -> tuple[floa
 def _follow(state: Record, frame: Record, below: Record, children: Records, limit: float) -> None:
     """Enter the chosen child, or else note what the claim leans on there."""
     child = children[frame.current]
-    node, place = _look_up(state, child)
+    node, place = look_up(state, child)
     if child.cost == GREATEST_COST and not child.is_explored:  # it seemed needless, and was passed over
-        child.cost = _estimate_child(state, child)
+        child.cost = estimate_child(state, child)
     if not PROVED < child.cost < REFUTED:
         child.is_done = child.cost == PROVED
         return
-    if place != _NONE:
+    if place != NONE:
         child.is_done, frame.leans_on = True, min(frame.leans_on, _LOOSE_END if state.must_win else place)
         return
     below.start, below.limit = frame.end, limit
@@ -355,7 +242,7 @@ def _follow(state: Record, frame: Record, below: Record, children: Records, limi
 def _leave(state: Record, frames: Records, children: Records, lessons: Records, cost: float) -> None:
     state.depth -= 1
     frame = frames[state.depth]
-    member, is_claimants = _member(state, frame.place), _claimant_moves(state, frame)
+    member, is_claimants = member_at(state, frame.place), claimant_moves(state, frame)
     member.is_on_line, member.move = False, frame.current - frame.start
     # One child decides for the side that moves, and all of them for the other.
     height = 0
@@ -367,11 +254,11 @@ def _leave(state: Record, frames: Records, children: Records, lessons: Records, 
         secure(frame.node, state.claimant ^ 1, WIN - state.must_win, member.move, height)
     elif is_kept and frame.leans_on >= frame.place:
         for place in range(frame.place, state.member_count):
-            proved = _member(state, place)
+            proved = member_at(state, place)
             secure(proved.node, state.claimant, DRAW + state.must_win, proved.move, height)
         cost = PROVED
     if not is_kept or cost == PROVED:
-        _drop_members(state, frame.place)
+        drop_members(state, frame.place)
     set_cost(frame.node, state.task, cost, 0)
     if frame.is_new and not state.is_closing and state.lesson_count < len(lessons):
         _note_lesson(state, frame, lessons[state.lesson_count], cost)
@@ -389,5 +276,5 @@ def _note_lesson(state: Record, frame: Record, lesson: Record, cost: float) -> N
     own, other, kings, side = position_of_key(load_shared(frame.node), load_shared(frame.node + FACTS) & KEY)
     if not can_capture(own, other, kings, side):
         look(state, lesson, own, other, kings, side)
-        lesson.outcome = min(math.log(state.explored - frame.explored_before + cost), GREATEST_FORECAST)
+        lesson.outcome = outcome_of(state.explored - frame.explored_before + cost)
         state.lesson_count += 1

@@ -11,7 +11,7 @@ from ...evaluation.network import shipped_network
 from ...rules.position import Position
 from ...rules.variant import Variant
 from ...runtime.jit import Record, aligned_zeros, precompile
-from .coverage import TableSize, size_of
+from .coverage import table_gaps
 from .estimate import ANSWER_BYTES
 from .forecast import Forecaster, study
 from .graph import Graph
@@ -42,10 +42,8 @@ class Lane:
 
     def __init__(self, tables: EndgameTables | None, variant: Variant, forecaster: Forecaster) -> None:
         self.variant, self.forecaster = variant, forecaster
-        self.probe, self.table_size = None, TableSize()
-        if tables is not None:
-            self.probe = tables.open_probe()
-            self.table_size = size_of(self.probe, tables.pieces)
+        self.probe = None if tables is None else tables.open_probe()
+        self.table_pieces, self.table_gaps = 0 if tables is None else tables.pieces, table_gaps(tables)
         self.answers = np.zeros(_ANSWERS * ANSWER_BYTES, np.uint8)
         self.lessons = np.zeros(_LESSONS, SIGHT)
         self._sweepers: dict[Task, Sweeper] = {}
@@ -72,7 +70,7 @@ class Sweeper:
         self._weights = install_network(state["evaluator"], shipped_network(lane.variant))
         state["nets"] = lane.forecaster.nets.ctypes.data
         state["answers"], state["last_answer"] = lane.answers.ctypes.data, _ANSWERS - 1
-        state["table_pieces"], state["table_side"] = lane.table_size
+        state["table_pieces"], state["table_gaps"] = lane.table_pieces, lane.table_gaps
         if lane.probe is not None:
             state["probe_function"], state["probe_context"] = lane.probe.function, lane.probe.context
         self._root: Position | None = None

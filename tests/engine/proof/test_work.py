@@ -1,6 +1,7 @@
 """Work folders, and clusters."""
 
 import subprocess
+import sys
 from contextlib import closing
 
 import lmdb
@@ -9,12 +10,19 @@ import pytest
 from crownhead.engine import Board, Result, VariantError
 from crownhead.engine.proof import Proof, Solver, WorkError, check_proof, solve
 from crownhead.engine.proof.search.graph import Graph
-from support.commands import CROWNHEAD, crownhead_json
+from support.commands import crownhead_json
 from support.opponents import wait_until
 from support.positions import FIRST_POSITION, PAYNE
 
 # A draw that takes some seconds with the tables of four pieces
 LONG_DRAW = "B:WK22,K23:B13,K14,K15"
+# The command, with a save after every turn, so that no machine is quick enough to finish before it is killed
+SAVING_ALWAYS = """
+from crownhead.engine.proof import solver
+from crownhead.tools.cli import main
+solver.SAVE_SECONDS, solver.SAVING_SHARE = 0, 1e9
+main()
+"""
 
 
 @pytest.fixture
@@ -104,8 +112,8 @@ def test_a_solve_that_is_killed_several_times_ends_with_an_accepted_proof(tmp_pa
         return file.exists() and file.stat().st_mtime_ns
 
     for _ in range(3):
-        with subprocess.Popen([CROWNHEAD, *arguments]) as process:
-            for _ in range(2):  # so that it dies in a save, or just after one
+        with subprocess.Popen([sys.executable, "-c", SAVING_ALWAYS, *arguments]) as process:
+            for _ in range(4):  # so that it dies in a save, or just after one
                 before = stamp()
                 wait_until(lambda before=before: stamp() != before)
             assert process.poll() is None
