@@ -2,9 +2,8 @@
 
 python benchmarks/forecast.py FOLDER... -o engine/proof/search/forecast.npy
 
-Each folder of tables gets an equal share of the searches, and a few are made with none. For the shipped
-weights, three folders had eight pieces with all of seven, one had eight with four a side, two had six, and
-one had four.
+Each folder of tables gets an equal share of the searches, and a few are made with none. The shipped weights
+had about 700 s, three fifths of it with sets of eight pieces, and the rest with six and with four.
 """
 
 import random
