@@ -56,7 +56,7 @@ class Forecaster:
     """The weights, which all threads read, and the latest lessons."""
 
     def __init__(
-        self, weights: NDArray[np.floating], remembered: int = 1 << 17, repeats: float = 0.25
+        self, weights: NDArray[np.floating], remembered: int = 1 << 17, repeats: float = 0.7
     ) -> None:
         self.nets, self.rate, self.repeats = aligned_zeros(NETS, NET), _RATE, repeats
         self.nets.view(np.float32)[:] = weights

@@ -10,11 +10,14 @@ from ....engine.engine import Engine
 from ....engine.limits import Limits
 from ....engine.rules.move import Move
 from ....engine.runtime.files import FilePath
+from ....engine.runtime.workers import usable_cores
 from ....engine.settings import HASH_MB, MULTIPV, THREADS
 from .exact import Findings
 from .search import LineSearch
 
 _NODES_A_MB = 32_768  # which fill at most a quarter of it
+# A proof often needs the whole of a short analysis, so it gets a second core unless the threads are given.
+_SOLVER_THREADS = 2
 
 
 def analyse(
@@ -24,7 +27,7 @@ def analyse(
     *,
     multipv: int = MULTIPV.default,
     moves: Iterable[Move | str] | None = None,
-    threads: int = THREADS.default,
+    threads: int | None = None,
     hash_mb: int | None = None,
     work: FilePath | None = None,
     report: Callable[[Findings], None] | None = None,
@@ -45,7 +48,7 @@ class LineFinder:
         tables: EndgameTables | None,
         limits: Limits,
         *,
-        threads: int = THREADS.default,
+        threads: int | None = None,
         hash_mb: int | None = None,
         work: FilePath | None = None,
     ) -> None:
@@ -55,7 +58,10 @@ class LineFinder:
         if hash_mb is None:  # clearing a large hash would take longer than a short search does
             hash_mb = math.ceil(min(HASH_MB.default, (limits.nodes or math.inf) / _NODES_A_MB))
         self._tables, self._limits, self._work = tables, limits, work
-        self._engine = Engine(tables=tables, threads=threads, hash_mb=hash_mb)
+        self._engine = Engine(
+            tables=tables, threads=THREADS.default if threads is None else threads, hash_mb=hash_mb
+        )
+        self._solver_threads = min(_SOLVER_THREADS, usable_cores()) if threads is None else 1
 
     def analyse(
         self,
@@ -71,5 +77,13 @@ class LineFinder:
         chosen = None if moves is None else [*dict.fromkeys(board.copy().push(move) for move in moves)]
         self._engine.new_game()
         return LineSearch(
-            self._engine, board, self._tables, self._limits, multipv, report, moves=chosen, work=self._work
+            self._engine,
+            board,
+            self._tables,
+            self._limits,
+            multipv,
+            report,
+            moves=chosen,
+            work=self._work,
+            solver_threads=self._solver_threads,
         ).result()

@@ -50,9 +50,15 @@ class MoveProver:
     """
 
     def __init__(
-        self, board: Board, tables: EndgameTables | None, work: FilePath | None, *, is_whole: bool
+        self,
+        board: Board,
+        tables: EndgameTables | None,
+        work: FilePath | None,
+        *,
+        is_whole: bool,
+        threads: int,
     ) -> None:
-        self._board, self._tables, self._work = board, tables, work
+        self._board, self._tables, self._work, self._threads = board, tables, work, threads
         # The position itself is None among the moves.
         self._finished: set[Move | None] = set() if is_whole else {None}
         self.deadline, self.stop = math.inf, threading.Event()
@@ -133,5 +139,10 @@ class MoveProver:
     def _solver(self) -> proof.Solver:
         memory_mb = SOLVER_MEMORY_MB.default if self._work else MEMORY_MB
         return proof.Solver(
-            self._tables, variant=self._board.variant, memory_mb=memory_mb, work=self._work, read_only=True
+            self._tables,
+            variant=self._board.variant,
+            memory_mb=memory_mb,
+            work=self._work,
+            read_only=True,
+            threads=self._threads,
         )

@@ -26,7 +26,8 @@ LEAST_TURN = 0.25
 class LineSearch:
     """`result` carries it out, and any other thread may `stop` it.
 
-    With a limit of depth or nodes, the solver follows the search and counts nodes too, so that both repeat.
+    With a limit of depth or nodes, the solver follows the search. It counts nodes on one thread, so that
+    both repeat.
     """
 
     def __init__(
@@ -40,16 +41,18 @@ class LineSearch:
         *,
         moves: Sequence[Move] | None = None,
         work: FilePath | None = None,
+        solver_threads: int = 1,
     ) -> None:
         self._engine, self._board, self._limits = engine, board.copy(), limits
         self._multipv, self._moves, self._report = multipv, moves, report
-        is_whole = moves is None or len(moves) == len(board.legal_moves)
-        self._prover = MoveProver(self._board, tables, work, is_whole=is_whole)
-        self._corrector = Corrector(self._board, moves or board.legal_moves, tables, self._prover)
         self._share = 0.0 if limits.clock is not None else solver_share(board, tables)
         self._seconds = math.inf if limits.time is None else limits.time
         is_timed = limits == Limits(time=limits.time)
         self._takes_turns = is_timed and self._share > 0 and self._share * self._seconds >= LEAST_SECONDS
+        is_whole = moves is None or len(moves) == len(board.legal_moves)
+        threads = solver_threads if self._takes_turns else 1
+        self._prover = MoveProver(self._board, tables, work, is_whole=is_whole, threads=threads)
+        self._corrector = Corrector(self._board, moves or board.legal_moves, tables, self._prover)
         self._search: Search | None = None
         self._started = self._proving_seconds = 0.0
 

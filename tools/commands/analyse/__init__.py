@@ -29,7 +29,7 @@ from ...reporting.book_moves import book_move_json, book_move_rows
 from ...reporting.output import json_option, notify, print_json
 from ...reporting.progress import Progress, showing_progress
 from ..common import Refusal, guard_files, open_tables
-from ..options import book_option, draw_rules_option, folder_option, output_file, setting_option
+from ..options import book_option, draw_rules_option, folder_option, output_file
 from ..position import POSITION_HELP, GivenPosition, position_argument
 from . import printing
 
@@ -51,7 +51,11 @@ DEFAULT_SECONDS, DEFAULT_LINES = 10, 3
 )
 @click.option("--only", metavar='"MOVE ..."', help="Search just these moves.")
 @click.option("--engine", "spec", metavar="SPEC", help="Ask this engine, named as for a match.")
-@setting_option("--threads", THREADS)
+@click.option(
+    "--threads",
+    type=click.IntRange(1, THREADS.most),
+    help="Search threads.  [default: one, and two for the solver]",
+)
 @click.option("--hash", "hash_mb", type=click.IntRange(1, HASH_MB.most), help="Megabytes.")
 @click.option("--pdn", "pdn_file", type=output_file, help="Save the lines as a game with variations.")
 @click.option("--overwrite", is_flag=True, help="Replace the --pdn file.")
@@ -77,7 +81,9 @@ def command(
     **settings: Any,
 ) -> None:
     """Show the best lines of POSITION. They change as the search deepens, until Ctrl-C or a limit."""
-    if settings["spec"] and (pdn_file or settings["hash_mb"] or settings["work"] or settings["threads"] > 1):
+    if settings["spec"] and (
+        pdn_file or settings["hash_mb"] or settings["work"] or (settings["threads"] or 1) > 1
+    ):
         raise click.UsageError(
             "--engine rules out --pdn, --hash, --threads and --work: put options in its SPEC"
         )
@@ -116,7 +122,7 @@ class _Job:
     """The PDN so far, if it is wanted."""
     multipv: int | None
     spec: str | None
-    threads: int
+    threads: int | None
     hash_mb: int | None
     work: Path | None
     draw_rules: str | None
