@@ -27,7 +27,7 @@ from crownhead.engine.proof import Proof, check_proof, solve
 from crownhead.tablebase import Tablebase
 
 # By the number of pieces: how many positions, the seconds for each, and the threads.
-TRIALS = {10: (20, 1.0, 1), 12: (20, 60.0, 2), 14: (20, 60.0, 2), 16: (5, 600.0, 2)}
+TRIALS = {10: (20, 1.0, 1), 12: (20, 60.0, 2), 14: (20, 60.0, 2), 16: (5, 600.0, 2), 18: (10, 60.0, 2)}
 LEVEL_CP, LEVEL_LIMITS = 30, Limits(nodes=100_000)
 
 Row = dict[str, Any]
@@ -103,10 +103,10 @@ def games(
 @games_argument
 @tables_option
 @record_option
-@click.option("--pieces", default=12, show_default=True)
-@click.option("--positions", default=12, show_default=True)
+@click.option("--pieces", default=14, show_default=True)
+@click.option("--positions", default=24, show_default=True)
 @click.option(
-    "--seconds", default=30.0, show_default=True, help="Those that one thread takes longer on are left out."
+    "--seconds", default=5.0, show_default=True, help="Those that a first try takes longer on are left out."
 )
 @memory_option
 @seed_option
@@ -123,10 +123,13 @@ def threads(
     """The time to prove level positions on one thread, over that on two. It needs two idle cores."""
     tables, done, pairs = Tablebase(tables_folder), Record(record), []
     for fen in islice(level_positions(file, pieces, seed), positions):
-        if is_proved(one := done.trial(fen, tables, time=seconds, threads=1, memory_mb=memory_mb)):
-            pairs.append(
-                (one, two := done.trial(fen, tables, time=10 * seconds, threads=2, memory_mb=memory_mb))
+        # The first try is not timed, because to choose by a timed run would favour its luck.
+        if is_proved(done.trial(fen, tables, time=seconds, threads=2, memory_mb=memory_mb)):
+            one, two = (
+                done.trial(fen, tables, time=20 * seconds, threads=count, memory_mb=memory_mb)
+                for count in (1, 2)
             )
+            pairs.append((one, two))
             click.echo(f"{fen}\n  one: {describe(one)}\n  two: {describe(two)}")
     wall, processor = (
         sum(one[clock] for one, _ in pairs) / sum(two[clock] for _, two in pairs)

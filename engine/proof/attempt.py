@@ -39,13 +39,15 @@ class Attempt:
         self._opinion_nodes = 0
         self.opinion: Line
 
-    def consult(self, engine: Engine) -> bool:
-        """Get a new opinion, if one is due."""
-        is_due = self._opinion_nodes <= min(self.work / OPINION_EVERY, LONGEST_OPINION_NODES)
-        if is_due:
-            self._opinion_nodes = max(2 * self._opinion_nodes, FIRST_OPINION_NODES)
-            self.opinion = engine.search(self.board, Limits(nodes=self._opinion_nodes)).lines[0]
-        return is_due
+    def opinion_due(self) -> Limits | None:
+        """The limits of a new search by the engine, if it is time for one. It then counts as made."""
+        if self._opinion_nodes > min(self.work / OPINION_EVERY, LONGEST_OPINION_NODES):
+            return None
+        self._opinion_nodes = max(2 * self._opinion_nodes, FIRST_OPINION_NODES)
+        return Limits(nodes=self._opinion_nodes)
+
+    def consult(self, engine: Engine, limits: Limits) -> None:
+        self.opinion = engine.search(self.board, limits).lines[0]
 
     def suggestions(self, leaves: Leaves) -> Nodes:
         """The engine's line as nodes that cost nothing, so that the sweeps try it whatever it gives up."""

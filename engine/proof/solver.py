@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 from pathlib import Path
 from time import perf_counter
-from typing import Self
+from typing import Any, Self
 
 from ..arguments import require, require_callback, require_path
 from ..board import Board, position_of
@@ -108,6 +108,8 @@ class Solver:
             forecaster = Forecaster(first_weights(self._variant))
             self._lanes = [Lane(tables, self._variant, forecaster) for _ in range(self._threads.count)]
             self._running: dict[Future[Turn], tuple[Lane, Task]] = {}
+            self._consulting: dict[Future[None], Lane] = {}
+            self._has_new_opinion = False
             self._lanes[0].sweeper(Task(CLAIMS[0])).load_kernels()
             self._graph.load_kernels()
             load_rules()
@@ -158,7 +160,8 @@ class Solver:
                     reported = seconds
                     report(solution(False))
         finally:
-            self._pause(attempt)
+            while self._running or self._consulting:
+                self._end_turns(attempt)
             if attempt.work > first_work:
                 self._save()
         return solution(play_out)
@@ -202,19 +205,21 @@ class Solver:
                 self._cluster.start_afresh()
         attempt = self._attempts.pop(position_of(board), None) or Attempt(board)
         self._attempts = dict([*self._attempts.items(), (attempt.root, attempt)][-_REMEMBERED_ATTEMPTS:])
-        is_new = attempt.consult(self._engine)
+        if limits := attempt.opinion_due():
+            attempt.consult(self._engine, limits)
         # What is known already is settled here, however short the time.
         for claim in CLAIMS:
             if (
                 is_true := self._lanes[0].sweeper(Task(claim)).is_true(self._graph, attempt.root)
             ) is not None:
                 attempt.settle(claim, is_true)
-        if is_new:
+        if limits:
             self._suggest(attempt)
         return attempt
 
     def _suggest(self, attempt: Attempt) -> None:
         self._pause(attempt)
+        self._has_new_opinion = False
         if attempt.open and self._graph.grow(len(nodes := attempt.suggestions(self._leaves))):
             self._graph.add(nodes)
 
@@ -226,20 +231,30 @@ class Solver:
             self._pause(attempt)
             if not self._make_room(TURN_ROOM * len(self._lanes)):
                 return False
-        busy = [lane for lane, _ in self._running.values()]
+        busy = [*(lane for lane, _ in self._running.values()), *self._consulting.values()]
         for number, lane in enumerate(self._lanes):
-            if lane not in busy and attempt.open:
-                task = attempt.next_task(number % 2 if self._lanes[1:] else None)
-                take_turn = lane.sweeper(task).take_turn
-                future = self._threads.submit(take_turn, self._graph, attempt.root, self._cluster is not None)
-                self._running[future] = lane, task
+            if lane in busy or not attempt.open:
+                continue
+            # The engine takes a lane's place. On this thread, it would leave all the lanes idle.
+            if not self._consulting and (limits := attempt.opinion_due()):
+                self._consulting[self._threads.submit(attempt.consult, self._engine, limits)] = lane
+                continue
+            task = attempt.next_task(number % 2 if self._lanes[1:] else None)
+            take_turn = lane.sweeper(task).take_turn
+            future = self._threads.submit(take_turn, self._graph, attempt.root, self._cluster is not None)
+            self._running[future] = lane, task
         self._end_turns(attempt)
-        if attempt.open and attempt.consult(self._engine):
+        if self._has_new_opinion:
             self._suggest(attempt)
         return self._cluster is None or self._trade_with_cluster(self._cluster, attempt)
 
     def _end_turns(self, attempt: Attempt) -> None:
-        for future in first_finished(self._running):
+        future: Future[Any]
+        for future in first_finished([*self._running, *self._consulting]):
+            if self._consulting.pop(future, None):
+                future.result()
+                self._has_new_opinion = True
+                continue
             (lane, task), turn = self._running.pop(future), future.result()
             self._graph.count += turn.added
             attempt.charge(task, turn.work)
@@ -249,6 +264,7 @@ class Solver:
                 self._cluster.cut(self._graph, task, lane.sweeper(task))
 
     def _pause(self, attempt: Attempt) -> None:
+        """Until the graph is left alone. The engine may go on."""
         while self._running:
             self._end_turns(attempt)
 
