@@ -249,8 +249,8 @@ class Solver:
         return self._cluster is None or self._trade_with_cluster(self._cluster, attempt)
 
     def _end_turns(self, attempt: Attempt) -> None:
-        future: Future[Any]
-        for future in first_finished([*self._running, *self._consulting]):
+        futures: list[Future[Any]] = [*self._running, *self._consulting]
+        for future in first_finished(futures):
             if self._consulting.pop(future, None):
                 future.result()
                 self._has_new_opinion = True

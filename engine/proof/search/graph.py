@@ -40,6 +40,8 @@ PART_SLOTS = 1 << 18
 _SAMPLE_SLOTS, _MATERIAL_SLOTS = 1 << 16, 1 << 10
 # The search is chasing kings if both sides have one in this share of the open nodes.
 _CHASING = 0.5
+# A material is common there if it has this share of the commonest one's nodes.
+_COMMON = 0.2
 _LEAST_PACKED_COST = 2
 
 
@@ -139,14 +141,20 @@ class Graph:
         )
 
     def chased_material(self) -> str | None:
-        """The name of the commonest material in the open nodes, if most of them have kings on both sides."""
+        """The name of a common material in the open nodes, if most of them have kings on both sides.
+
+        It is one with the most pieces, since its table comes with all that it can turn into.
+        """
         sample, names = self.nodes[:_SAMPLE_SLOTS], Counter[str]()
         keys = sample[is_open(sample), :2][:_MATERIAL_SLOTS].tolist()
         for own, other, kings, _ in (position_of_key(*key) for key in keys):
             if own & kings and other & kings:
                 armies = (Army(army.bit_count(), (army & kings).bit_count()) for army in (own, other))
                 names[material_name(*armies)] += 1
-        return names.most_common(1)[0][0] if names.total() > _CHASING * len(keys) else None
+        if names.total() <= _CHASING * len(keys):
+            return None
+        most = max(names.values())
+        return max((name for name, count in names.most_common() if count >= _COMMON * most), key=len)
 
     def _parts(self) -> Iterator[Nodes]:
         return (self.nodes[start : start + PART_SLOTS] for start in range(0, len(self.nodes), PART_SLOTS))

@@ -95,7 +95,7 @@ def test_a_losing_move_beyond_the_tables_is_proved(tables, small):
     )
     losing = next(move for move in Board(found.fen).legal_moves if move not in found.keys)
     (game,) = parse_games(f'[FEN "{found.fen}"] {losing} *')
-    annotated = annotate_game(game, small, Limits(nodes=5000))
+    annotated = annotate_game(game, small, Limits(nodes=400_000))  # which sets the effort of the proof too
     assert (
         summary_text(annotated).endswith("draws (proved).") and annotated.losing_move.better == found.keys[0]
     )

@@ -56,7 +56,7 @@ class MoveProver:
         work: FilePath | None,
         *,
         is_whole: bool,
-        threads: int,
+        threads: int = 1,
     ) -> None:
         self._board, self._tables, self._work, self._threads = board, tables, work, threads
         # The position itself is None among the moves.
