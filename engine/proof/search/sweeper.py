@@ -42,8 +42,9 @@ class Lane:
 
     def __init__(self, tables: EndgameTables | None, variant: Variant, forecaster: Forecaster) -> None:
         self.variant, self.forecaster = variant, forecaster
-        self.probe = None if tables is None else tables.open_probe()
+        # The gaps come first, so that the lane's probe takes over the caches of the one that finds them.
         self.table_pieces, self.table_gaps = 0 if tables is None else tables.pieces, table_gaps(tables)
+        self.probe = None if tables is None else tables.open_probe()
         self.answers = np.zeros(_ANSWERS * ANSWER_BYTES, np.uint8)
         self.lessons = np.zeros(_LESSONS, SIGHT)
         self._sweepers: dict[Task, Sweeper] = {}

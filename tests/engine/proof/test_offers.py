@@ -3,7 +3,7 @@ import random
 import pytest
 
 from crownhead.engine import Board
-from crownhead.engine.board import position_of
+from crownhead.engine.board import board_after, position_of
 from crownhead.engine.proof.search.offers import count_offers
 from crownhead.engine.runtime.jit import kernel
 from support.positions import random_fen
@@ -18,12 +18,6 @@ def must_capture(board):
     return any(move.captures for move in board.legal_moves)
 
 
-def after(board, move):
-    later = board.copy()
-    later.push(move)
-    return later
-
-
 def test_every_step_that_forces_a_capture_is_counted():
     generator, counts = random.Random(1), set()
     for _ in range(1500):
@@ -32,7 +26,7 @@ def test_every_step_that_forces_a_capture_is_counted():
         if not must_capture(board) and not must_capture(
             Board.from_bitboards(black, white, kings, turn.opponent)
         ):
-            offers = sum(must_capture(after(board, move)) for move in board.legal_moves)
+            offers = sum(must_capture(board_after(board, move)) for move in board.legal_moves)
             assert counted(*position_of(board))[0] == offers, board.fen()
             counts.add(offers)
     assert counts >= {0, 1, 2, 3}
