@@ -23,7 +23,7 @@ OPINION_EVERY = 12
 LEAST_SHARE, GREATEST_CHANCE = 0.015, 0.9
 # By the number of pieces, the part of a draw's time for the closing style. With more, the sets are too large.
 CLOSING_PARTS, LEAST_CLOSING_PART = {2: 0.7, 3: 0.7, 4: 0.7, 5: 0.6, 6: 0.3, 7: 0.15, 8: 0.08}, 0.02
-# Threads that keep to different claims repeat none of each other's work, so each favours one side by so much.
+# Threads on different claims repeat none of each other's work, so each favours one side's draw by so much.
 LOYALTY = 2.0
 
 
@@ -39,15 +39,13 @@ class Attempt:
         self._opinion_nodes = 0
         self.opinion: Line
 
-    def opinion_due(self) -> Limits | None:
-        """The limits of a new search by the engine, if it is time for one. It then counts as made."""
+    def consult(self, engine: Engine) -> bool:
+        """Get a new opinion, if it is time for one."""
         if self._opinion_nodes > min(self.work / OPINION_EVERY, LONGEST_OPINION_NODES):
-            return None
+            return False
         self._opinion_nodes = max(2 * self._opinion_nodes, FIRST_OPINION_NODES)
-        return Limits(nodes=self._opinion_nodes)
-
-    def consult(self, engine: Engine, limits: Limits) -> None:
-        self.opinion = engine.search(self.board, limits).lines[0]
+        self.opinion = engine.search(self.board, Limits(nodes=self._opinion_nodes)).lines[0]
+        return True
 
     def suggestions(self, leaves: Leaves) -> Nodes:
         """The engine's line as nodes that cost nothing, so that the sweeps try it whatever it gives up."""
@@ -59,7 +57,7 @@ class Attempt:
 
     def next_task(self, favoured: int | None = None) -> Task:
         def wait(task: Task) -> float:
-            loyalty = LOYALTY if task.claim.color == favoured else 1
+            loyalty = LOYALTY if task.claim.color == favoured and not task.claim.must_win else 1
             return (self._waits[task] + TURN_WORK / self.share(task)) / loyalty
 
         return min((task for task in TASKS if task.claim in self.open), key=wait)

@@ -1,14 +1,14 @@
-"""Solving positions: threads take turns at the open claims, on one graph."""
+"""Solving positions on one graph, within limits of time and memory."""
 
 import math
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Any, Self
+from typing import Self
 
 from ..arguments import require, require_callback, require_path
 from ..board import Board, position_of
@@ -22,24 +22,21 @@ from ..rules.outcome import Result
 from ..rules.pieces import Color
 from ..rules.position import Position
 from ..rules.variant import Variant, require_variant
-from ..runtime.workers import first_finished, open_workers
+from ..runtime.workers import open_workers
 from ..settings import SOLVER_MEMORY_MB
 from .attempt import CLAIMS, TASKS, Attempt
+from .crew import REPORT_SECONDS, Crew
 from .proof import Leaves, Proof
 from .search.cluster import Dispatcher
 from .search.coverage import materials_in
-from .search.forecast import Forecaster, first_weights
 from .search.gather import gather, load_gathering, move_of
 from .search.graph import Graph
 from .search.nodes import height_in, secured
-from .search.styles import Task
-from .search.sweeper import TURN_ROOM, Lane, Turn
 from .search.work import WorkFolder
 from .solution import Bounds, Solution
 
 LONGEST_DRAWN_LINE = 40
 MOST_HASH_MB = 16
-REPORT_SECONDS = 0.25
 # Work is saved this often, but never for more than this share of the time.
 SAVE_SECONDS, SAVING_SHARE = 2.0, 0.04
 _REMEMBERED_ATTEMPTS = 32
@@ -93,7 +90,7 @@ class Solver:
         require_tables(tables, self._variant)
         memory_mb = SOLVER_MEMORY_MB.check(memory_mb)
         hash_mb = min(memory_mb // 16, MOST_HASH_MB)
-        self._engine = Engine(hash_mb=hash_mb, tables=tables, variant=self._variant)
+        engine = Engine(hash_mb=hash_mb, tables=tables, variant=self._variant)
         self._graph = Graph(memory_mb - hash_mb << 20)
         self._leaves = Leaves(tables, self._variant)
         self._attempts: dict[Position, Attempt] = {}
@@ -104,13 +101,8 @@ class Solver:
             if scheduler is not None:
                 remote = stack.enter_context(open_workers(threads, scheduler))
                 self._cluster = Dispatcher(remote, tables, self._variant)
-            self._threads = stack.enter_context(open_workers(1 if threads is None else threads))
-            forecaster = Forecaster(first_weights(self._variant))
-            self._lanes = [Lane(tables, self._variant, forecaster) for _ in range(self._threads.count)]
-            self._running: dict[Future[Turn], tuple[Lane, Task]] = {}
-            self._consulting: dict[Future[None], Lane] = {}
-            self._has_new_opinion = False
-            self._lanes[0].sweeper(Task(CLAIMS[0])).load_kernels()
+            local = stack.enter_context(open_workers(1 if threads is None else threads))
+            self._crew = Crew(local, self._graph, engine, tables, self._variant, self._cluster)
             self._graph.load_kernels()
             load_rules()
             load_gathering(self._graph.nodes)
@@ -146,25 +138,33 @@ class Solver:
         attempt = self._begin(board)
         first_work = attempt.work
 
-        def solution(play_out: bool) -> Solution:
-            return self._solution(attempt, attempt.work - first_work, started, play_out)
+        def has_time() -> bool:
+            return (
+                attempt.work - first_work < (limits.nodes or math.inf)
+                and (limits.time is None or perf_counter() - started < limits.time)
+                and not (stop and stop.is_set())
+            )
+
+        def tell() -> None:
+            nonlocal reported
+            if report and (seconds := perf_counter() - started) >= reported + REPORT_SECONDS:
+                reported = seconds
+                report(self._solution(attempt, attempt.work - first_work, started))
 
         try:
-            while attempt.open and not (stop and stop.is_set()):
-                seconds, work = perf_counter() - started, attempt.work - first_work
-                if work >= (limits.nodes or math.inf) or (limits.time is not None and seconds >= limits.time):
-                    break
-                if not self._step(attempt):
-                    break
-                if report and seconds >= reported + REPORT_SECONDS:
-                    reported = seconds
-                    report(solution(False))
+            while attempt.open and has_time() and self._prepare(attempt):
+                if report:
+                    self._gather(attempt)
+                    tell()
+                self._crew.work(attempt, lambda: has_time() and not self._is_save_due(), tell)
         finally:
-            while self._running or self._consulting:
-                self._end_turns(attempt)
             if attempt.work > first_work:
                 self._save()
-        return solution(play_out)
+        self._gather(attempt)
+        solution = self._solution(attempt, attempt.work - first_work, started, play_out)
+        if attempt.open and solution.nodes:
+            return replace(solution, missing_table=self._graph.chased_material())
+        return solution
 
     def known(self, board: Board) -> Bounds:
         """What the graph in memory, the tables and the rules say, with no search."""
@@ -205,68 +205,14 @@ class Solver:
                 self._cluster.start_afresh()
         attempt = self._attempts.pop(position_of(board), None) or Attempt(board)
         self._attempts = dict([*self._attempts.items(), (attempt.root, attempt)][-_REMEMBERED_ATTEMPTS:])
-        if limits := attempt.opinion_due():
-            attempt.consult(self._engine, limits)
-        # What is known already is settled here, however short the time.
-        for claim in CLAIMS:
-            if (
-                is_true := self._lanes[0].sweeper(Task(claim)).is_true(self._graph, attempt.root)
-            ) is not None:
-                attempt.settle(claim, is_true)
-        if limits:
-            self._suggest(attempt)
+        self._crew.begin(attempt)
         return attempt
 
-    def _suggest(self, attempt: Attempt) -> None:
-        self._pause(attempt)
-        self._has_new_opinion = False
-        if attempt.open and self._graph.grow(len(nodes := attempt.suggestions(self._leaves))):
-            self._graph.add(nodes)
-
-    def _step(self, attempt: Attempt) -> bool:
-        """Give each idle thread a turn, and wait for one to end. False if the memory has run out."""
-        if self._graph.room < TURN_ROOM * len(self._lanes) or (
-            self._folder and perf_counter() > self._next_save
-        ):
-            self._pause(attempt)
-            if not self._make_room(TURN_ROOM * len(self._lanes)):
-                return False
-        busy = [*(lane for lane, _ in self._running.values()), *self._consulting.values()]
-        for number, lane in enumerate(self._lanes):
-            if lane in busy or not attempt.open:
-                continue
-            # The engine takes a lane's place. On this thread, it would leave all the lanes idle.
-            if not self._consulting and (limits := attempt.opinion_due()):
-                self._consulting[self._threads.submit(attempt.consult, self._engine, limits)] = lane
-                continue
-            task = attempt.next_task(number % 2 if self._lanes[1:] else None)
-            take_turn = lane.sweeper(task).take_turn
-            future = self._threads.submit(take_turn, self._graph, attempt.root, self._cluster is not None)
-            self._running[future] = lane, task
-        self._end_turns(attempt)
-        if self._has_new_opinion:
-            self._suggest(attempt)
-        return self._cluster is None or self._trade_with_cluster(self._cluster, attempt)
-
-    def _end_turns(self, attempt: Attempt) -> None:
-        futures: list[Future[Any]] = [*self._running, *self._consulting]
-        for future in first_finished(futures):
-            if self._consulting.pop(future, None):
-                future.result()
-                self._has_new_opinion = True
-                continue
-            (lane, task), turn = self._running.pop(future), future.result()
-            self._graph.count += turn.added
-            attempt.charge(task, turn.work)
-            if turn.is_true is not None:
-                attempt.settle(task.claim, turn.is_true)
-            elif turn.is_swept and self._cluster and not task.is_closing:  # a closed set has no parts
-                self._cluster.cut(self._graph, task, lane.sweeper(task))
-
-    def _pause(self, attempt: Attempt) -> None:
-        """Until the graph is left alone. The engine may go on."""
-        while self._running:
-            self._end_turns(attempt)
+    def _prepare(self, attempt: Attempt) -> bool:
+        """Do what needs the graph to itself. False if the memory has run out."""
+        if self._cluster and not self._trade_with_cluster(self._cluster, attempt):
+            return False
+        return self._make_room(self._crew.room)
 
     def _trade_with_cluster(self, cluster: Dispatcher, attempt: Attempt) -> bool:
         for report in cluster.collect():
@@ -279,10 +225,13 @@ class Solver:
 
     def _make_room(self, room: int) -> bool:
         is_full = not self._graph.grow(room)
-        if is_full or perf_counter() > self._next_save:
+        if is_full or self._is_save_due():
             self._save()
         self._is_out_of_memory = is_full and not (self._graph.forget() and self._graph.room >= room)
         return not self._is_out_of_memory
+
+    def _is_save_due(self) -> bool:
+        return self._folder is not None and perf_counter() > self._next_save
 
     def _save(self) -> None:
         if self._folder:
@@ -290,10 +239,11 @@ class Solver:
             self._folder.save(self._graph)
             self._next_save = perf_counter() + max(SAVE_SECONDS, (perf_counter() - started) / SAVING_SHARE)
 
-    def _solution(self, attempt: Attempt, work: int, started: float, play_out: bool) -> Solution:
+    def _solution(self, attempt: Attempt, work: int, started: float, play_out: bool = False) -> Solution:
         if self._tables is not None:
             self._tables.report_damage()
-        proof = self._proof(attempt)
+        pieces = 0 if self._tables is None else self._tables.pieces
+        proof = Proof(attempt.board.fen(), pieces, tuple(attempt.strategies.values()), self._variant)
         return Solution(
             at_least=proof.at_least,
             at_most=proof.at_most,
@@ -303,12 +253,11 @@ class Solver:
             nodes=work,
             seconds=perf_counter() - started,
             out_of_memory=self._is_out_of_memory and bool(attempt.open),
-            missing_table=self._graph.chased_material() if attempt.open and work else None,
         )
 
-    def _proof(self, attempt: Attempt) -> Proof:
+    def _gather(self, attempt: Attempt) -> None:
+        """No thread may be in the graph, since a fact that is on its way would be missed."""
         if set(attempt.proved) - set(attempt.strategies):
-            self._pause(attempt)
             graph = self._graph
             nodes = graph.nodes if graph.is_whole or not self._folder else self._folder.whole(graph)
             attempt.strategies = {
@@ -316,8 +265,6 @@ class Solver:
                 or gather(nodes, attempt.root, claim, on_disk=not graph.is_whole)
                 for claim in attempt.proved
             }
-        pieces = 0 if self._tables is None else self._tables.pieces
-        return Proof(attempt.board.fen(), pieces, tuple(attempt.strategies.values()), self._variant)
 
     def _main_line(self, attempt: Attempt, proof: Proof, play_out: bool) -> list[Move]:
         """Each side follows its strategy, a loser holds out for longest, and then the tables play."""

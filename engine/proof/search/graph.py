@@ -46,7 +46,7 @@ _LEAST_PACKED_COST = 2
 
 
 class Graph:
-    """Nothing here may be called during a sweep's turn. Nodes move whenever `layout` changes.
+    """Nodes move whenever `layout` changes. During a turn it may only be read, or given unsaved nodes.
 
     It `is_whole` until it lacks a fact that was saved.
     """

@@ -186,7 +186,8 @@ def merge(nodes: Nodes, others: Nodes, mark: int) -> int:
             node = find(address_of(nodes), len(nodes), armies, facts & KEY, True)
             for color in range(2):
                 secure(node, color, secured(facts, color), move_in(facts), height_in(facts))
-            store_shared(node + FACTS, load_shared(node + FACTS) | mark | facts & SAVED)
+            if mark | facts & SAVED:  # this alone could undo what another thread is writing
+                store_shared(node + FACTS, load_shared(node + FACTS) | SAVED)
             for task in range(TASKS):
                 if packed_cost(costs, task):
                     _set_packed_cost(node, task, packed_cost(costs, task) & ~BUSY)

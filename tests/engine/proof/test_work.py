@@ -59,7 +59,7 @@ def test_short_runs_add_up_to_a_proof(tmp_path):
 
 def test_a_proof_may_be_larger_than_the_memory(tmp_path, monkeypatch):
     monkeypatch.setattr("crownhead.engine.proof.solver.Graph", lambda memory: Graph(100_000))
-    for module in ("solver", "search.sweeper"):
+    for module in ("crew", "search.sweeper"):
         monkeypatch.setattr(f"crownhead.engine.proof.{module}.TURN_ROOM", 256)
     board = Board(FIRST_POSITION)
     assert solve(board, None).out_of_memory
