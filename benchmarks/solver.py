@@ -125,8 +125,11 @@ def threads(
     for fen in islice(level_positions(file, pieces, seed), positions):
         # The first try is not timed, because to choose by a timed run would favour its luck.
         if is_proved(done.trial(fen, tables, time=seconds, threads=2, memory_mb=memory_mb)):
+            # Each opens the tables anew, so that neither finds what the last run has decoded.
             one, two = (
-                done.trial(fen, tables, time=20 * seconds, threads=count, memory_mb=memory_mb)
+                done.trial(
+                    fen, Tablebase(tables_folder), time=20 * seconds, threads=count, memory_mb=memory_mb
+                )
                 for count in (1, 2)
             )
             pairs.append((one, two))

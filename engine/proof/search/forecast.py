@@ -53,7 +53,7 @@ _RATE, _FIRST_LAYER_PACE = 5e-4, 4.0
 
 
 class Forecaster:
-    """The weights, which all threads read, and the latest lessons."""
+    """The weights, which all threads teach, and the latest lessons."""
 
     def __init__(
         self, weights: NDArray[np.floating], remembered: int = 1 << 17, repeats: float = 0.7

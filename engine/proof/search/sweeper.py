@@ -13,7 +13,7 @@ from ...rules.variant import Variant
 from ...runtime.jit import Record, aligned_zeros, precompile
 from .coverage import table_gaps
 from .estimate import ANSWER_BYTES
-from .forecast import Forecaster, study
+from .forecast import NET, NETS, Forecaster, study
 from .graph import Graph
 from .nodes import NODE_BYTES, PROVED, REFUTED, Nodes
 from .state import CHILD, FRAME, MEMBER, SIGHT, STATE
@@ -47,6 +47,8 @@ class Lane:
         self.probe = None if tables is None else tables.open_probe()
         self.answers = np.zeros(_ANSWERS * ANSWER_BYTES, np.uint8)
         self.lessons = np.zeros(_LESSONS, SIGHT)
+        # Weights that another thread is changing are slow to read, so each turn works from a copy.
+        self.nets = aligned_zeros(NETS, NET)
         self._sweepers: dict[Task, Sweeper] = {}
 
     def sweeper(self, task: Task) -> "Sweeper":
@@ -59,7 +61,7 @@ class Sweeper:
     """Sweeps for one task. One that is paused goes on, unless its root is another or the nodes have moved."""
 
     def __init__(self, lane: Lane, task: Task) -> None:
-        self._lessons, self._forecaster = lane.lessons, lane.forecaster
+        self._lessons, self._nets, self._forecaster = lane.lessons, lane.nets, lane.forecaster
         self._addressed = lane.probe, lane.answers
         self._states = aligned_zeros(1, STATE)
         self.state: Record = self._states[0]
@@ -69,7 +71,7 @@ class Sweeper:
         state["claimant"], state["must_win"], state["no_move_sign"] = *task.claim, lane.variant.no_move_sign
         state["is_closing"], state["task"] = task.is_closing, task.number
         self._weights = install_network(state["evaluator"], shipped_network(lane.variant))
-        state["nets"] = lane.forecaster.nets.ctypes.data
+        state["nets"] = lane.nets.ctypes.data
         state["answers"], state["last_answer"] = lane.answers.ctypes.data, _ANSWERS - 1
         state["table_pieces"], state["table_gaps"] = lane.table_pieces, lane.table_gaps
         if lane.probe is not None:
@@ -91,6 +93,7 @@ class Sweeper:
 
     def take_turn(self, graph: Graph, root: Position, one_sweep: bool = False) -> Turn:
         self._aim_at(graph, root)
+        self._nets.view(np.float32)[:] = self._forecaster.nets.view(np.float32)
         state = self.state
         first_work, state["added"], state["lesson_count"] = int(state["work"]), 0, 0
         last_work, last_visit = first_work + TURN_WORK, int(state["visits"]) + TURN_ROOM
