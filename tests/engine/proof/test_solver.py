@@ -161,6 +161,22 @@ def test_another_thread_can_stop_it():
     assert (solution.result, solution.out_of_memory) == (None, False)
 
 
+@pytest.mark.parametrize("place", ["report", "turn"])
+def test_a_failure_stops_every_thread_and_the_solver_goes_on(place, monkeypatch):
+    failures = [RuntimeError(place)]
+
+    def fail_once(*_):
+        if failures:
+            raise failures.pop()
+
+    if place == "turn":
+        monkeypatch.setattr("crownhead.engine.proof.search.forecast.Forecaster.learn", fail_once)
+    with Solver(None, threads=3) as solver:
+        with pytest.raises(RuntimeError, match=place):
+            solver.solve(Board(MIDDLE_GAME), report=fail_once if place == "report" else None)
+        check_proof(solver.solve(Board(PAYNE)).proof, None)
+
+
 def test_it_names_the_table_in_which_kings_wander(tables):
     assert solve(Board("B:WK26,K27,K32:BK1,K6,K7"), tables, nodes=50_000).missing_table == "KKKvKKK"
     assert solve(Board(), tables, nodes=20_000).missing_table is None
