@@ -1,6 +1,7 @@
 """Each file was written by a release, which also gave the values that are expected here.
 
-A folder is named after its format. Release c6f1c80 wrote book 1 and those of format 2, and 1ddef7e the rest.
+A folder is named after its format. Version 1.1.0 wrote proof 2, work 1 and those of format 3. Release c6f1c80
+wrote book 1 and the others of format 2, and 1ddef7e the rest.
 """
 
 import pytest
@@ -9,7 +10,7 @@ from crownhead.engine import Board, BoardBatch, Result, Value
 from crownhead.engine.book import Book
 from crownhead.engine.evaluation.network import Network
 from crownhead.engine.pdn import read_games
-from crownhead.engine.proof import Proof, check_proof
+from crownhead.engine.proof import Proof, Solver, check_proof
 from crownhead.protocol.checkerboard.commands import answer_command
 from crownhead.protocol.checkerboard.preferences import Preferences
 from crownhead.tablebase import Tablebase, build_tables, verify_tables
@@ -20,7 +21,7 @@ from support.released import run_json
 
 both_kinds_of_table = pytest.mark.parametrize(
     ("name", "distances"),
-    [("tablebase-1", True), ("tablebase-1-wdl", False), ("tablebase-2", True), ("tablebase-2-wdl", False)],
+    [(f"tablebase-{version}{kind}", not kind) for version in (1, 2, 3) for kind in ("", "-wdl")],
 )
 
 
@@ -62,7 +63,7 @@ def test_a_build_adds_larger_tables_to_them(stored, name, distances):
     assert verify_tables(folder, deep=True, threads=1) == []
 
 
-@pytest.mark.parametrize("name", ["tablebase-1-wdl", "tablebase-2-wdl"])
+@pytest.mark.parametrize("name", ["tablebase-1-wdl", "tablebase-2-wdl", "tablebase-3-wdl"])
 def test_a_build_adds_distances_to_tables_that_had_none(stored, name):
     folder = stored(name)
     build_tables(folder, pieces=3, threads=1)
@@ -76,6 +77,7 @@ def test_a_build_adds_distances_to_tables_that_had_none(stored, name):
     [
         (1, "402edd7489e0", [-10, 127, 34, 25, -81, 14, 92]),
         (2, "fb6f196c4788", [-12, 131, 23, 16, -99, 15, 84]),
+        (3, "a930a8ab5687", [7, 20, -33, 0, -43, 2, -14]),
     ],
 )
 def test_a_network_keeps_its_name_and_its_evaluations(stored, version, name, scores):
@@ -99,6 +101,7 @@ def test_a_network_keeps_its_name_and_its_evaluations(stored, version, name, sco
     [
         (1, 1345, [2798444710433, 17541146512665, 2963318740512, -21425, -1038]),
         (2, 1106, [2251940978673, 16282546677247, 2254230675860, -16196, -840]),
+        (3, 1916, [6652084108786, 19312297943264, 6963957026574, -170777, -1572]),
     ],
 )
 def test_training_games_keep_every_sample(stored, version, count, sums):
@@ -125,7 +128,11 @@ def test_a_fit_goes_on_from_its_checkpoint(stored, version, samples, monkeypatch
 
 @pytest.mark.parametrize(
     ("version", "network", "pairs"),
-    [(1, "88fe3974d027", [1, 0, 0, 3, 2]), (2, "3d7d30cca31e", [0, 0, 0, 2, 4])],
+    [
+        (1, "88fe3974d027", [1, 0, 0, 3, 2]),
+        (2, "3d7d30cca31e", [0, 0, 0, 2, 4]),
+        (3, "a930a8ab5687", [0, 0, 2, 1, 3]),
+    ],
 )
 def test_a_training_run_remembers_its_finished_generation(stored, version, network, pairs):
     folder = stored(f"training-{version}", "tablebase-2")
@@ -147,15 +154,34 @@ def test_a_book_keeps_its_moves_and_can_grow(stored):
 
 
 @pytest.mark.parametrize(
-    ("name", "fen", "result", "size"),
-    [("win", "W:WK26,K27:B21,K25", Result.WIN, 6), ("draw", "B:WK19,K23:BK1,K6", Result.DRAW, 13_217)],
+    ("version", "name", "fen", "result", "size"),
+    [
+        (1, "win", "W:WK26,K27:B21,K25", Result.WIN, 6),
+        (1, "draw", "B:WK19,K23:BK1,K6", Result.DRAW, 13_217),
+        (2, "win", "W:WK26,K27:B21,K25", Result.WIN, 6),
+        (2, "draw", "B:WK19,K23:BK1,K6", Result.DRAW, 12_076),
+    ],
 )
-def test_a_proof_still_holds(stored, name, fen, result, size):
-    proof = Proof.load(stored("proof-1", "tablebase-1") / f"{name}.proof")
+def test_a_proof_still_holds(stored, version, name, fen, result, size):
+    proof = Proof.load(stored(f"proof-{version}", "tablebase-1") / f"{name}.proof")
     assert (proof.fen, proof.at_least, proof.at_most) == (fen, result, result)
     assert (proof.size, proof.table_pieces) == (size, 3)
     with Tablebase("tablebase-1", warn=print) as tables:
         check_proof(proof, tables)
+
+
+def test_a_proof_of_giveaway_still_holds_with_its_tables(stored):
+    stored("proof-2", "tablebase-3")
+    (checked,) = run_json("check-proof proof-2/giveaway.proof --dir tablebase-3")
+    assert (checked["variant"], checked["result"], checked["proof_size"]) == ("giveaway", "loss", 40)
+
+
+def test_a_work_folder_keeps_what_was_proved(stored):
+    folder = stored("work-1", "tablebase-3")
+    with Tablebase("tablebase-3") as tables, Solver(tables, work=folder) as solver:
+        solution = solver.solve(Board("W:WK26,K27:B21,K25"))
+        assert (solution.result, solution.nodes, solution.proof.size) == (Result.WIN, 0, 6)
+        check_proof(solution.proof, tables)
 
 
 def test_a_match_resumes_in_the_middle_of_a_pair(stored):

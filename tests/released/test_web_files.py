@@ -81,6 +81,18 @@ def test_the_games_studies_and_files_of_format_2_open_whole(stored):
         check_study_with_more_drafts_than_were_kept(student)
 
 
+def test_the_games_and_studies_of_format_3_open_with_their_variant(stored):
+    with serving(stored("web-3", "tablebase-1") / "games.sqlite") as server:
+        game, token = game_in(server, "b67be94bfe6b2c7e4938"), "tfOvWV3ge7aoUT12gn2nU5UElFA3A0dS21bpydOkAc4"
+        assert game["variant"] == "giveaway"
+        assert play(server, game["id"], token, "25x18") == ["11-15", "22-18", "15x22", "25x18"]
+        student = Student(server, "3" * 64)
+        study = student.view({"id": "2dbe028f88612a79efd5"})
+        assert (study["tree"]["variant"], study["tree"]["tags"]["Event"]) == ("giveaway", "Café")
+        assert steps_of(study) == {"11-15": ["Mine."], "22-18": ["Later."], "23-19": []}
+        assert steps_of(student.change(study, "undo", undoes=study["changes"][0]["id"]))["22-18"] == []
+
+
 def check_games(server):
     game = game_in(server, "e37fd208ab8917302fd1")
     assert ([seat["name"] for seat in game["seats"].values()], game["draw_offer"]) == (
