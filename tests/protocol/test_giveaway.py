@@ -20,7 +20,6 @@ from support.ugi import EngineProcess, field
 # 15-18 gives Black's last piece away.
 LAST_PIECE = "B:W22,29:B15"
 GIVEAWAY = Board(LAST_PIECE, variant="giveaway")
-NO_TABLES = "option.TablebasePieces=0 option.Hash=1"
 
 
 def test_the_option_changes_the_game_that_is_on_the_board():
