@@ -61,5 +61,23 @@ class Margins(NamedTuple):
     draw_edge: int = 8
 
 
-SHIPPED_MARGINS = {Variant.ENGLISH: Margins(), Variant.GIVEAWAY: Margins()}
+# In giveaway it pays to trust a lead less, and to reduce a sacrifice less.
+_GIVEAWAY = Margins(
+    reverse_futility_base=38,
+    reverse_futility_slope=130,
+    reverse_futility_threat=57,
+    razoring_base=43,
+    futility_base=11,
+    after_sacrifice=30,
+    probcut_lead=18,
+    probcut_base=14,
+    shallow_entry=29,
+    singular_base=0,
+    late_base=620,
+    late_growth=84,
+    late_deficit=5,
+    late_sacrifice=1400,
+    great_surprise=29,
+)
+SHIPPED_MARGINS = {Variant.ENGLISH: Margins(), Variant.GIVEAWAY: _GIVEAWAY}
 MARGINS = np.dtype([(name, np.int64) for name in Margins._fields])
