@@ -167,6 +167,7 @@ class Engine:
         return Task(
             board=board,
             moves=board.legal_moves if moves is None else _root_moves(board, moves),
+            is_forced=moves is None and len(board.legal_moves) == 1,
             limits=limits,
             multipv=MULTIPV.check(multipv),
             skill=skill,

@@ -61,7 +61,8 @@ class EnginePool:
         def begin(player: _Player, limits: Limits) -> Search | LineSearch:
             if solver_share(board, player.tables):
                 return LineSearch(player.engine, board, player.tables, limits, lines, report)
-            return player.engine.start(board, limits, multipv=lines, report=report)
+            moves = board.legal_moves or None  # a forced move is searched in full only if it is named
+            return player.engine.start(board, limits, multipv=lines, moves=moves, report=report)
 
         return self._queue(board, seconds, begin)
 

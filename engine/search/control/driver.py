@@ -37,6 +37,7 @@ class Task(NamedTuple):
 
     board: Board
     moves: Sequence[Move]
+    is_forced: bool  # there is one legal move, and nobody has asked for its score by naming it
     limits: Limits
     multipv: int
     skill: int
@@ -178,7 +179,7 @@ class Driver:
         seconds = time.perf_counter() - self._clock_started
         if seconds < 0 or self.budget.deadline == math.inf:
             return False
-        if depth >= FORCED_MOVE_DEPTH and len(self._task.board.legal_moves) == 1:
+        if depth >= FORCED_MOVE_DEPTH and self._task.is_forced:
             return seconds >= min(FORCED_MOVE_PART * self.budget.allowance, FORCED_MOVE_SECONDS)
         # Twice the distance leaves room for a shorter win that reductions hid.
         if all(line.score.plies is not None and depth >= 2 * line.score.plies for line in lines):

@@ -130,3 +130,9 @@ finally:
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout
     assert "Depth" in printed and printed.endswith("[]\n")
+
+
+def test_a_position_with_a_forced_move_gets_all_its_time():
+    board = Board("B:W18,21,23-32:B1-10,12,15")
+    assert len(board.legal_moves) == 1
+    assert analyse(board, None, Limits(time=0.3)).seconds >= 0.25

@@ -76,6 +76,8 @@ class LineSearch:
 
     def _searched(self) -> Analysis:
         board, limits, multipv, moves = self._board, self._limits, self._multipv, self._moves
+        if len(board.legal_moves) == 1:
+            moves = board.legal_moves  # or the engine would answer at once, as it does in play
         if not (self._report or self._takes_turns):
             return self._engine.search(board, limits, multipv=multipv, moves=moves)
         self._search = self._engine.start(
