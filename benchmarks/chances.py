@@ -6,7 +6,8 @@ Every score that the player gave is set beside the result of its game, once for 
 """
 
 import re
-from itertools import product
+from collections.abc import Sequence
+from itertools import product, starmap
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ import numpy as np
 
 from crownhead.engine import Variant
 from crownhead.engine.pdn import read_games
-from crownhead.engine.score import ODDS, win_chance
+from crownhead.engine.score import ODDS, Odds, win_chance
 from crownhead.tools.commands.options import variant_option
 
 _SCORE = re.compile(r"([-+]\d+\.\d\d)/")
@@ -38,15 +39,28 @@ def observations(files: tuple[Path, ...], player: str, variant: Variant) -> np.n
     return np.array(rows)
 
 
-def best_curve(pieces: np.ndarray, scores: np.ndarray, won: np.ndarray) -> tuple[float, ...]:
-    """The three numbers of `win_chance`, by the least cross-entropy."""
+def chances_given(pieces: np.ndarray, scores: np.ndarray, odds: Sequence[Odds]) -> np.ndarray:
+    pairs, places = np.unique([scores, pieces], axis=1, return_inverse=True)
+    return np.array([win_chance(*pair, *odds) for pair in pairs.T.tolist()])[places.ravel()]
 
-    def surprise(curve: tuple[float, ...]) -> float:
-        even_odds, a_piece, scale = curve
-        said = ((1 + np.tanh((scores - even_odds + a_piece * pieces) / scale / 2)) / 2).clip(0.001, 0.999)
+
+def best_odds(pieces: np.ndarray, scores: np.ndarray, won: np.ndarray, odds: Sequence[Odds]) -> list[Odds]:
+    """Nudge one number at a time, for as long as that lessens the cross-entropy."""
+
+    def surprise(odds: Sequence[Odds]) -> float:
+        said = chances_given(pieces, scores, odds).clip(0.001, 0.999)
         return -np.log(np.where(won, said, 1 - said)).mean()
 
-    return min(product(range(0, 90, 2), np.arange(0, 2.6, 0.25).tolist(), range(8, 30)), key=surprise)
+    def nudged(place: int, name: str, factor: float) -> list[Odds]:
+        changed = odds[place]._replace(**{name: round(getattr(odds[place], name) * factor, 1)})
+        return [*odds[:place], changed, *odds[place + 1 :]]
+
+    while True:
+        nudges = product(range(len(odds)), ("even", "scale"), (0.8, 0.96, 1.04, 1.25))
+        best = min([[*odds], *starmap(nudged, nudges)], key=surprise)
+        if best == [*odds]:
+            return best
+        odds = best
 
 
 @click.command()
@@ -55,9 +69,9 @@ def best_curve(pieces: np.ndarray, scores: np.ndarray, won: np.ndarray) -> tuple
 @variant_option
 def main(files: tuple[Path, ...], player: str, variant: Variant) -> None:
     games, pieces, scores, won = observations(files, player, variant).T
-    print(f"The best curve is {best_curve(pieces, scores, won)}. With the shipped one:")
+    print(f"The best odds are {best_odds(pieces, scores, won, ODDS[variant])}. With the shipped ones:")
     print("  Said   Won  Scores  Games")
-    said = np.array([win_chance(*each, ODDS[variant]) for each in zip(scores, pieces, strict=True)])
+    said = chances_given(pieces, scores, ODDS[variant])
     for band in (np.digitize(said, SHARES) == place for place in range(1, len(SHARES))):
         print(f"{said[band].mean():6.1%}{won[band].mean():6.1%}{band.sum():8}{len(set(games[band])):7}")
 

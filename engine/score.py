@@ -18,18 +18,21 @@ DECISIVE = TABLE_WIN - BAND_WIDTH
 
 
 class Odds(NamedTuple):
-    """How a score stands for chances. `benchmarks/chances.py` fits these to games.
+    """With so many `pieces`, a lead of `even` is won half the time.
 
-    A lead of `even` is won half the time on an empty board, and it takes `a_piece` less for each piece there.
     A lead that is greater by `scale` makes the odds e times better.
     """
 
+    pieces: int
     even: float
-    a_piece: float
     scale: float
 
 
-ODDS = {Variant.ENGLISH: Odds(68.0, 1.5, 9.0), Variant.GIVEAWAY: Odds(24.0, 0.8, 20.0)}
+# With few pieces and with many. The odds change evenly between those. `benchmarks/chances.py` fits them.
+ODDS = {
+    Variant.ENGLISH: (Odds(2, 65.0, 9.0), Odds(24, 32.0, 9.0)),
+    Variant.GIVEAWAY: (Odds(6, 45.0, 10.0), Odds(11, 6.2, 1.7)),
+}
 
 
 class Chances(NamedTuple):
@@ -86,7 +89,7 @@ class Score:
         if self.is_proved:
             return Chances(1000, 0, 0) if self.cp > 0 else Chances(0, 0, 1000)
         odds = ODDS[Variant(variant)]
-        win, loss = (min(round(1000 * win_chance(cp, pieces, odds)), 999) for cp in (self.cp, -self.cp))
+        win, loss = (min(round(1000 * win_chance(cp, pieces, *odds)), 999) for cp in (self.cp, -self.cp))
         return Chances(win, 1000 - win - loss, loss)
 
     def pov(self, color: Color) -> "Score":
@@ -100,8 +103,10 @@ class Score:
         return with_distance(result, self.plies) if self.is_proved else f"likely {result}"
 
 
-def win_chance(cp: float, pieces: int, odds: Odds) -> float:
-    return (1 + math.tanh((cp - odds.even + odds.a_piece * pieces) / odds.scale / 2)) / 2
+def win_chance(cp: float, pieces: int, few: Odds, many: Odds) -> float:
+    part = min(max((pieces - few.pieces) / (many.pieces - few.pieces), 0), 1)
+    even, scale = few.even + part * (many.even - few.even), few.scale + part * (many.scale - few.scale)
+    return (1 + math.tanh((cp - even) / scale / 2)) / 2
 
 
 def with_distance(result: str, plies: int | None) -> str:
