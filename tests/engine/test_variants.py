@@ -108,10 +108,8 @@ def test_the_book_stays_out_of_a_game_of_giveaway():
         book.moves(giveaway())
 
 
-def test_the_chances_of_giveaway_add_up_and_have_fewer_draws():
+def test_the_chances_of_giveaway_add_up_and_make_more_of_a_small_lead():
     for pieces in (2, 12, 24):
         assert all(min(Score(cp, Color.BLACK).chances(pieces, "giveaway")) >= 0 for cp in range(-200, 201))
-        assert (
-            Score(0, Color.BLACK).chances(pieces, "giveaway").draw
-            < Score(0, Color.BLACK).chances(pieces).draw
-        )
+        lead = Score(15, Color.BLACK)
+        assert lead.chances(pieces, "giveaway").win > lead.chances(pieces).win
