@@ -10,7 +10,7 @@ import hashlib
 import json
 import struct
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class NetworkError(CrownheadError, ValueError):
     """A file is not a network that this version can use."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Network:
     """Its nets, each laid out as `shape.WEIGHTS`. The default, all zeros, is blank."""
 
@@ -80,7 +80,7 @@ class Network:
         header = _HEADER.pack(_MAGIC, FORMAT_VERSION, hashlib.sha256(contents).digest())
         return header + zstandard.compress(contents, 9)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The start of the weights' checksum, which tells networks apart and is the same in any format."""
         length = max(len(self.weights.rstrip(b"\0")), _FORMAT_1_BYTES)

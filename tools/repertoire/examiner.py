@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +19,6 @@ from ...engine.errors import SettingError
 from ...engine.evaluation.network import shipped_network
 from ...engine.limits import Limits
 from ...engine.rules.move import Move
-from ...engine.rules.variant import Variant
 from ...engine.runtime.files import FilePath, cache_folder
 from ...engine.runtime.source_digest import source_digest
 from ...engine.runtime.workers import Workers, open_workers, results_in_order
@@ -47,12 +46,6 @@ def situation(board: Board) -> str:
 def is_sound(played: Chances, best: Chances) -> bool:
     """Whether a move does not lose, and a review would not mark it."""
     return played.loss < LOST and judge(played, best) is None
-
-
-@lru_cache
-def _network_name(variant: Variant) -> str:
-    """It is a checksum of all the weights, which takes far longer than to recall a search."""
-    return shipped_network(variant).name
 
 
 class Adviser(Analyst):
@@ -94,7 +87,7 @@ class Adviser(Analyst):
             self.release_solver()
 
     def _search(self, board: Board, moves: Sequence[Move], limits: Limits) -> Line:
-        network = _network_name(board.variant)
+        network = shipped_network(board.variant).name
         question = f"{self._maker} {network} {limits} {situation(board)} {sorted(map(str, moves))}"
         return self._memory.answer(question, partial(self._search_afresh, board, moves, limits))
 
